@@ -1,0 +1,57 @@
+"""What the verifier decides. Offsets count code points, as `[start, end)`."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ingestion.reading.bilingual import Bilingual
+
+Risk = Literal["low", "medium", "high"]
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A span of a source: `quote` is `text[start:end]` of the source whose key is `source`."""
+
+    source: str
+    start: int
+    end: int
+    quote: str
+    page: int | None
+    path: tuple[str, ...]
+    article: str | None
+    similarity: float
+    ocr: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Why an answer is held. `start` and `end` mark the words in the answer."""
+
+    rule: str
+    message: Bilingual
+    start: int
+    end: int
+    risk: Risk
+    evidence: Citation | None = None  # the source's own words on the point
+    replacement: str | None = None  # what would put answer[start:end] right, where the source leaves no doubt
+    by_model: bool = False  # raised by a score rather than by a rule
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    start: int
+    end: int
+    confidence: float
+    decay: float
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    passed: bool
+    confidence: float
+    risk: Risk
+    claims: tuple[Claim, ...]
+    findings: tuple[Finding, ...]
+    passages: tuple[Citation, ...] = ()  # everything retrieved, cited or not
+    models: dict[str, str] = field(default_factory=dict)

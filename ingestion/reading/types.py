@@ -1,0 +1,80 @@
+"""What HCP sees in one file. Every offset counts code points of `Reading.text`, as `[start, end)`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ingestion.reading.bilingual import Bilingual
+
+
+class UnreadableFileError(Exception):
+    def __init__(self, code: str, message: Bilingual) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    start: int
+    end: int
+    column: str
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """One paragraph (款), item (项), heading or table row. An article is the chunks that share a `provision`."""
+
+    start: int
+    end: int
+    kind: Literal["paragraph", "item", "heading", "row", "contents", "note"]
+    page: int | None
+    path: tuple[str, ...]
+    article: str | None
+    provision: int
+    lead_in: int | None = None  # index of the chunk that introduces this item, or of a row's header row
+    cells: tuple[Cell, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A span read by OCR, or one that proves nothing until an admin confirms it."""
+
+    start: int
+    end: int
+    kind: Literal["ocr", "doubtful", "revised"]
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    number: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """Names for one party or thing, such as 甲方, 出租人 and the company's own name."""
+
+    names: tuple[str, ...]
+    is_party: bool
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingWarning:
+    code: str
+    message: Bilingual
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    text: str
+    title: str
+    format: str
+    chunks: tuple[Chunk, ...]
+    pages: tuple[Page, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+    warnings: tuple[ReadingWarning, ...] = ()
