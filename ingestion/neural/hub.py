@@ -1,0 +1,111 @@
+"""Where a model's files are, and where what is derived from them is kept."""
+
+import hashlib
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, wraps
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+Model = TypeVar("Model")
+
+# Hub repositories often hold the same weights several times over, for other runtimes.
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "*.onnx", "*.h5", "*.ot", "*.msgpack", "*.md", "*.jpg", "*.webp"]
+
+
+class ModelUnavailableError(RuntimeError):
+    """A model cannot be found or loaded. The message names the model and the cause."""
+
+
+def loads_model(role: str) -> Callable[[Callable[[str], Model]], Callable[[str], Model]]:
+    """Makes a loader run once a process for each name. A failure is not remembered, so it can be repaired."""
+
+    def decorate(load: Callable[[str], Model]) -> Callable[[str], Model]:
+        cached, lock = cache(load), threading.Lock()
+
+        @wraps(load)
+        def load_once(name: str) -> Model:
+            try:
+                with lock:
+                    return cached(name)
+            except Exception as error:
+                raise ModelUnavailableError(f"The {role} model {name} cannot be loaded: {error}") from error
+
+        return load_once
+
+    return decorate
+
+
+def locate(name: str) -> Path:
+    """The folder of a model given by folder or hub name. Only the first use of a name needs the network."""
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return path.resolve()
+    if path.is_absolute() or name.startswith("."):
+        raise FileNotFoundError("there is no such folder")
+    # The hub's own cache cannot tell a finished download from an interrupted one without asking the network.
+    note = derived(("download", name), lambda folder: (folder / "path").write_text(_download(name)))
+    folder = Path((note / "path").read_text())
+    if not (folder / "config.json").exists():
+        shutil.rmtree(note)
+        return locate(name)
+    return folder
+
+
+def _download(name: str) -> str:
+    from huggingface_hub import snapshot_download
+
+    folder = snapshot_download(name, ignore_patterns=[*_OTHER_RUNTIMES, "*.bin"])
+    if not any(Path(folder).glob("*.safetensors")):
+        snapshot_download(name, ignore_patterns=_OTHER_RUNTIMES)
+    if not (Path(folder) / "config.json").exists():
+        raise FileNotFoundError("it has no config.json")
+    return folder
+
+
+def fingerprint(weights: Path) -> str:
+    """Tells sets of weights apart, wherever they are stored, from sixteen samples of the file."""
+    size = weights.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    with weights.open("rb") as file:
+        for sample in range(16):
+            file.seek(size * sample // 16)
+            digest.update(file.read(65536))
+    return digest.hexdigest()[:16]
+
+
+def derived(key: tuple[str, ...], build: Callable[[Path], object]) -> Path:
+    """A folder in the user's cache that `build` fills once for `key`. It appears whole or not at all."""
+    digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+    folder = user_cache_path("hcp") / "models" / f"{key[0]}-{digest}"
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.exists():
+                with _draft_of(folder) as draft:
+                    build(draft)
+    return folder
+
+
+@contextmanager
+def _draft_of(folder: Path) -> Iterator[Path]:
+    draft = folder.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    yield draft
+    draft.rename(folder)
+
+
+@cache
+def has_cuda() -> bool:
+    # Importing PyTorch costs seconds and memory, so it is asked only where a driver is installed.
+    if not shutil.which("nvidia-smi"):
+        return False
+    import torch
+
+    return torch.cuda.is_available()
