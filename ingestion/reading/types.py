@@ -33,6 +33,26 @@ class Chunk:
     provision: int
     lead_in: int | None = None  # index of the chunk that introduces this item, or of a row's header row
     cells: tuple[Cell, ...] = ()
+    paragraph: int = 0  # which 款 of its article, from 1; an item has its lead-in's; 0 outside any
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """What a file's own markup, or an admin, says about the paragraph that begins at `start`."""
+
+    start: int
+    kind: Literal["heading", "note", "contents", "split", "join", "article", "not_article"]
+    level: int = 0  # of a heading, from 1
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A table row, before it is cut into a chunk."""
+
+    start: int
+    end: int
+    cells: tuple[Cell, ...]
+    header: int | None = None  # where the row that names its columns starts
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +69,7 @@ class Page:
     number: int
     start: int
     end: int
+    boxes: bytes = b""  # where each character stands on the page image, packed by `boxes.pack`
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,3 +99,4 @@ class Reading:
     marks: tuple[Mark, ...] = ()
     definitions: tuple[Definition, ...] = ()
     warnings: tuple[ReadingWarning, ...] = ()
+    cues: tuple[Cue, ...] = ()

@@ -1,0 +1,43 @@
+"""Same-length respellings of text, so that an offset into one is an offset into the other."""
+
+import re
+import unicodedata
+
+# Unicode's Equivalent_Unified_Ideograph for the radicals that fonts draw with a whole character's glyph.
+_SUPPLEMENT = "⺁厂⺇几⺐尢⺒巳⺓幺⺛旡⺝月⺟母⺠民⺩王⺫目⺬示⺯糹⺱罓⺺肀⺼肉⻁虎⻄西⻅见⻆角⻇𧢲⻈讠⻉贝⻋车⻐钅⻑長⻒镸⻓长⻔门⻗雨⻘青⻙韦⻚页⻛风⻜飞⻝食⻠饣⻡𩠐⻢马⻣骨⻤鬼⻥鱼⻦鸟⻧卤⻨麦⻩黄⻪黾⻫斉⻬齐⻭歯⻮齿⻯竜⻰龙⻱龜⻲亀⻳龟"  # noqa: E501
+_IDEOGRAPHS = {
+    chr(code): unicodedata.normalize("NFKC", chr(code))
+    for code in (*range(0x2F00, 0x2FD6), *range(0xF900, 0xFA6E))
+} | dict(zip(_SUPPLEMENT[::2], _SUPPLEMENT[1::2], strict=True))
+_IDEOGRAPHS["⼾"] = "户"  # NFKC gives the traditional 戶, but simplified fonts share this glyph with 户
+_PLAIN = (
+    _IDEOGRAPHS
+    | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("\r\xa0\u3000\u202f\ufeff\u2060" + "".join(map(chr, range(0x2000, 0x200E))), " ")
+    | dict.fromkeys("\f\v\x85\u2028\u2029", "\n")
+    | dict(zip("條編節項錄則兩貳參陸︰", "条编节项录则两贰叁陆:", strict=True))
+)
+_IDEOGRAPH_PATTERN = re.compile(f"[{''.join(_IDEOGRAPHS)}]")
+_PLAIN_PATTERN = re.compile(f"[{''.join(_PLAIN)}]")
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\U00020000-\U0003ffff]")
+
+
+def with_ideographs(text: str) -> str:
+    """Replace look-alike radicals, an artefact of PDF fonts, by the characters that the page shows."""
+    return _IDEOGRAPH_PATTERN.sub(lambda match: _IDEOGRAPHS[match[0]], text)
+
+
+def plain(text: str) -> str:
+    """The spelling that structure patterns are written for."""
+    return _PLAIN_PATTERN.sub(lambda match: _PLAIN[match[0]], text)
+
+
+def storable(text: str) -> str:
+    """Replace what PostgreSQL or JSON cannot hold."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def is_wide(text: str) -> bool:
+    """Whether any of the text is in a script that puts no spaces between words."""
+    return _WIDE.search(text) is not None
