@@ -1,0 +1,44 @@
+"""API keys. A key is random enough that a plain SHA-256 of it is safe to store."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.changes import account_changed, changing
+from accounts.models import Actor, ApiKey, Project
+
+
+def create_key(
+    project: Project, name: str, scopes: Sequence[str], *, actor: Actor, expires_at: datetime | None = None
+) -> tuple[ApiKey, str]:
+    """Return the key and its secret, which cannot be shown again."""
+    secret = f"hcp_{secrets.token_urlsafe(32)}"
+    with changing(project.pk):
+        key = project.keys.create(
+            name=name, prefix=secret[:10], sha256=_digest(secret), scopes=list(scopes), expires_at=expires_at
+        )
+        data = {"scopes": sorted(map(str, scopes))}
+        account_changed.send(project, action="key.created", subject=key, actor=actor, data=data)
+    return key, secret
+
+
+def revoke_key(key: ApiKey, *, actor: Actor) -> None:
+    with changing(key.project_id):
+        if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
+            account_changed.send(key.project, action="key.revoked", subject=key, actor=actor, data={})
+
+
+def valid_keys() -> QuerySet[ApiKey]:
+    return ApiKey.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)
+
+
+def find_key(secret: str) -> ApiKey | None:
+    return valid_keys().select_related("project").filter(sha256=_digest(secret)).first()
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from accounts.pages import keys, members
+
+urlpatterns = [
+    path("members/", members.members, name="members"),
+    path("members/<int:member_id>/", members.change_roles, name="member-roles"),
+    path("keys/", keys.keys, name="keys"),
+    path("keys/<int:key_id>/revoke/", keys.revoke, name="key-revoke"),
+]

@@ -1,0 +1,57 @@
+"""Projects and their members."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.crypto import get_random_string
+from django.utils.translation import gettext as _
+
+from accounts.changes import account_changed, changing
+from accounts.errors import RefusedError
+from accounts.models import Actor, Membership, Project, Role, User
+
+
+@transaction.atomic
+def create_project(name: str, slug: str, *, actor: User) -> Project:
+    project = Project.objects.create(name=name, slug=slug)
+    account_changed.send(project, action="project.created", subject=project, actor=actor, data={})
+    set_roles(project, actor, [Role.ADMIN], actor=actor)
+    return project
+
+
+def set_roles(project: Project, user: User, roles: Sequence[str], *, actor: Actor) -> None:
+    """Add a member or change one. With no roles, the member leaves the project."""
+    with changing(project.pk):
+        if roles:
+            Membership.objects.update_or_create(project=project, user=user, defaults={"roles": list(roles)})
+        else:
+            project.memberships.filter(user=user).delete()
+        if not project.memberships.filter(roles__contains=[Role.ADMIN]).exists():
+            raise RefusedError("last_admin", _("A project needs at least one admin."))
+        data = {"roles": sorted(map(str, roles))}
+        account_changed.send(project, action="member.roles_set", subject=user, actor=actor, data=data)
+
+
+def add_member(
+    project: Project,
+    username: str,
+    roles: Sequence[str],
+    *,
+    actor: Actor,
+    display_name: str = "",
+    email: str = "",
+) -> str | None:
+    """Add someone to the project. If that takes a new account, return its password."""
+    with changing(project.pk):
+        user, password = User.objects.filter(username__iexact=username).first(), None
+        if user is None:
+            password = new_password()
+            user = User.objects.create_user(username, email, password, display_name=display_name)
+        elif project.memberships.filter(user=user).exists():
+            raise RefusedError("already_member", _("%s is already a member.") % username)
+        set_roles(project, user, roles, actor=actor)
+    return password
+
+
+def new_password() -> str:
+    return get_random_string(16, "abcdefghjkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789")
