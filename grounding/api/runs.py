@@ -1,0 +1,79 @@
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.problems import PROBLEM
+from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, Newest, page_of
+from accounts.models import Scope
+from grounding.api import schema
+from grounding.api.replies import run_replies
+from grounding.api.requests import RunFilterSerializer, VerificationSerializer
+from grounding.drafts import Draft
+from grounding.runs import load_run, runs_of, submit_run
+
+STARTED = {201: schema.Run, 202: schema.Run, **PROBLEM}
+
+
+class StartsRunView(KeyView):
+    scopes = {"POST": [Scope.VERIFY]}
+
+    def started(self, run_id: str) -> Response:
+        """201 with the run's first outcome if it comes within the wait, and 202 if not."""
+        run = load_run(self.project, run_id)
+        run.wait(self.wait_seconds)
+        status = 201 if run.is_finished else 202
+        return Response(run_replies([run])[0], status, headers={"Location": f"/api/v1/runs/{run.pk}/"})
+
+
+class VerificationsView(StartsRunView):
+    @extend_schema(request=VerificationSerializer, parameters=[WAIT, IDEMPOTENCY], responses=STARTED)
+    def post(self, request: Request) -> Response:
+        """Verify an answer against a sealed snapshot."""
+        body = self.validated(VerificationSerializer)
+
+        def submit() -> list[UUID]:
+            run = submit_run(
+                self.project,
+                body["snapshot"],
+                Draft.from_json(body),
+                actor=self.key,
+                question=body["question"] or "",
+                scope=body.get("documents", ()),
+                historical=body["historical"],
+            )
+            return [run.pk]
+
+        return self.started(*self.create_once(body, submit))
+
+
+class RunsView(KeyView):
+    scopes = {"GET": [Scope.VERIFY, Scope.AUDIT]}
+
+    @extend_schema(
+        operation_id="runs_list",
+        parameters=[CURSOR, RunFilterSerializer],
+        responses={200: page_of(schema.Run), **PROBLEM},
+    )
+    def get(self, request: Request) -> Response:
+        """List the project's runs, newest first."""
+        wanted = RunFilterSerializer(data=request.query_params)
+        wanted.is_valid(raise_exception=True)
+        paginator = Newest()
+        page = paginator.paginate_queryset(
+            runs_of(self.project).filter(**wanted.validated_data), request, self
+        )
+        return paginator.get_paginated_response(run_replies(page or []))
+
+
+class RunView(KeyView):
+    scopes = {"GET": [Scope.VERIFY, Scope.AUDIT]}
+
+    @extend_schema(parameters=[WAIT], responses={200: schema.Run, **PROBLEM})
+    def get(self, request: Request, id: UUID) -> Response:
+        """Show a run. `Prefer: wait` waits for the verifier, not for a reviewer."""
+        run = load_run(self.project, id)
+        if not run.is_finished:
+            run.wait(self.wait_seconds)
+        return Response(run_replies([run])[0])

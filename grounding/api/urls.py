@@ -1,0 +1,9 @@
+from django.urls import path
+
+from grounding.api import runs
+
+urlpatterns = [
+    path("verifications/", runs.VerificationsView.as_view()),
+    path("runs/", runs.RunsView.as_view()),
+    path("runs/<uuid:id>/", runs.RunView.as_view()),
+]

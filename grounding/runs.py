@@ -1,0 +1,122 @@
+"""Accepting a run, and taking it to its first verdict."""
+
+from collections.abc import Callable, Sequence
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.changes import changing
+from accounts.errors import RefusedError
+from accounts.models import Actor, ApiKey, Project, User
+from audit.hashing import canonical_sha256
+from audit.log import record
+from grounding.desk import desk
+from grounding.drafts import Draft
+from grounding.models import Releaser, Run, RunKind, RunStatus
+from grounding.outcomes import fail_run, release_run
+from grounding.policies import current_policy, load_policy
+from grounding.verdicts import judge, store_verdict, with_standing
+from grounding.verifier.scoring import ModelUnavailableError
+from grounding.verifier.verdict import Verdict
+from ingestion import jobs, standing
+from ingestion.files import DamagedError
+from ingestion.models import Snapshot
+from ingestion.reading.bilingual import Bilingual
+from ingestion.snapshots import load_snapshot, require_sealed
+
+NO_MODEL = Bilingual("核验模型无法加载：{cause}", "The verifier's models could not load: {cause}")
+DAMAGED = Bilingual("《{name}》与封存时的哈希不符。", "{name} no longer matches its sealed hash.")
+
+
+def runs_of(project: Project) -> QuerySet[Run]:
+    return project.runs.select_related("verdict", "release", "policy")
+
+
+def load_run(project: Project, run_id: UUID | str) -> Run:
+    return get_object_or_404(runs_of(project), pk=run_id)
+
+
+def submit_run(
+    project: Project,
+    snapshot_id: str,
+    draft: Draft,
+    *,
+    actor: Actor,
+    question: str = "",
+    scope: Sequence[UUID] = (),
+    historical: bool = False,
+    kind: RunKind = RunKind.VERIFICATION,
+) -> Run:
+    with changing(project.pk):
+        snapshot = load_snapshot(project, snapshot_id)
+        require_sealed(snapshot)
+        require_pinned(snapshot, [*scope, *(UUID(c.source) for c in draft.citations if c.source)])
+        run = project.runs.create(
+            snapshot=snapshot,
+            policy=current_policy(project),
+            kind=kind,
+            api_key=actor if isinstance(actor, ApiKey) else None,
+            user=actor if isinstance(actor, User) else None,
+            question=question,
+            scope=sorted(set(scope)),
+            historical=historical,
+            draft=draft.to_json(),
+        )
+        desk().admit(run)
+        request = canonical_sha256(
+            {"question": question, "scope": list(map(str, run.scope)), "draft": run.draft}
+        )
+        record(project.pk, "run.submitted", run, actor=actor, snapshot=snapshot.pk, sha256=request)
+        run.wake_worker()
+    return run
+
+
+def require_pinned(snapshot: Snapshot, document_ids: Sequence[UUID]) -> None:
+    pinned = snapshot.pins.filter(document__in=document_ids).values_list("document", flat=True)
+    if missing := set(document_ids) - set(pinned):
+        message = _("Snapshot %(snapshot)s has no document %(document)s.")
+        raise RefusedError(
+            "document_not_found", message % {"snapshot": snapshot.pk, "document": min(missing)}, 404
+        )
+
+
+def verify_run(run_id: str) -> None:
+    with jobs.leased(Run, run_id) as run:
+        if run is None:
+            return
+        Run.objects.filter(pk=run.pk, status=RunStatus.QUEUED).update(status=RunStatus.RUNNING)
+        draft = Draft.from_json(run.draft)
+        verdict = attempt(run, lambda: judge(run, draft, load_policy(run.policy_id)))
+        if isinstance(verdict, Verdict):
+            settle_verdict(run, draft, verdict)
+        else:
+            fail_run(run, *verdict)
+
+
+def attempt(job: jobs.Job, work: Callable[[], Verdict]) -> Verdict | tuple[str, Bilingual]:
+    """The verdict, or why trying again would not bring one. Any other error leaves the job to the sweep."""
+    if job.attempts > jobs.MAX_ATTEMPTS:
+        return "gave_up", jobs.GAVE_UP
+    try:
+        return work()
+    except ModelUnavailableError as error:
+        return "model_unavailable", NO_MODEL.format(cause=error)
+    except DamagedError as error:
+        standing.report_damage(error.document)
+        return "damaged", DAMAGED.format(name=error.document.name)
+
+
+def settle_verdict(run: Run, draft: Draft, verdict: Verdict) -> None:
+    """Store the first verdict, and release the run or open its review, all in one transaction."""
+    with changing(run.project_id):
+        if not run.finish(status=RunStatus.PENDING_REVIEW):
+            return
+        run.verdict = store_verdict(run, draft, with_standing(run, draft, verdict), run.policy_id)
+        run.save(update_fields=["verdict"])
+        if run.verdict.passed:
+            release_run(run, run.verdict, by=Releaser.VERIFIER, actor=None)
+        else:
+            record(run.project_id, "run.held", run, actor=None, risk=run.verdict.risk)
+            desk().open_review(run)

@@ -1,0 +1,3 @@
+from hcp_site.cli import main
+
+main()

@@ -1,0 +1,30 @@
+"""Celery only wakes workers: the work itself is rows in PostgreSQL (see ingestion/jobs.py)."""
+
+import os
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "hcp_site.settings"
+# `hcp up` has run the system checks already, and each worker would import every view to repeat them.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
+from celery import Celery
+from django.conf import settings
+
+app = Celery("hcp")
+app.conf.update(
+    broker_url=settings.REDIS_URL.replace("unix://", "redis+socket://"),
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    task_default_queue="deliveries",
+    task_ignore_result=True,
+    # A request must not hang on Redis: the sweep wakes whatever was not announced.
+    task_publish_retry=False,
+    worker_prefetch_multiplier=1,
+    worker_hijack_root_logger=False,
+    worker_enable_remote_control=False,
+    # A worker process loads its models before it reports for work.
+    worker_proc_alive_timeout=600,
+    imports=["hcp_site.heartbeat"],
+    beat_schedule={},
+)
+app.set_default()
+app.autodiscover_tasks()

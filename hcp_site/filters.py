@@ -1,0 +1,11 @@
+from django import template
+
+from ingestion.wording import localized
+
+register = template.Library()
+register.filter(localized)
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "—" if share is None else f"{share:.0%}"

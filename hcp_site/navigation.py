@@ -1,0 +1,88 @@
+"""The side menu."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, reverse
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from accounts.access import ADMINS, EVERYONE, WORKERS
+from accounts.models import Membership, Role
+
+
+class Entry(NamedTuple):
+    label: StrOrPromise
+    page: str
+    roles: tuple[Role, ...] = EVERYONE
+
+
+MENU = [
+    (
+        _("Review"),
+        [
+            Entry(_("Queue"), "queue"),
+            Entry(_("Runs"), "runs"),
+            Entry(_("Incidents"), "incidents"),
+            Entry(_("Reports"), "reports"),
+            Entry(_("Coach"), "coach"),
+        ],
+    ),
+    (
+        _("Check"),
+        [
+            Entry(_("Try it"), "try", WORKERS),
+            Entry(_("Ask"), "ask", WORKERS),
+            Entry(_("Extract"), "extractions"),
+        ],
+    ),
+    (
+        _("Evidence"),
+        [
+            Entry(_("Documents"), "documents"),
+            Entry(_("Snapshots"), "snapshots"),
+            Entry(_("Audit log"), "audit-log", (Role.ADMIN, Role.AUDITOR, Role.PARTNER)),
+        ],
+    ),
+    (
+        _("Administration"),
+        [
+            Entry(_("Sources"), "sources", ADMINS),
+            Entry(_("Policy"), "policy", (Role.ADMIN, Role.ENGINEER, Role.AUDITOR)),
+            Entry(_("Templates"), "templates", ADMINS),
+            Entry(_("Review settings"), "review-settings", ADMINS),
+            Entry(_("Jira"), "jira", ADMINS),
+            Entry(_("Webhooks"), "webhooks", ADMINS),
+            Entry(_("Members"), "members", ADMINS),
+            Entry(_("API keys"), "keys", ADMINS),
+        ],
+    ),
+]
+
+
+def navigation(request: HttpRequest) -> dict[str, Any]:
+    membership: Membership | None = getattr(request, "membership", None)
+    if membership is None:
+        return {}
+    # A callable, so that fragments without a menu do not pay for one.
+    return {
+        "project": membership.project,
+        "membership": membership,
+        "menu": lambda: _menu(request, membership),
+    }
+
+
+def _menu(request: HttpRequest, membership: Membership) -> list[tuple[StrOrPromise, list[dict[str, Any]]]]:
+    sections = []
+    for title, entries in MENU:
+        links = []
+        for entry in entries:
+            if membership.has(*entry.roles):
+                try:
+                    url = reverse(entry.page, args=[membership.project.slug])
+                except NoReverseMatch:
+                    continue
+                links.append({"label": entry.label, "url": url, "current": request.path.startswith(url)})
+        if links:
+            sections.append((title, links))
+    return sections

@@ -1,0 +1,46 @@
+from csp.decorators import csp_update
+from django.urls import include, path
+from django.views.i18n import set_language
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from accounts.pages import profile, projects
+from hcp_site import home_page
+from hcp_site.health import healthz
+
+# Swagger UI styles its elements inline.
+api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
+
+api = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", api_docs, name="api-docs"),
+    path("", include("ingestion.api.urls")),
+    path("", include("grounding.api.urls")),
+    path("", include("grounding.retrieval.api_urls")),
+    path("", include("review.evidence.api_urls")),
+]
+
+project_pages = [
+    path("", home_page.project_home, name="project-home"),
+    path("", include("accounts.pages.urls")),
+    path("", include("ingestion.pages.urls")),
+    path("", include("ingestion.pages.trust_urls")),
+    path("", include("grounding.pages.urls")),
+    path("", include("grounding.generation.urls")),
+    path("", include("review.pages.urls")),
+    path("", include("review.evidence.urls")),
+]
+
+urlpatterns = [
+    path("", home_page.home, name="home"),
+    path("healthz", healthz),
+    path("language/", set_language, name="set-language"),
+    path("profile/", profile.edit_profile, name="profile"),
+    path("projects/new/", projects.new_project, name="project-new"),
+    path("accounts/", include("allauth.urls")),
+    path("api/v1/", include(api)),
+    path("p/<slug:project>/", include(project_pages)),
+]
+
+handler400 = "hcp_site.error_pages.bad_request"
+handler404 = "hcp_site.error_pages.not_found"
+handler500 = "hcp_site.error_pages.server_error"

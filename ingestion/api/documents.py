@@ -1,0 +1,67 @@
+import time
+from uuid import UUID
+
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.problems import PROBLEM
+from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, page_of
+from accounts.models import Scope
+from audit.hashing import sha256_of
+from ingestion.api.serializers import (
+    ArchiveSerializer,
+    DocumentDetailSerializer,
+    DocumentSerializer,
+    UploadSerializer,
+)
+from ingestion.documents import add_documents, documents_of, load_document, uploaded_bytes
+from ingestion.sources import pushing_source
+
+Uploaded = PolymorphicProxySerializer("Uploaded", [DocumentDetailSerializer, ArchiveSerializer], None)
+
+
+class DocumentsView(KeyView):
+    scopes = {"GET": list(Scope), "POST": [Scope.INGEST]}
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        operation_id="documents_list",
+        parameters=[CURSOR],
+        responses={200: page_of(DocumentSerializer), **PROBLEM},
+    )
+    def get(self, request: Request) -> Response:
+        """List the project's documents, newest first."""
+        return self.paged(documents_of(self.project), DocumentSerializer)
+
+    @extend_schema(
+        request=UploadSerializer, parameters=[WAIT, IDEMPOTENCY], responses={201: Uploaded, **PROBLEM}
+    )
+    def post(self, request: Request) -> Response:
+        """Push a file with a source's key. A ZIP gives `results`, one document for each member."""
+        source = pushing_source(self.key, request.META["REMOTE_ADDR"])
+        upload = self.validated(UploadSerializer)
+        name, content, kind = upload["file"].name, uploaded_bytes(upload["file"]), upload.get("type", "")
+        ids = self.create_once(
+            [name, sha256_of(content), kind],
+            lambda: [d.pk for d in add_documents(source, name, content, actor=self.key, document_type=kind)],
+        )
+        documents = documents_of(self.project).filter(pk__in=ids).order_by("created_at")
+        deadline = time.monotonic() + self.wait_seconds
+        for document in documents.filter(wake_at__isnull=False):
+            document.wait(deadline - time.monotonic())
+        if len(documents) == 1 and not name.lower().endswith(".zip"):
+            return Response(DocumentDetailSerializer(documents[0]).data, 201)
+        return Response(ArchiveSerializer({"results": documents}).data, 201)
+
+
+class DocumentView(KeyView):
+    scopes = {"GET": list(Scope)}
+
+    @extend_schema(parameters=[WAIT], responses={200: DocumentDetailSerializer, **PROBLEM})
+    def get(self, request: Request, id: UUID) -> Response:
+        """Show how reading a document went."""
+        document = load_document(self.project, id)
+        document.wait(self.wait_seconds)
+        return Response(DocumentDetailSerializer(document).data)

@@ -1,0 +1,94 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field, inline_serializer
+from rest_framework import serializers
+
+from accounts.api.views import StrictSerializer
+from ingestion.models import Document, Snapshot
+from ingestion.readings import load_reading
+from ingestion.snapshots import MAX_DOCUMENTS
+from ingestion.wording import localized
+
+Cause = inline_serializer("Cause", {"code": serializers.CharField(), "message": serializers.CharField()})
+
+
+@extend_schema_field(Cause)
+class CauseField(serializers.ReadOnlyField):
+    def __init__(self) -> None:
+        super().__init__(allow_null=True)
+
+    def to_representation(self, value: dict[str, str]) -> dict[str, str]:
+        return {"code": value["code"], "message": localized(value)}
+
+
+class UploadSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="A document, or a ZIP of documents.")
+    type = serializers.CharField(
+        max_length=60, required=False, allow_blank=True, help_text="Such as `contract`."
+    )
+
+
+class DocumentSerializer(serializers.ModelSerializer[Document]):
+    type = serializers.CharField(source="document_type")
+    title = serializers.CharField(source="reading.title", allow_null=True)
+    articles = serializers.IntegerField(source="reading.articles", allow_null=True)
+    error = CauseField()
+
+    class Meta:
+        model = Document
+        fields = [
+            "id",
+            "name",
+            "sha256",
+            "size",
+            "type",
+            "status",
+            "title",
+            "articles",
+            "error",
+            "created_at",
+        ]
+
+
+class WarningSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    message = serializers.SerializerMethodField()
+    page = serializers.IntegerField(allow_null=True)
+
+    def get_message(self, warning: Any) -> str:
+        return localized(warning.message)
+
+
+class DocumentDetailSerializer(DocumentSerializer):
+    warnings = serializers.SerializerMethodField()
+
+    class Meta(DocumentSerializer.Meta):
+        fields = [*DocumentSerializer.Meta.fields, "warnings"]
+
+    @extend_schema_field(WarningSerializer(many=True))
+    def get_warnings(self, document: Document) -> Any:
+        warnings = load_reading(document.reading_id).warnings if document.reading_id else ()
+        return WarningSerializer(warnings, many=True).data
+
+
+class ArchiveSerializer(serializers.Serializer[Any]):
+    results = DocumentSerializer(many=True)
+
+
+class SealSerializer(StrictSerializer):
+    documents = serializers.ListField(child=serializers.UUIDField(), min_length=1, max_length=MAX_DOCUMENTS)
+
+
+class SnapshotSerializer(serializers.ModelSerializer[Snapshot]):
+    manifest_sha256 = serializers.CharField(source="manifest.sha256", allow_null=True)
+    error = CauseField()
+
+    class Meta:
+        model = Snapshot
+        fields = ["id", "status", "documents", "manifest_sha256", "error", "created_at"]
+
+
+class SealedTextSerializer(serializers.Serializer[Any]):
+    document = serializers.UUIDField()
+    sha256 = serializers.CharField()
+    text = serializers.CharField(help_text="Citations count code points of this text.")

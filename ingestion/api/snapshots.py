@@ -1,0 +1,75 @@
+import time
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.problems import PROBLEM
+from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, page_of
+from accounts.models import Scope
+from ingestion.api.serializers import SealedTextSerializer, SealSerializer, SnapshotSerializer
+from ingestion.models import Snapshot, SnapshotStatus
+from ingestion.readings import load_reading
+from ingestion.snapshots import load_snapshot, require_sealed, seal_snapshot
+
+
+def _after_waiting(snapshot: Snapshot, seconds: int) -> Snapshot:
+    deadline = time.monotonic() + seconds
+    while snapshot.status == SnapshotStatus.BUILDING and time.monotonic() < deadline:
+        time.sleep(0.1)
+        snapshot.refresh_from_db()
+    return snapshot
+
+
+class SnapshotsView(KeyView):
+    scopes = {"GET": list(Scope), "POST": [Scope.SEAL]}
+
+    @extend_schema(
+        operation_id="snapshots_list",
+        parameters=[CURSOR],
+        responses={200: page_of(SnapshotSerializer), **PROBLEM},
+    )
+    def get(self, request: Request) -> Response:
+        """List the project's snapshots, newest first."""
+        snapshots = self.project.snapshots.select_related("manifest").prefetch_related("documents")
+        return self.paged(snapshots, SnapshotSerializer)
+
+    @extend_schema(
+        request=SealSerializer, parameters=[WAIT, IDEMPOTENCY], responses={201: SnapshotSerializer, **PROBLEM}
+    )
+    def post(self, request: Request) -> Response:
+        """Seal documents into a snapshot. It stays `building` until each of them has been read."""
+        body = self.validated(SealSerializer)
+        [created] = self.create_once(
+            body, lambda: [seal_snapshot(self.project, body["documents"], actor=self.key).pk]
+        )
+        snapshot = _after_waiting(load_snapshot(self.project, created), self.wait_seconds)
+        return Response(SnapshotSerializer(snapshot).data, 201)
+
+
+class SnapshotView(KeyView):
+    scopes = {"GET": list(Scope)}
+
+    @extend_schema(parameters=[WAIT], responses={200: SnapshotSerializer, **PROBLEM})
+    def get(self, request: Request, id: str) -> Response:
+        """Show a snapshot's status."""
+        return Response(
+            SnapshotSerializer(_after_waiting(load_snapshot(self.project, id), self.wait_seconds)).data
+        )
+
+
+class SealedTextView(KeyView):
+    scopes = {"GET": [Scope.VERIFY, Scope.AUDIT]}
+
+    @extend_schema(responses={200: SealedTextSerializer, **PROBLEM})
+    def get(self, request: Request, id: str, document: UUID) -> Response:
+        """Give a document's text as the snapshot sealed it, to check or show citations."""
+        snapshot = load_snapshot(self.project, id)
+        require_sealed(snapshot)
+        pin = get_object_or_404(snapshot.pins, document=document)
+        text = load_reading(pin.reading_id).text
+        return Response(
+            SealedTextSerializer({"document": document, "sha256": pin.document.sha256, "text": text}).data
+        )

@@ -1,0 +1,131 @@
+import uuid
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import ApiKey, Project
+from audit.triggers import append_only
+from ingestion.jobs import Job
+
+
+class Source(models.Model):
+    """An origin of documents that an admin has put on the project's whitelist."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="sources")
+    name = models.CharField(max_length=100)
+    key = models.OneToOneField(ApiKey, models.PROTECT, null=True, related_name="source")
+    allowed_networks = ArrayField(models.CharField(max_length=64), default=list)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class DocumentStatus(models.TextChoices):
+    READING = "reading", _("Being read")
+    READY = "ready", _("Ready")
+    FAILED = "failed", _("Unreadable")
+
+
+class Document(Job):
+    task_name = "ingestion.tasks.read_document"
+    queue = "reading"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="documents")
+    source = models.ForeignKey(Source, models.PROTECT, related_name="documents")
+    name = models.CharField(max_length=255)
+    sha256 = models.CharField(max_length=64, db_index=True)
+    size = models.PositiveBigIntegerField()
+    document_type = models.CharField(max_length=60, blank=True)
+    status = models.CharField(max_length=16, choices=DocumentStatus, default=DocumentStatus.READING)
+    # The newest reading, which the next snapshot will pin.
+    reading = models.OneToOneField("StoredReading", models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class StoredReading(models.Model):
+    """One reading of a document. `content` is an `ingestion.reading.Reading` as JSON; load it with `load_reading`."""
+
+    document = models.ForeignKey(Document, models.PROTECT, related_name="readings")
+    title = models.TextField()
+    content = models.BinaryField()
+    sha256 = models.CharField(max_length=64)
+    chunks_sha256 = models.CharField(max_length=64)
+    characters = models.PositiveIntegerField()
+    articles = models.PositiveIntegerField()
+    warnings = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        triggers = append_only()
+
+
+class StoredChunk(models.Model):
+    """Chunk number `position` of a reading, as a row that search can index."""
+
+    reading = models.ForeignKey(StoredReading, models.PROTECT, related_name="chunks", db_index=False)
+    position = models.PositiveIntegerField()
+    provision = models.IntegerField()
+    kind = models.CharField(max_length=16)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    page = models.PositiveIntegerField(null=True)
+    path = ArrayField(models.TextField())
+    article = models.TextField(null=True)
+    text = models.TextField()
+    sha256 = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reading", "position"], name="one_chunk_a_position")]
+        triggers = append_only()
+
+
+class SnapshotStatus(models.TextChoices):
+    BUILDING = "building", _("Building")
+    SEALED = "sealed", _("Sealed")
+    FAILED = "failed", _("Failed")
+    QUARANTINED = "quarantined", _("Quarantined")
+
+
+class Snapshot(models.Model):
+    """A snapshot's standing. What it seals is in its Manifest and Pins, which never change."""
+
+    id = models.CharField(primary_key=True, max_length=32)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="snapshots")
+    status = models.CharField(max_length=16, choices=SnapshotStatus, default=SnapshotStatus.BUILDING)
+    documents = models.ManyToManyField(Document, related_name="snapshots")
+    error = models.JSONField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Pin(models.Model):
+    """The one reading of a document that a snapshot sealed."""
+
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="pins", db_index=False)
+    document = models.ForeignKey(Document, models.PROTECT, related_name="pins")
+    reading = models.ForeignKey(StoredReading, models.PROTECT, related_name="pins")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["snapshot", "document"], name="one_reading_a_snapshot")
+        ]
+        triggers = append_only()
+
+
+class Manifest(models.Model):
+    snapshot = models.OneToOneField(Snapshot, models.PROTECT, primary_key=True, related_name="manifest")
+    content = models.JSONField()
+    sha256 = models.CharField(max_length=64)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        triggers = append_only()
