@@ -68,14 +68,15 @@ def _download(name: str) -> str:
     return folder
 
 
-def fingerprint(weights: Path) -> str:
-    """Tells sets of weights apart, wherever they are stored, from sixteen samples of the file."""
-    size = weights.stat().st_size
-    digest = hashlib.sha256(str(size).encode())
-    with weights.open("rb") as file:
-        for sample in range(16):
-            file.seek(size * sample // 16)
-            digest.update(file.read(65536))
+def fingerprint(folder: Path) -> str:
+    """Tells models apart, whatever they are called, from sixteen samples of each weights file."""
+    digest = hashlib.sha256()
+    for weights in sorted(folder.glob("*.safetensors")) or sorted(folder.glob("*.bin")):
+        size = weights.stat().st_size
+        with weights.open("rb") as file:
+            for sample in range(16):
+                file.seek(size * sample // 16)
+                digest.update(file.read(65536))
     return digest.hexdigest()[:16]
 
 

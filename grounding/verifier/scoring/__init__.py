@@ -1,54 +1,59 @@
 """Scores claims against their evidence: similarity, overlap and entailment, combined into a confidence."""
 
-import os
 from collections.abc import Sequence
-from typing import Any
 
+from grounding.verifier.scoring import entailment
+from grounding.verifier.scoring.confidence import confidence, fitted_weights, probability
 from grounding.verifier.scoring.overlap import overlap
-from grounding.verifier.scoring.types import Score, ScoreRequest
+from grounding.verifier.scoring.types import Entailment, Score, ScoreRequest
 from ingestion import embedding
-from ingestion.neural.hub import ModelUnavailableError, loads_model, locate
+from ingestion.neural.hub import ModelUnavailableError
 
 __all__ = ["ModelUnavailableError", "Score", "ScoreRequest", "load", "prepare", "score", "versions"]
 
-DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-
-
-def _model_name() -> str:
-    return os.environ.get("HCP_ENTAILMENT_MODEL") or DEFAULT_MODEL
-
-
-@loads_model("entailment")
-def _model(name: str) -> Any:
-    import torch
-    from sentence_transformers import CrossEncoder
-
-    return CrossEncoder(str(locate(name)), model_kwargs={"dtype": torch.float32})
-
-
-def load() -> None:
-    embedding.load()
-    _model(_model_name())
-
 
 def prepare() -> None:
-    load()
+    """Downloads and converts both models, if that is still to do, and loads them."""
+    embedding.prepare()
+    entailment.load_model(entailment.model_name())
+
+
+load = prepare
 
 
 def versions() -> dict[str, str]:
-    return {"embedding": embedding.model_name(), "entailment": _model_name()}
+    return {
+        "embedding": embedding.model_name(),
+        "entailment": entailment.model_name(),
+        "adapter": entailment.load_model(entailment.model_name()).version,
+        "weights": fitted_weights().version,
+    }
 
 
 def score(requests: Sequence[ScoreRequest]) -> list[Score]:
-    return [_score(request) for request in requests]
+    """Raises ModelUnavailableError unless both models load, even for requests that need only one."""
+    model = entailment.load_model(entailment.model_name())
+    readings = iter(model.read([request for request in requests if request.entail]))
+    return [
+        _score(request, similarity, next(readings) if request.entail else None)
+        for request, similarity in zip(requests, similarities(requests), strict=True)
+    ]
 
 
-def _score(request: ScoreRequest) -> Score:
-    claim, evidence = embedding.embed([request.claim, request.evidence])
-    shared = overlap(request.claim, request.evidence)
-    entailment = None
-    confidence = 0.99 if request.copied else shared / 2
-    if request.entail:
-        pair = (request.evidence, request.claim)
-        confidence = entailment = float(_model(_model_name()).predict([pair], apply_softmax=True)[0][0])
-    return Score(float(claim @ evidence), shared, entailment, confidence)
+def similarities(requests: Sequence[ScoreRequest]) -> list[float]:
+    vectors = embedding.embed([text for request in requests for text in (request.claim, request.evidence)])
+    return [float(cosine) for cosine in (vectors[::2] * vectors[1::2]).sum(axis=1).clip(-1, 1)]
+
+
+def _score(request: ScoreRequest, similarity: float, reading: Entailment | None) -> Score:
+    # Each embedding model has its own scale, and the weights know only the default's.
+    known_scale = embedding.model_name() == embedding.DEFAULT_MODEL
+    return Score(
+        similarity=similarity,
+        overlap=overlap(request.claim, request.evidence),
+        entailment=probability(reading.support) if reading else None,
+        confidence=confidence(
+            request, similarity if known_scale else fitted_weights().typical_similarity, reading
+        ),
+        doubted=reading.doubted if reading else None,
+    )

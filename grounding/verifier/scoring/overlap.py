@@ -1,14 +1,15 @@
 """How much of a claim's wording is found in a text: character pairs in Chinese, words elsewhere."""
 
 import re
-import unicodedata
+
+from ingestion.reading.folding import fold
 
 _RUN = re.compile(r"([\u3400-\u9fff]+)|[^\W_\u3400-\u9fff]+")
 
 
 def grams(text: str) -> list[str]:
     found = []
-    for match in _RUN.finditer(unicodedata.normalize("NFKC", text).casefold()):
+    for match in _RUN.finditer(fold(text).text):
         run = match[0]
         found += [run[at : at + 2] for at in range(max(len(run) - 1, 1))] if match[1] else [run]
     return found

@@ -21,3 +21,10 @@ class Score:
     entailment: float | None  # None where the entailment model was not asked
     confidence: float
     doubted: tuple[int, int] | None = None  # the words of the claim that the model doubts most
+
+
+@dataclass(frozen=True, slots=True)
+class Entailment:
+    support: float  # log-odds that the evidence supports the claim
+    doubt: float | None = None  # log-odds that its most doubted word is wrong; only the adapter gives these
+    doubted: tuple[int, int] | None = None

@@ -1,0 +1,75 @@
+"""The default entailment model with HCP's legal adapter."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from safetensors.numpy import load_file
+
+from grounding.verifier.scoring import deberta, quantised
+from grounding.verifier.scoring.deberta import Array
+from grounding.verifier.scoring.pairs import Pair, lay_out
+from grounding.verifier.scoring.types import Entailment, ScoreRequest
+from ingestion.neural.hub import derived, fingerprint, has_cuda
+from ingestion.neural.runtime import WordTable, in_parallel, read_tokenizer
+
+ADAPTER = Path(__file__).with_name("adapter.safetensors")
+
+# A claim with no token at all has nothing that could be supported.
+_NOTHING_READ = Entailment(support=-10.0, doubt=10.0)
+# Neighbouring words join the most doubted one while their logit is within this of it.
+_DOUBT_MARGIN = 1.5
+
+logger = logging.getLogger(__name__)
+
+
+class Network(Protocol):
+    def run(self, words: Array, pair: Pair) -> Array: ...
+
+
+class AdaptedModel:
+    def __init__(self, folder: Path, adapter: Path = ADAPTER) -> None:
+        self.version = hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]
+        self._tokenizer = read_tokenizer(folder)
+        self._words = WordTable(folder, deberta.PREFIX)
+        self._network = _network(folder, adapter, self.version)
+
+    def read(self, requests: Sequence[ScoreRequest]) -> list[Entailment]:
+        parts = [lay_out(request, self._tokenizer) for request in requests]
+        # The longest go first, so that no core is left alone with one at the end.
+        pairs = sorted({pair for pairs in parts for pair in pairs}, key=lambda pair: -len(pair.ids))
+        readings = dict(zip(pairs, in_parallel(self._read, pairs), strict=True))
+        return [
+            min((readings[pair] for pair in pairs), key=lambda part: part.support, default=_NOTHING_READ)
+            for pairs in parts
+        ]
+
+    def _read(self, pair: Pair) -> Entailment:
+        logits = self._network.run(self._words.look_up(pair.ids), pair)
+        doubts = logits[pair.claim_rows, 1]
+        first = last = int(doubts.argmax())
+        near = doubts >= doubts.max() - _DOUBT_MARGIN
+        while first > 0 and near[first - 1]:
+            first -= 1
+        while last + 1 < len(doubts) and near[last + 1]:
+            last += 1
+        doubted = (pair.claim_spans[first][0], pair.claim_spans[last][1])
+        return Entailment(float(logits[0, 0]), float(doubts.max()), doubted)
+
+
+def _network(folder: Path, adapter: Path, version: str) -> Network:
+    def merged() -> dict[str, Array]:
+        return deberta.merge(deberta.read_base(folder), load_file(adapter))
+
+    def convert(target: Path) -> None:
+        logger.info("Converting the entailment model to 8 bits (once)")
+        (target / "model.onnx").write_bytes(quantised.convert(merged()))
+
+    if has_cuda():
+        from grounding.verifier.scoring import network
+
+        return network.Network(merged(), "cuda")
+    key = ("entailment", fingerprint(folder), version, quantised.GRAPH_VERSION)
+    return quantised.QuantisedNetwork(derived(key, convert) / "model.onnx")

@@ -1,0 +1,58 @@
+"""Combines a claim's signals into a confidence, with the weights that training fitted."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from grounding.verifier.scoring.overlap import overlap
+from grounding.verifier.scoring.types import Entailment, ScoreRequest
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+
+COPY_CONFIDENCE = 0.999
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Two logistic models over named signals. The weight named "bias" is the intercept."""
+
+    entailed: dict[str, float]
+    lexical: dict[str, float]  # ranks the claims that the entailment model did not read
+    typical_similarity: float
+    version: str
+
+
+@cache
+def fitted_weights() -> Weights:
+    content = WEIGHTS.read_bytes()
+    return Weights(**json.loads(content), version=hashlib.sha256(content).hexdigest()[:12])
+
+
+def signals(request: ScoreRequest, similarity: float, entailment: Entailment | None) -> dict[str, float]:
+    found = {"bias": 1.0, "similarity": similarity, "overlap": overlap(request.claim, request.evidence)}
+    if entailment and entailment.doubt is not None:
+        found |= {"support": entailment.support, "doubt": entailment.doubt}
+    return {**request.features, **found}
+
+
+def confidence(request: ScoreRequest, similarity: float, entailment: Entailment | None) -> float:
+    if entailment is None and request.copied:
+        return COPY_CONFIDENCE
+    if entailment and entailment.doubt is None:
+        # The weights were fitted to the adapter and say nothing of another model.
+        return probability(entailment.support)
+    weights = fitted_weights().entailed if entailment else fitted_weights().lexical
+    return combine(weights, signals(request, similarity, entailment))
+
+
+def combine(weights: Mapping[str, float], values: Mapping[str, float]) -> float:
+    return probability(sum(weight * values.get(name, 0.0) for name, weight in weights.items()))
+
+
+def probability(log_odds: float) -> float:
+    # NaN compares false with any threshold, which a gate could take for a pass.
+    return 0.0 if math.isnan(log_odds) else (1 + math.tanh(log_odds / 2)) / 2

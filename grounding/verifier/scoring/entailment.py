@@ -1,0 +1,34 @@
+"""Asks the model that HCP_ENTAILMENT_MODEL names whether evidence supports a claim."""
+
+import os
+from collections.abc import Sequence
+from typing import Protocol
+
+from grounding.verifier.scoring.types import Entailment, ScoreRequest
+from ingestion.neural.hub import fingerprint, loads_model, locate
+
+DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+# The weights that the adapter was trained for. Any other model runs as published.
+ADAPTED_FINGERPRINT = "91716eac89a4e624"
+
+
+class EntailmentModel(Protocol):
+    version: str  # of the adapter
+
+    def read(self, requests: Sequence[ScoreRequest]) -> list[Entailment]: ...
+
+
+def model_name() -> str:
+    return os.environ.get("HCP_ENTAILMENT_MODEL") or DEFAULT_MODEL
+
+
+@loads_model("entailment")
+def load_model(name: str) -> EntailmentModel:
+    folder = locate(name)
+    if fingerprint(folder) == ADAPTED_FINGERPRINT:
+        from grounding.verifier.scoring.adapted import AdaptedModel
+
+        return AdaptedModel(folder)
+    from grounding.verifier.scoring.published import PublishedModel
+
+    return PublishedModel(folder)

@@ -1,0 +1,63 @@
+"""The default embedding model as an 8-bit ONNX graph."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ingestion.neural.graph import Graph
+from ingestion.neural.hub import derived
+from ingestion.neural.runtime import WordTable, in_parallel, open_session, read_tokenizer, read_weights
+
+# Eight bits were checked against these weights only; any other model runs in full precision.
+FINGERPRINT = "1920ab4f2d486a09"
+
+_GRAPH_VERSION = "1"
+_LAYERS = 12
+_HEADS = 12
+_EPSILON = 1e-12
+
+logger = logging.getLogger(__name__)
+
+
+class MiniLM:
+    width = 384
+    most_tokens = 128
+
+    def __init__(self, folder: Path) -> None:
+        converted = derived(("minilm", FINGERPRINT, _GRAPH_VERSION), lambda target: _convert(folder, target))
+        self._session = open_session(converted / "model.onnx")
+        self._words = WordTable(folder)
+        self._tokenizer = read_tokenizer(folder)
+
+    def token_starts(self, text: str) -> list[int]:
+        return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
+
+    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return np.concatenate(in_parallel(self._encode, texts))
+
+    def _encode(self, text: str) -> NDArray[np.float32]:
+        ids = self._tokenizer.encode(text).ids
+        inputs = {"words": self._words.look_up(ids)[None], "positions": np.arange(len(ids))}
+        vector: NDArray[np.float32] = self._session.run(None, inputs)[0]
+        return vector
+
+
+def _convert(folder: Path, target: Path) -> None:
+    logger.info("Converting the embedding model to 8 bits (once)")
+    weights = read_weights(folder)
+    graph = Graph(weights, _EPSILON)
+    table = (
+        weights["embeddings.position_embeddings.weight"]
+        + weights["embeddings.token_type_embeddings.weight"][0]
+    )
+    positions = graph.op("Gather", table, graph.input("positions", np.int64, "tokens"))
+    words = graph.input("words", np.float32, 1, "tokens", MiniLM.width)
+    x = graph.norm(graph.op("Add", words, positions), "embeddings.LayerNorm")
+    for layer in (f"encoder.layer.{number}" for number in range(_LAYERS)):
+        parts = [graph.linear(x, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
+        attended = graph.op("MultiHeadAttention", *parts, num_heads=_HEADS)
+        x = graph.finish_layer(attended, x, layer, by_token=False)
+    (target / "model.onnx").write_bytes(graph.serialise(graph.op("ReduceMean", x, [1], keepdims=0)))
