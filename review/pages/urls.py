@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from review.pages import queue
+
+urlpatterns = [
+    path("queue/", queue.queue, name="queue"),
+    path("queue/<int:task_id>/", queue.queue, name="task"),
+]

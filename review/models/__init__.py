@@ -1,0 +1,26 @@
+from review.models.configuration import DeskSettings, ReasonCode
+from review.models.decisions import Decision, Signature
+from review.models.incidents import Incident, IncidentStatus, Origin, Stage
+from review.models.notifications import Notification
+from review.models.oversight import ActionItem, Suspension
+from review.models.tasks import Level, Note, Outcome, Referral, Task, TaskKind
+
+__all__ = [
+    "ActionItem",
+    "Decision",
+    "DeskSettings",
+    "Incident",
+    "IncidentStatus",
+    "Level",
+    "Note",
+    "Notification",
+    "Origin",
+    "Outcome",
+    "ReasonCode",
+    "Referral",
+    "Signature",
+    "Stage",
+    "Suspension",
+    "Task",
+    "TaskKind",
+]
