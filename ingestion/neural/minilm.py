@@ -49,10 +49,7 @@ def _convert(folder: Path, target: Path) -> None:
     logger.info("Converting the embedding model to 8 bits (once)")
     weights = read_weights(folder)
     graph = Graph(weights, _EPSILON)
-    table = (
-        weights["embeddings.position_embeddings.weight"]
-        + weights["embeddings.token_type_embeddings.weight"][0]
-    )
+    table = weights["embeddings.position_embeddings.weight"] + weights["embeddings.token_type_embeddings.weight"][0]
     positions = graph.op("Gather", table, graph.input("positions", np.int64, "tokens"))
     words = graph.input("words", np.float32, 1, "tokens", MiniLM.width)
     x = graph.norm(graph.op("Add", words, positions), "embeddings.LayerNorm")

@@ -66,7 +66,7 @@ def read_weights(folder: Path, prefix: str = "") -> dict[str, NDArray[np.float32
 
 
 class WordTable:
-    """Maps the table from the weights file, so that only the words in use take memory, once for all processes."""
+    """Maps the table from the weights file, so that only the words in use take memory."""
 
     def __init__(self, folder: Path, prefix: str = "") -> None:
         path = folder / "model.safetensors"

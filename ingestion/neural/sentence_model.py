@@ -15,9 +15,7 @@ class SentenceModel:
         self.most_tokens = int(self._model.max_seq_length or 512)
 
     def token_starts(self, text: str) -> list[int]:
-        tokens = self._model.tokenizer(
-            text, add_special_tokens=False, return_offsets_mapping=True, verbose=False
-        )
+        tokens = self._model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
         return [start for start, _ in tokens["offset_mapping"]]
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:

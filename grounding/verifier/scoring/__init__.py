@@ -52,8 +52,6 @@ def _score(request: ScoreRequest, similarity: float, reading: Entailment | None)
         similarity=similarity,
         overlap=overlap(request.claim, request.evidence),
         entailment=probability(reading.support) if reading else None,
-        confidence=confidence(
-            request, similarity if known_scale else fitted_weights().typical_similarity, reading
-        ),
+        confidence=confidence(request, similarity if known_scale else fitted_weights().typical_similarity, reading),
         doubted=reading.doubted if reading else None,
     )

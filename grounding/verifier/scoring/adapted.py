@@ -13,7 +13,7 @@ from grounding.verifier.scoring.deberta import Array
 from grounding.verifier.scoring.pairs import Pair, lay_out
 from grounding.verifier.scoring.types import Entailment, ScoreRequest
 from ingestion.neural.hub import derived, fingerprint, has_cuda
-from ingestion.neural.runtime import WordTable, in_parallel, read_tokenizer
+from ingestion.neural.runtime import WordTable, read_tokenizer
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 
@@ -26,37 +26,36 @@ logger = logging.getLogger(__name__)
 
 
 class Network(Protocol):
-    def run(self, words: Array, pair: Pair) -> Array: ...
+    def run(self, pairs: Sequence[Pair]) -> list[Array]: ...
 
 
 class AdaptedModel:
     def __init__(self, folder: Path, adapter: Path = ADAPTER) -> None:
         self.version = hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]
         self._tokenizer = read_tokenizer(folder)
-        self._words = WordTable(folder, deberta.PREFIX)
         self._network = _network(folder, adapter, self.version)
 
     def read(self, requests: Sequence[ScoreRequest]) -> list[Entailment]:
         parts = [lay_out(request, self._tokenizer) for request in requests]
         # The longest go first, so that no core is left alone with one at the end.
         pairs = sorted({pair for pairs in parts for pair in pairs}, key=lambda pair: -len(pair.ids))
-        readings = dict(zip(pairs, in_parallel(self._read, pairs), strict=True))
+        readings = dict(zip(pairs, map(_entailment, pairs, self._network.run(pairs)), strict=True))
         return [
             min((readings[pair] for pair in pairs), key=lambda part: part.support, default=_NOTHING_READ)
             for pairs in parts
         ]
 
-    def _read(self, pair: Pair) -> Entailment:
-        logits = self._network.run(self._words.look_up(pair.ids), pair)
-        doubts = logits[pair.claim_rows, 1]
-        first = last = int(doubts.argmax())
-        near = doubts >= doubts.max() - _DOUBT_MARGIN
-        while first > 0 and near[first - 1]:
-            first -= 1
-        while last + 1 < len(doubts) and near[last + 1]:
-            last += 1
-        doubted = (pair.claim_spans[first][0], pair.claim_spans[last][1])
-        return Entailment(float(logits[0, 0]), float(doubts.max()), doubted)
+
+def _entailment(pair: Pair, logits: Array) -> Entailment:
+    doubts = logits[pair.claim_rows, 1]
+    first = last = int(doubts.argmax())
+    near = doubts >= doubts.max() - _DOUBT_MARGIN
+    while first > 0 and near[first - 1]:
+        first -= 1
+    while last + 1 < len(doubts) and near[last + 1]:
+        last += 1
+    doubted = (pair.claim_spans[first][0], pair.claim_spans[last][1])
+    return Entailment(float(logits[0, 0]), float(doubts.max()), doubted)
 
 
 def _network(folder: Path, adapter: Path, version: str) -> Network:
@@ -67,9 +66,10 @@ def _network(folder: Path, adapter: Path, version: str) -> Network:
         logger.info("Converting the entailment model to 8 bits (once)")
         (target / "model.onnx").write_bytes(quantised.convert(merged()))
 
+    words = WordTable(folder, deberta.PREFIX)
     if has_cuda():
         from grounding.verifier.scoring import network
 
-        return network.Network(merged(), "cuda")
+        return network.Network(merged(), words, "cuda")
     key = ("entailment", fingerprint(folder), version, quantised.GRAPH_VERSION)
-    return quantised.QuantisedNetwork(derived(key, convert) / "model.onnx")
+    return quantised.QuantisedNetwork(derived(key, convert) / "model.onnx", words)

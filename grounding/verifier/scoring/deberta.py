@@ -47,15 +47,13 @@ def merge(base: Mapping[str, Array], adapter: Mapping[str, Array]) -> dict[str, 
     """Adds each low-rank update to its matrix. The adapter's other tensors are taken as they are."""
     merged = {**base, **{name: tensor.astype(np.float32) for name, tensor in adapter.items()}}
     for name in [name.removesuffix(".up") for name in adapter if name.endswith(".up")]:
-        merged[f"{name}.weight"] = base[f"{name}.weight"] + merged.pop(f"{name}.up") @ merged.pop(
-            f"{name}.down"
-        )
+        merged[f"{name}.weight"] = base[f"{name}.weight"] + merged.pop(f"{name}.up") @ merged.pop(f"{name}.down")
     return merged
 
 
 @cache
 def position_buckets() -> NDArray[np.int64]:
-    """For each query and key position, the row of the position table: exact when near, logarithmic when far."""
+    """For each query and key, the row of the position table: exact when near, logarithmic when far."""
     positions = np.arange(MOST_TOKENS)
     distance = positions[:, None] - positions[None, :]
     near = _BUCKETS // 2

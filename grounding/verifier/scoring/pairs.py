@@ -52,9 +52,7 @@ def lay_out(request: ScoreRequest, tokenizer: Tokenizer) -> list[Pair]:
     pairs = []
     for start, end in pairwise(len(ids) * part // max(count, 1) for part in range(count + 1)):
         words = f"{request.question} {request.claim[spans[start][0] : spans[end - 1][1]]}"
-        evidence = trim_evidence(
-            request.evidence, words, lambda text: len(ids_of(text)), MOST_EVIDENCE_TOKENS
-        )
+        evidence = trim_evidence(request.evidence, words, lambda text: len(ids_of(text)), MOST_EVIDENCE_TOKENS)
         premise = (first, *ids_of(evidence)[:MOST_EVIDENCE_TOKENS], separator)
         hypothesis = (*question, *ids[start:end], separator)
         pairs.append(Pair(premise + hypothesis, len(premise), tuple(spans[start:end])))

@@ -1,6 +1,6 @@
 """The adapted model as an 8-bit ONNX graph, for the processor. It mirrors `network.py`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,16 +10,21 @@ from grounding.verifier.scoring import deberta
 from grounding.verifier.scoring.deberta import Array
 from grounding.verifier.scoring.pairs import Pair
 from ingestion.neural.graph import Graph
-from ingestion.neural.runtime import cores, open_session
+from ingestion.neural.runtime import WordTable, cores, in_parallel, open_session
 
 GRAPH_VERSION = "1"
 
 
 class QuantisedNetwork:
-    def __init__(self, graph: Path | bytes) -> None:
+    def __init__(self, graph: Path, words: WordTable) -> None:
         self._session = open_session(graph, cores())
+        self._words = words
 
-    def run(self, words: Array, pair: Pair) -> Array:
+    def run(self, pairs: Sequence[Pair]) -> list[Array]:
+        return in_parallel(self._logits, pairs)
+
+    def _logits(self, pair: Pair) -> Array:
+        words = self._words.look_up(pair.ids)
         buckets = deberta.position_buckets()[: len(words), : len(words)]
         inputs = {"words": words, "buckets": np.ascontiguousarray(buckets), "kept": np.array(pair.kept)}
         logits: Array = self._session.run(None, inputs)[0]
@@ -64,9 +69,7 @@ def convert(weights: Mapping[str, Array]) -> bytes:
 
 def _attend(graph: Graph, x: str, context: str, positions: _Positions, name: str) -> str:
     def heads(tokens: str, part: str, order: list[int]) -> str:
-        split = graph.op(
-            "Reshape", graph.linear(tokens, f"{name}.{part}"), [-1, deberta.HEADS, deberta.HEAD_WIDTH]
-        )
+        split = graph.op("Reshape", graph.linear(tokens, f"{name}.{part}"), [-1, deberta.HEADS, deberta.HEAD_WIDTH])
         return graph.op("Transpose", split, perm=order)
 
     def used(table: Array, axis: int) -> str:
