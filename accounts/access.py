@@ -38,9 +38,7 @@ class ProjectRequest(UserRequest):
     membership: Membership
 
 
-def project_page(
-    read: tuple[Role, ...] = EVERYONE, *, write: tuple[Role, ...] = ADMINS
-) -> Callable[[View], View]:
+def project_page(read: tuple[Role, ...] = EVERYONE, *, write: tuple[Role, ...] = ADMINS) -> Callable[[View], View]:
     """Let in members with a `read` role (GET) or a `write` role (other methods). Outsiders get 404.
 
     A RefusedError that the view does not handle sends the user back, with its message.
@@ -79,9 +77,7 @@ def _admit(request: ProjectRequest, slug: str, roles: tuple[Role, ...]) -> None:
 
 def _to_login(request: ProjectRequest) -> HttpResponseBase:
     if request.htmx:
-        return HttpResponseClientRedirect(
-            redirect_to_login(urlsplit(request.htmx.current_url or "/").path).url
-        )
+        return HttpResponseClientRedirect(redirect_to_login(urlsplit(request.htmx.current_url or "/").path).url)
     return redirect_to_login(request.get_full_path())
 
 

@@ -23,9 +23,7 @@ def client_address_middleware(
     """Leave the true address in REMOTE_ADDR, and no forwarding header for anything else to believe."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        forwarded = [
-            hop.strip() for hop in request.META.pop("HTTP_X_FORWARDED_FOR", "").split(",") if hop.strip()
-        ]
+        forwarded = [hop.strip() for hop in request.META.pop("HTTP_X_FORWARDED_FOR", "").split(",") if hop.strip()]
         while forwarded and in_networks(request.META["REMOTE_ADDR"], settings.HCP_TRUSTED_PROXIES):
             request.META["REMOTE_ADDR"] = forwarded.pop()
         return get_response(request)

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -11,12 +11,14 @@ from django.utils import timezone
 from accounts.changes import account_changed, changing
 from accounts.models import Actor, ApiKey, Project
 
+ROTATION_OVERLAP = timedelta(days=1)
+
 
 def create_key(
     project: Project, name: str, scopes: Sequence[str], *, actor: Actor, expires_at: datetime | None = None
 ) -> tuple[ApiKey, str]:
     """Return the key and its secret, which cannot be shown again."""
-    secret = f"hcp_{secrets.token_urlsafe(32)}"
+    secret = _new_secret()
     with changing(project.pk):
         key = project.keys.create(
             name=name, prefix=secret[:10], sha256=_digest(secret), scopes=list(scopes), expires_at=expires_at
@@ -32,12 +34,30 @@ def revoke_key(key: ApiKey, *, actor: Actor) -> None:
             account_changed.send(key.project, action="key.revoked", subject=key, actor=actor, data={})
 
 
+def rotate_key(key: ApiKey, *, actor: Actor) -> str:
+    """Give the key a new secret. The old one works for another day, so that apps can change over."""
+    secret, now = _new_secret(), timezone.now()
+    with changing(key.project_id):
+        key.refresh_from_db()
+        key.previous_sha256, key.previous_expires_at = key.sha256, now + ROTATION_OVERLAP
+        key.prefix, key.sha256 = secret[:10], _digest(secret)
+        key.save()
+        account_changed.send(key.project, action="key.rotated", subject=key, actor=actor, data={})
+    return secret
+
+
 def valid_keys() -> QuerySet[ApiKey]:
     return ApiKey.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)
 
 
 def find_key(secret: str) -> ApiKey | None:
-    return valid_keys().select_related("project").filter(sha256=_digest(secret)).first()
+    digest = _digest(secret)
+    matching = Q(sha256=digest) | Q(previous_sha256=digest, previous_expires_at__gt=timezone.now())
+    return valid_keys().select_related("project").filter(matching).first()
+
+
+def _new_secret() -> str:
+    return f"hcp_{secrets.token_urlsafe(32)}"
 
 
 def _digest(secret: str) -> str:

@@ -14,9 +14,7 @@ class User(AbstractUser):
 
 class Project(models.Model):
     name = models.CharField(_("Name"), max_length=100)
-    slug = models.SlugField(
-        _("Short name"), unique=True, help_text=_("Letters, digits and hyphens; used in links.")
-    )
+    slug = models.SlugField(_("Short name"), unique=True, help_text=_("Letters, digits and hyphens; used in links."))
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -65,6 +63,8 @@ class ApiKey(models.Model):
     name = models.CharField(max_length=100)
     prefix = models.CharField(max_length=12)
     sha256 = models.CharField(max_length=64, unique=True)
+    previous_sha256 = models.CharField(max_length=64, blank=True, db_index=True)
+    previous_expires_at = models.DateTimeField(null=True)
     scopes = ArrayField(models.CharField(max_length=16, choices=Scope))
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField(null=True)
@@ -84,9 +84,7 @@ class IdempotentRequest(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["api_key", "name"], name="one_request_an_idempotency_key")
-        ]
+        constraints = [models.UniqueConstraint(fields=["api_key", "name"], name="one_request_an_idempotency_key")]
 
 
 # Who made a change. None is HCP itself.

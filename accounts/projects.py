@@ -32,26 +32,5 @@ def set_roles(project: Project, user: User, roles: Sequence[str], *, actor: Acto
         account_changed.send(project, action="member.roles_set", subject=user, actor=actor, data=data)
 
 
-def add_member(
-    project: Project,
-    username: str,
-    roles: Sequence[str],
-    *,
-    actor: Actor,
-    display_name: str = "",
-    email: str = "",
-) -> str | None:
-    """Add someone to the project. If that takes a new account, return its password."""
-    with changing(project.pk):
-        user, password = User.objects.filter(username__iexact=username).first(), None
-        if user is None:
-            password = new_password()
-            user = User.objects.create_user(username, email, password, display_name=display_name)
-        elif project.memberships.filter(user=user).exists():
-            raise RefusedError("already_member", _("%s is already a member.") % username)
-        set_roles(project, user, roles, actor=actor)
-    return password
-
-
 def new_password() -> str:
     return get_random_string(16, "abcdefghjkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789")

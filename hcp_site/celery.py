@@ -7,6 +7,7 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "hcp_site.settings"
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 from celery import Celery
+from celery.signals import setup_logging
 from django.conf import settings
 
 app = Celery("hcp")
@@ -19,7 +20,6 @@ app.conf.update(
     # A request must not hang on Redis: the sweep wakes whatever was not announced.
     task_publish_retry=False,
     worker_prefetch_multiplier=1,
-    worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
     # A worker process loads its models before it reports for work.
     worker_proc_alive_timeout=600,
@@ -27,4 +27,6 @@ app.conf.update(
     beat_schedule={},
 )
 app.set_default()
+# With a receiver on this signal, Celery leaves Django's logging as it is.
+setup_logging.connect(lambda **_: None, weak=False)
 app.autodiscover_tasks()

@@ -3,9 +3,30 @@
 import os
 import sys
 
-from django.core.management import execute_from_command_line
+from django.core.management import ManagementUtility, get_commands, load_command_class
+from django.db import OperationalError
+
+OUR_PACKAGES = ("hcp_site", "review", "grounding", "ingestion", "audit", "accounts")
+
+
+class Runner(ManagementUtility):
+    def main_help_text(self, commands_only: bool = False) -> str:
+        if commands_only:
+            return super().main_help_text(commands_only)
+        apps = get_commands()
+        ours = [name for name in apps if apps[name].partition(".")[0] in OUR_PACKAGES]
+        lines = [f"  {name:<10}{load_command_class(apps[name], name).help.partition('. ')[0]}" for name in sorted(ours)]
+        return "\n".join(
+            ["Usage: hcp COMMAND [--help]", "", *lines, "", "Django's own commands work too: hcp help --commands"]
+        )
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hcp_site.settings"
-    execute_from_command_line(["hcp", *sys.argv[1:]])
+    runner = Runner(["hcp", *sys.argv[1:]])
+    try:
+        runner.execute()
+    except OperationalError as error:
+        from hcp_site.embedded.on_demand import rerun_with_servers
+
+        rerun_with_servers(runner.execute, error)

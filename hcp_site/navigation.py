@@ -41,6 +41,7 @@ MENU = [
         [
             Entry(_("Documents"), "documents"),
             Entry(_("Snapshots"), "snapshots"),
+            Entry(_("Affected answers"), "impact", (Role.ADMIN, Role.AUDITOR, Role.PARTNER, Role.COUNSEL)),
             Entry(_("Audit log"), "audit-log", (Role.ADMIN, Role.AUDITOR, Role.PARTNER)),
         ],
     ),

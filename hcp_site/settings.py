@@ -36,7 +36,12 @@ if HCP_URL.startswith("https://"):
 INSTALLED_APPS = [
     "hcp_site",
     "review",
+    "review.coach",
     "review.evidence",
+    "review.incidents",
+    "review.jira",
+    "review.reports",
+    "review.webhooks",
     "grounding",
     "grounding.generation",
     "ingestion",
@@ -53,6 +58,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -112,7 +118,13 @@ DATABASES = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", default="") or HCP_HOME.redis_url
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"socket_connect_timeout": 2, "socket_timeout": 2},
+    }
+}
 
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {
@@ -154,6 +166,30 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 # An office shares one address, so the tight limit is the one on each account.
 ACCOUNT_RATE_LIMITS = {"login": "120/m/ip", "login_failed": "30/m/ip,5/5m/key"}
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[HCP] "
+MFA_ADAPTER = "hcp_site.second_factor.EncryptingAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_TOTP_ISSUER = "HCP"
+MFA_TOTP_TOLERANCE = 1
+
+# Single sign-on admits only people whom an admin has added, matched by an address that the provider has verified.
+INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
+SOCIALACCOUNT_PROVIDERS = {}
+if issuer := env.str("HCP_OIDC_URL", default=""):
+    SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
+        "OAUTH_PKCE_ENABLED": True,
+        "APPS": [
+            {
+                "provider_id": "sso",
+                "name": env.str("HCP_OIDC_NAME", default="SSO"),
+                "client_id": env.str("HCP_OIDC_CLIENT_ID"),
+                "secret": env.str("HCP_OIDC_CLIENT_SECRET"),
+                "settings": {"server_url": issuer},
+            }
+        ],
+    }
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -169,9 +205,13 @@ globals().update(env.email_url("HCP_EMAIL_URL", default="dummymail://"))
 DEFAULT_FROM_EMAIL = env.str("HCP_EMAIL_FROM", default="hcp@localhost")
 EMAIL_TIMEOUT = 20
 
+HCP_REQUESTS_A_MINUTE = env.int("HCP_REQUESTS_A_MINUTE", default=12_000)
+HCP_METRICS_TOKEN = env.str("HCP_METRICS_TOKEN", default="")
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.KeyAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.api.authentication.HasScope"],
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.api.throttling.KeyThrottle"],
     "DEFAULT_PARSER_CLASSES": ["accounts.api.parsing.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -199,7 +239,7 @@ HCP_REVIEW_DESK = "review.desk"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "hcp_site.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": env.str("HCP_LOG_LEVEL", default="WARNING")},
 }

@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from accounts.pages import profile, projects
 from hcp_site import home_page
 from hcp_site.health import healthz
+from hcp_site.metrics import metrics
 
 # Swagger UI styles its elements inline.
 api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
@@ -17,6 +18,8 @@ api = [
     path("", include("grounding.api.urls")),
     path("", include("grounding.retrieval.api_urls")),
     path("", include("review.evidence.api_urls")),
+    path("", include("review.incidents.api_urls")),
+    path("", include("review.jira.api_urls")),
 ]
 
 project_pages = [
@@ -27,12 +30,18 @@ project_pages = [
     path("", include("grounding.pages.urls")),
     path("", include("grounding.generation.urls")),
     path("", include("review.pages.urls")),
+    path("", include("review.coach.urls")),
     path("", include("review.evidence.urls")),
+    path("", include("review.incidents.urls")),
+    path("", include("review.jira.urls")),
+    path("", include("review.reports.urls")),
+    path("", include("review.webhooks.urls")),
 ]
 
 urlpatterns = [
     path("", home_page.home, name="home"),
     path("healthz", healthz),
+    path("metrics", metrics),
     path("language/", set_language, name="set-language"),
     path("profile/", profile.edit_profile, name="profile"),
     path("projects/new/", projects.new_project, name="project-new"),

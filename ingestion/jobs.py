@@ -41,9 +41,7 @@ class Job(models.Model):
 
     class Meta:
         abstract = True
-        indexes = [
-            models.Index(fields=["wake_at"], condition=Q(wake_at__isnull=False), name="%(class)s_unfinished")
-        ]
+        indexes = [models.Index(fields=["wake_at"], condition=Q(wake_at__isnull=False), name="%(class)s_unfinished")]
 
     @property
     def is_finished(self) -> bool:
@@ -67,9 +65,7 @@ class Job(models.Model):
     def wait(self, seconds: float) -> None:
         """Sleep until the job is finished or the time is up, then reload it."""
         started = time.monotonic()
-        while (waited := time.monotonic() - started) < seconds and _unfinished(type(self)).filter(
-            pk=self.pk
-        ).exists():
+        while (waited := time.monotonic() - started) < seconds and _unfinished(type(self)).filter(pk=self.pk).exists():
             time.sleep(min(0.01 + waited / 10, 0.5))
         self.refresh_from_db()
 
@@ -102,15 +98,18 @@ def leased(model: type[J], pk: str) -> Iterator[J | None]:
 
 def sweep() -> None:
     """Wake a worker for each job whose message was lost or whose worker died."""
-    for model in apps.get_models():
-        if issubclass(model, Job):
-            with transaction.atomic():
-                now = timezone.now()
-                due = model._default_manager.filter(wake_at__lte=now).order_by("wake_at")
-                stalled = list(due.select_for_update(skip_locked=True, no_key=True)[:1000])
-                _unfinished(model).filter(pk__in=[job.pk for job in stalled]).update(wake_at=now + REMINDER)
-                for job in stalled:
-                    job.wake_worker()
+    for model in job_models():
+        with transaction.atomic():
+            now = timezone.now()
+            due = model._default_manager.filter(wake_at__lte=now).order_by("wake_at")
+            stalled = list(due.select_for_update(skip_locked=True, no_key=True)[:1000])
+            _unfinished(model).filter(pk__in=[job.pk for job in stalled]).update(wake_at=now + REMINDER)
+            for job in stalled:
+                job.wake_worker()
+
+
+def job_models() -> list[type[Job]]:
+    return [model for model in apps.get_models() if issubclass(model, Job)]
 
 
 def _unfinished(model: type[J]) -> models.QuerySet[J]:

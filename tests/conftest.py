@@ -7,8 +7,9 @@ import tempfile
 
 HOME = tempfile.mkdtemp(prefix="hcp-test-", dir="/tmp")
 atexit.register(shutil.rmtree, HOME, ignore_errors=True)
-for name in [name for name in os.environ if name in ("DATABASE_URL", "REDIS_URL", "HCP_URL", "HCP_LLM_URL")]:
-    del os.environ[name]
+for name in list(os.environ):
+    if name in ("DATABASE_URL", "REDIS_URL") or (name.startswith("HCP_") and not name.startswith("HCP_TEST_")):
+        del os.environ[name]
 os.environ |= {
     "HCP_HOME": HOME,
     "HCP_SECRET_KEY": "test-" * 12,

@@ -36,9 +36,7 @@ class HasScope(BasePermission):
         scopes = getattr(view, "scopes", {}).get(method, ())
         # A method that the view lacks goes on to its 405.
         if hasattr(view, str(method).lower()) and not set(scopes) & set(getattr(request.auth, "scopes", ())):
-            raise PermissionDenied(
-                _("This API key lacks the scope: %s.") % " / ".join(scopes), "scope_missing"
-            )
+            raise PermissionDenied(_("This API key lacks the scope: %s.") % " / ".join(scopes), "scope_missing")
         return True
 
 

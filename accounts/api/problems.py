@@ -42,9 +42,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> JsonResponse 
         return problem(404, "not_found", _("This project has nothing with that id."))
     if isinstance(error, ValidationError):
         errors = [{"field": field, "detail": detail} for field, detail in _flatten(error.detail)]
-        return problem(
-            400, "invalid", " ".join("{field}: {detail}".format(**e) for e in errors), errors=errors
-        )
+        return problem(400, "invalid", " ".join("{field}: {detail}".format(**e) for e in errors), errors=errors)
     if not isinstance(error, APIException):
         return None
     response = problem(error.status_code, str(error.get_codes()), str(error.detail))

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from accounts.keys import create_key, revoke_key
+from accounts.keys import create_key, revoke_key, rotate_key
 from accounts.models import Scope
 
 
@@ -31,14 +31,25 @@ class KeyForm(forms.Form):
 
 @project_page(ADMINS)
 def keys(request: ProjectRequest) -> HttpResponse:
-    form, secret, now = KeyForm(request.POST or None), None, timezone.now()
-    if form.is_valid():
-        name, scopes, days = (form.cleaned_data[field] for field in ("name", "scopes", "days"))
-        expires_at = now + timedelta(days=days) if days else None
-        _key, secret = create_key(request.project, name, scopes, actor=request.user, expires_at=expires_at)
-        form = KeyForm()
-    context = {"form": form, "secret": secret, "now": now, "keys": request.project.keys.order_by("-pk")}
+    form = KeyForm(request.POST or None)
+    if not form.is_valid():
+        return _page(request, form)
+    name, scopes, days = (form.cleaned_data[field] for field in ("name", "scopes", "days"))
+    expires_at = timezone.now() + timedelta(days=days) if days else None
+    _key, secret = create_key(request.project, name, scopes, actor=request.user, expires_at=expires_at)
+    return _page(request, KeyForm(), secret)
+
+
+def _page(request: ProjectRequest, form: KeyForm, secret: str = "") -> HttpResponse:
+    context = {"form": form, "secret": secret, "now": timezone.now(), "keys": request.project.keys.order_by("-pk")}
     return render(request, "accounts/keys.html", context)
+
+
+@project_page(ADMINS)
+@require_POST
+def rotate(request: ProjectRequest, key_id: int) -> HttpResponse:
+    key = get_object_or_404(request.project.keys, pk=key_id, revoked_at=None)
+    return _page(request, KeyForm(), rotate_key(key, actor=request.user))
 
 
 @project_page(ADMINS)

@@ -7,14 +7,13 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import ADMINS, ProjectRequest, project_page
+from accounts.invitations import invite
 from accounts.models import Role
-from accounts.projects import add_member, set_roles
+from accounts.projects import set_roles
 
 
 class RolesForm(forms.Form):
-    roles = forms.MultipleChoiceField(
-        label=_("Roles"), choices=Role.choices, widget=forms.CheckboxSelectMultiple
-    )
+    roles = forms.MultipleChoiceField(label=_("Roles"), choices=Role.choices, widget=forms.CheckboxSelectMultiple)
 
 
 class MemberForm(RolesForm):
@@ -22,7 +21,7 @@ class MemberForm(RolesForm):
         label=_("Username"),
         max_length=150,
         validators=[UnicodeUsernameValidator()],
-        help_text=_("A new username makes a new account, and its password is shown once."),
+        help_text=_("A new person gets a link to choose a password. Enter them again for a fresh link."),
     )
     display_name = forms.CharField(label=_("Name"), max_length=100, required=False)
     email = forms.EmailField(label=_("Email"), required=False)
@@ -31,12 +30,12 @@ class MemberForm(RolesForm):
 
 @project_page(ADMINS)
 def members(request: ProjectRequest) -> HttpResponse:
-    form, password = MemberForm(request.POST or None), None
+    form, link = MemberForm(request.POST or None), None
     if form.is_valid():
-        password = add_member(request.project, **form.cleaned_data, actor=request.user)
+        link = invite(request.project, **form.cleaned_data, actor=request.user)
         form = MemberForm()
     rows = request.project.memberships.select_related("user").order_by("pk")
-    context = {"form": form, "members": rows, "roles": Role.choices, "secret": password}
+    context = {"form": form, "members": rows, "roles": Role.choices, "secret": link}
     return render(request, "accounts/members.html", context)
 
 

@@ -22,6 +22,12 @@ class ProfileForm(forms.ModelForm[User]):
         model = User
         fields = ["display_name", "email", "time_zone"]
 
+    def clean_email(self) -> str:
+        email: str = self.cleaned_data["email"].lower()
+        if email and User.objects.filter(email=email).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError(_("Another account has this email address."))
+        return email
+
 
 @login_required
 def edit_profile(request: UserRequest) -> HttpResponse:
@@ -31,6 +37,4 @@ def edit_profile(request: UserRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("profile")
     memberships = request.user.memberships.select_related("project").order_by("pk")
-    return render(
-        request, "accounts/profile.html", {"title": _("Profile"), "form": form, "memberships": memberships}
-    )
+    return render(request, "accounts/profile.html", {"title": _("Profile"), "form": form, "memberships": memberships})

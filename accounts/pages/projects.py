@@ -23,9 +23,5 @@ def new_project(request: UserRequest) -> HttpResponse:
     form = ProjectForm(request.POST or None)
     if form.is_valid():
         return redirect("project-home", create_project(**form.cleaned_data, actor=request.user).slug)
-    explanation = _(
-        "Each project has its own members, documents and reviews, and sees nothing of the others."
-    )
-    return render(
-        request, "form_page.html", {"title": _("New project"), "explanation": explanation, "form": form}
-    )
+    explanation = _("Each project has its own members, documents and reviews, and sees nothing of the others.")
+    return render(request, "form_page.html", {"title": _("New project"), "explanation": explanation, "form": form})

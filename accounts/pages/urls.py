@@ -6,5 +6,6 @@ urlpatterns = [
     path("members/", members.members, name="members"),
     path("members/<int:member_id>/", members.change_roles, name="member-roles"),
     path("keys/", keys.keys, name="keys"),
+    path("keys/<int:key_id>/rotate/", keys.rotate, name="key-rotate"),
     path("keys/<int:key_id>/revoke/", keys.revoke, name="key-revoke"),
 ]

@@ -21,18 +21,20 @@ def services(home: Home, host: str, port: int) -> list[Service]:
     web += ["--workers=2", "--threads=32", "--graceful-timeout=2", "--no-control-socket"]
     beat = [*CELERY, "beat", f"--schedule={home.folder('beat') / 'schedule'}"]
     return [
-        _worker("models", 1),
+        _worker("models", "--concurrency=1"),
         Service("web", web),
         # At low priority, so that a long import leaves the processor to verifications.
-        _worker("reading", 1, "nice", "-n", "15"),
-        _worker("deliveries", 2),
+        _worker("reading", "--concurrency=1", wrapper=("nice", "-n", "15")),
+        # These two mostly wait for other servers, and threads share one copy of everything.
+        _worker("generation", "--pool=threads", "--concurrency=4"),
+        _worker("deliveries", "--pool=threads", "--concurrency=4"),
         Service("beat", beat),
     ]
 
 
-def _worker(queue: str, processes: int, *wrapper: str) -> Service:
-    command = [*wrapper, *CELERY, "worker", f"--queues={queue}", f"--hostname={queue}@%h"]
-    command += [f"--concurrency={processes}", "--without-mingle", "--without-gossip", "--without-heartbeat"]
+def _worker(queue: str, *pool: str, wrapper: tuple[str, ...] = ()) -> Service:
+    command = [*wrapper, *CELERY, "worker", f"--queues={queue}", f"--hostname={queue}@%h", *pool]
+    command += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     # Jobs are rows, so a worker can drop what it is doing.
     return Service(f"worker-{queue}", command, {"C_FORCE_ROOT": "1"}, stop_signal=signal.SIGQUIT)
 
@@ -41,9 +43,7 @@ def check_port(host: str, port: int) -> None:
     try:
         socket.create_server((host, port)).close()
     except (OSError, OverflowError) as error:
-        cause = (
-            "is already in use" if getattr(error, "errno", None) == errno.EADDRINUSE else "cannot be opened"
-        )
+        cause = "is already in use" if getattr(error, "errno", None) == errno.EADDRINUSE else "cannot be opened"
         raise StartError(f"Port {port} {cause} on {host}; choose another with --port.") from None
 
 

@@ -36,9 +36,7 @@ def database_user() -> pwd.struct_passwd | None:
     try:
         subprocess.run(command, check=True, capture_output=True)
     except (OSError, subprocess.CalledProcessError) as error:
-        raise StartError(
-            f"Could not add the account {ACCOUNT}; add it, or start HCP as an ordinary user."
-        ) from error
+        raise StartError(f"Could not add the account {ACCOUNT}; add it, or start HCP as an ordinary user.") from error
     return pwd.getpwnam(ACCOUNT)
 
 

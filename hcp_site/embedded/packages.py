@@ -37,9 +37,7 @@ def _download(prefix: Path, specs: Sequence[str], names: str) -> None:
     result = subprocess.run(command, stdout=subprocess.PIPE, text=True, umask=0o022, check=False)
     if result.returncode:
         cause = result.stdout.strip().partition("\n")[0].rstrip(".")
-        raise StartError(
-            f"Could not download {names} from conda-forge ({cause}); check the network and start again."
-        )
+        raise StartError(f"Could not download {names} from conda-forge ({cause}); check the network and start again.")
 
 
 async def _solve_and_install(prefix: str, specs: Sequence[str]) -> None:

@@ -30,6 +30,14 @@ POSTGRES_SETTINGS = {
 }
 
 
+def start_servers(supervisor: Supervisor) -> None:
+    """Start whichever of the two the operator has not brought."""
+    if not os.environ.get("DATABASE_URL"):
+        start_postgres(supervisor)
+    if not os.environ.get("REDIS_URL"):
+        start_redis(supervisor)
+
+
 def start_postgres(supervisor: Supervisor) -> None:
     home = supervisor.home
     programs = packages.install(home, "servers", packages.SERVERS)

@@ -50,9 +50,7 @@ class Supervisor:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             self._lock.close()
-            raise StartError(
-                f"HCP is already running from {self.home.root}; stop it, or set HCP_HOME."
-            ) from None
+            raise StartError(f"HCP is already running from {self.home.root}; stop it, or set HCP_HOME.") from None
         self._stop_recorded()
         return self
 

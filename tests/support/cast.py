@@ -23,18 +23,15 @@ WRONG = "甲方向乙方提供借款人民币500元。"
 def work():
     """Do every waiting job in this process, as the workers would. Jobs put off until later stay waiting."""
     from celery import current_app
-    from django.apps import apps
     from django.utils import timezone
 
-    from ingestion.jobs import Job
+    from ingestion.jobs import job_models
 
     current_app.loader.import_default_modules()
-    models = [model for model in apps.get_models() if issubclass(model, Job)]
+    models = job_models()
     for _ in range(50):
         waiting = [
-            job
-            for model in models
-            for job in model.objects.filter(wake_at__lte=timezone.now()).order_by("wake_at")
+            job for model in models for job in model.objects.filter(wake_at__lte=timezone.now()).order_by("wake_at")
         ]
         if not waiting:
             return
@@ -87,16 +84,18 @@ class Firm:
         from accounts.models import Role, Scope, User
         from accounts.projects import create_project, set_roles
         from ingestion.sources import add_source, allow_pushes
+        from review.models import DeskSettings
 
         roles = {role.value: role for role in Role} | {"counsel2": Role.COUNSEL}
         self.users = {
-            name: User.objects.create_user(f"{slug}-{name}", f"{name}@{slug}.example", PASSWORD)
-            for name in roles
+            name: User.objects.create_user(f"{slug}-{name}", f"{name}@{slug}.example", PASSWORD) for name in roles
         }
         admin = self.users["admin"]
         self.project = create_project(slug.title(), slug, actor=admin)
         for name, role in roles.items():
             set_roles(self.project, self.users[name], [role], actor=admin)
+        # Spot checks are drawn at random, and would make counts of tasks vary.
+        DeskSettings.objects.create(project=self.project, spot_check_percent=0)
         self.source = add_source(self.project, "Archive", actor=admin)
         self.api = Api(allow_pushes(self.source, ["127.0.0.1"], actor=admin, scopes=list(Scope)))
 
