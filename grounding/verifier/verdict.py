@@ -1,6 +1,7 @@
 """What the verifier decides. Offsets count code points, as `[start, end)`."""
 
-from dataclasses import dataclass, field
+import dataclasses
+from dataclasses import dataclass
 from typing import Literal
 
 from ingestion.reading.bilingual import Bilingual
@@ -35,6 +36,7 @@ class Finding:
     evidence: Citation | None = None  # the source's own words on the point
     replacement: str | None = None  # what would put answer[start:end] right, where the source leaves no doubt
     by_model: bool = False  # raised by a score rather than by a rule
+    field: str | None = None  # set where the offsets are into this field's value, not into the answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,16 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
+class FieldResult:
+    name: str
+    passed: bool
+    confidence: float
+    risk: Risk
+    citations: tuple[Citation, ...]
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
     passed: bool
     confidence: float
@@ -54,4 +66,5 @@ class Verdict:
     claims: tuple[Claim, ...]
     findings: tuple[Finding, ...]
     passages: tuple[Citation, ...] = ()  # everything retrieved, cited or not
-    models: dict[str, str] = field(default_factory=dict)
+    models: dict[str, str] = dataclasses.field(default_factory=dict)
+    fields: tuple[FieldResult, ...] = ()

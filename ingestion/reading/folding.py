@@ -50,6 +50,13 @@ _CHANGES = re.compile(
       | \x01""",
     re.VERBOSE,
 )
+# For finding a quotation: only a space between digits is kept, and a word may be hyphenated or in bold.
+_TIGHT_CHANGES = re.compile(
+    rf"""(?P<space>(?<=\d){_GAP}++(?=\d))
+      | (?P<joined>{_GAP}+ | (?<=[a-z])-(?={_GAP}*[a-z]) | \*\*)
+      | \x01""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +76,12 @@ class Folded:
         return first, self.origin(end - 1) + 1 if end > start else first
 
 
-def fold(text: str) -> Folded:
+def fold(text: str, *, tight: bool = False) -> Folded:
     mapped = text.translate(_CHARACTERS)
     pieces: list[str] = []
     starts, origins = [0], [0]
     copied = length = 0
-    for change in _CHANGES.finditer(mapped):
+    for change in (_TIGHT_CHANGES if tight else _CHANGES).finditer(mapped):
         at = change.start()
         replacement = "" if change["joined"] else " " if change["space"] else _fold_character(text[at])
         length += at - copied

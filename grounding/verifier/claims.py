@@ -1,0 +1,232 @@
+"""Splits an answer into assertions, lifting off list marks, courtesies and frames such as 根据第五条."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from grounding.verifier.language.references import Reference, find_references
+from grounding.verifier.language.wordlists import pattern
+from ingestion.reading.folding import Folded, fold
+
+_MARKUP, _END, _FRAME, _ASIDE = map(pattern, ("markup", "sentence_end", "frame", "aside"))
+_POINTER, _COURTESY, _YES, _NO = map(pattern, ("pointer", "courtesy", "yes", "no"))
+_QUOTATION = re.compile(
+    r"“(?:[^“”]|“[^“”]*+”)++”|「[^「」]++」|『[^『』]++』|(?<!\d)[\"＂][^\"＂]++[\"＂]"
+    r"|‘[^‘’\n]++’(?![a-z])|(?<![\w.,])'(?=\w)[^'\n]{4,}+'(?!\w)"
+)
+_CLAUSE = re.compile(r"[^,;:。.!?()\[\]]+[,;:。.!?()\[\] ]*")
+_STOPS = ",;:。.!?()[] "
+_WRAPPED = 24  # a shorter line that ends without a stop is an item, not wrapped text
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Cited:
+    reference: Reference
+    span: Span
+
+
+@dataclass(slots=True)
+class Assertion:
+    """`text` is what is asserted; `positions` has the answer's offset for each of its characters."""
+
+    start: int
+    end: int
+    text: str
+    positions: list[int]
+    cited: list[Cited] = field(default_factory=list)
+    quotations: list[Span] = field(default_factory=list)
+    reply: bool | None = None  # the yes or no that opens it
+    reply_span: Span = (0, 0)
+    body: int = 0  # where `text` goes on after that yes or no
+
+    def prefix(self, other: "Assertion", joint: str = "") -> None:
+        self.text = other.text + joint + self.text
+        self.positions = other.positions + other.positions[-1:] * len(joint) + self.positions
+        self.cited = other.cited + self.cited
+        self.quotations = other.quotations + self.quotations
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    sentences: list[Assertion]
+    is_item: bool
+    is_lead_in: bool
+
+
+def split_answer(answer: str) -> list[Assertion]:
+    marks = [match for match in _MARKUP.finditer(answer) if match[0]]
+    hidden = {at for match in marks for at in range(*match.span())}
+    items = {match.start() for match in marks if match[0].strip(" \t*") or match[0].lstrip().startswith("* ")}
+    quotations = [match.span() for match in _QUOTATION.finditer(answer)]
+    lines = list(_lines(answer, hidden, items, quotations))
+    assertions = _with_replies(_with_pointers(_with_lead_ins(lines)))
+    _cover(assertions, answer)
+    return assertions
+
+
+def _lines(answer: str, hidden: set[int], items: set[int], quotations: list[Span]) -> Iterator[_Line]:
+    quoted = {at for start, end in quotations for at in range(start + 1, end - 1)}
+    header: list[list[int]] = []
+    for start, end in _line_spans(answer, items, quoted):
+        kept = [at for at in range(start, end) if at not in hidden]
+        line = answer[start:end].strip()
+        if not any(answer[at].isalnum() for at in kept):
+            continue
+        if line.startswith("|"):
+            cells = _cells(answer, kept)
+            if header:
+                yield _Line([_row(answer, header, cells, quotations)], is_item=True, is_lead_in=False)
+            elif re.match(r"\s*\|?\s*:?--.*\n\s*\|.*\w", answer[end:]):
+                header = cells
+            else:
+                yield _Line([_row(answer, [], cells, quotations)], is_item=True, is_lead_in=False)
+            continue
+        header = []
+        is_heading = line.startswith("#") or bool(re.fullmatch(r"\*\*[^*。.]{1,30}\*\*", line))
+        sentences = [_assertion(answer, piece, quotations) for piece in _sentences(answer, kept, quoted)]
+        yield _Line(sentences, start in items and not is_heading, is_heading or line.rstrip("* ")[-1] in ":：")
+
+
+def _line_spans(answer: str, items: set[int], quoted: set[int]) -> Iterator[Span]:
+    start = 0
+    for match in re.finditer(r"([^\n]*)\n", answer):
+        line, following = match[1].strip(), answer[match.end() : match.end() + 12]
+        runs_on = line[-1:].isalnum() or line[-1:] in ",，、"
+        is_wrapped = runs_on and following[:1].isalnum() and not re.search("[:：]", following)
+        is_wrapped = is_wrapped and (len(line) >= _WRAPPED or not line[-1:].isalnum()) and line[:1] != "#"
+        if match.end() - 1 not in quoted and (match.end() in items or not is_wrapped or not line):
+            yield start, match.end() - 1
+            start = match.end()
+    yield start, len(answer)
+
+
+def _cells(answer: str, kept: list[int]) -> list[list[int]]:
+    line = "".join(answer[at] for at in kept)
+    return [kept[match.start() + 1 : match.end()] for match in re.finditer(r"\|[^|]*(?=\||[^|\s]$)[^|]?", line)]
+
+
+def _row(answer: str, header: list[list[int]], cells: list[list[int]], quotations: list[Span]) -> Assertion:
+    row = Assertion(cells[0][0], cells[-1][-1] + 1, "", [])
+    for index in reversed(range(len(cells))):
+        row.prefix(_assertion(answer, cells[index], quotations), "，")
+        if index < len(header):
+            row.prefix(_assertion(answer, header[index], quotations), " ")
+    return row
+
+
+def _sentences(answer: str, kept: list[int], quoted: set[int]) -> Iterator[list[int]]:
+    line = "".join(answer[at] for at in kept)
+    start = 0
+    for match in _END.finditer(line):
+        opened = line[start : match.end()]
+        is_bracketed = opened.count("（") + opened.count("(") > opened.count("）") + opened.count(")")
+        if kept[match.end() - 1] not in quoted and not (is_bracketed and len(opened) < 300):
+            yield kept[start : match.end()]
+            start = match.end()
+    if line[start:].strip():
+        yield kept[start:]
+
+
+def _assertion(answer: str, kept: Sequence[int], quotations: list[Span]) -> Assertion:
+    if not kept:
+        return Assertion(0, 0, "", [])
+    folded = fold("".join(answer[at] for at in kept))
+    own = [span for span in quotations if kept[0] <= span[0] <= kept[-1]]
+    lifted: set[int] = set()
+    cited = []
+    for start, end in _lifted(folded):
+        first, last = folded.span(start, end)
+        if any(a < kept[first] < b for a, b in own):
+            continue
+        lifted.update(range(first, last))
+        for a, b, reference in find_references(folded.text[start:end]):
+            first, last = folded.span(start + a, start + b)
+            cited.append(Cited(reference, (kept[first], kept[last - 1] + 1)))
+    positions = [at for index, at in enumerate(kept) if index not in lifted]
+    text = "".join(answer[at] for at in positions)
+    lead = len(text) - len(text.lstrip())
+    text = text.strip() if any(map(str.isalnum, text)) else ""
+    return Assertion(kept[0], kept[-1] + 1, text, positions[lead : lead + len(text)], cited, own)
+
+
+def _lifted(folded: Folded) -> Iterator[Span]:
+    text = folded.text
+    if _POINTER.fullmatch(text.strip(_STOPS)) and text:
+        yield 0, len(text)
+        return
+    position = 0
+    for clause in _CLAUSE.finditer(text):
+        if clause.start() < position:
+            continue
+        is_opening = clause.start() == position
+        frame = _FRAME.match(text, clause.start())
+        if frame and (is_opening or frame[0].startswith(("根据", "依", "按", "under", "per", "acc"))):
+            position = frame.end()
+            yield frame.span()
+        elif _COURTESY.fullmatch(clause[0].strip(_STOPS)) and (is_opening or len(clause[0]) > 4):
+            position = clause.end() if is_opening else position
+            yield clause.span()
+    yield from (match.span() for match in _ASIDE.finditer(text, position))
+
+
+def _with_lead_ins(lines: list[_Line]) -> list[Assertion]:
+    """Reads each item of a list together with the line that introduces it."""
+    found: list[Assertion] = []
+    lead_in: Assertion | None = None
+    is_used = False
+    for line in lines:
+        sentences = list(line.sentences)
+        opening = sentences.pop() if line.is_lead_in and line is not lines[-1] else None
+        if is_used and not line.is_item:
+            lead_in = None
+        if lead_in and (first := sentences[0] if sentences else None if is_used else opening):
+            first.prefix(lead_in, "" if lead_in.text[-1:] in ":：" else "：")
+            first.start = first.start if is_used else lead_in.start
+            is_used = True
+        found += sentences
+        if opening:
+            lead_in, is_used = opening, False
+    return found
+
+
+def _with_pointers(sentences: list[Assertion]) -> list[Assertion]:
+    """Gives a sentence that only names a provision to the assertion beside it."""
+    kept = [sentence for sentence in sentences if sentence.text]
+    for sentence in sentences:
+        if not sentence.text and sentence.cited:
+            before = [other for other in kept if other.start < sentence.start]
+            if not kept:
+                kept.append(sentence)
+            else:
+                (before[-1] if before else kept[0]).cited += sentence.cited
+    return kept
+
+
+def _with_replies(assertions: list[Assertion]) -> list[Assertion]:
+    """Joins an opening 能。 or No. to the sentence that explains it."""
+    if not assertions or not (opening := re.match(r"[^,，。.!！;；:：—]+[,，。.!！;；:：—]*\s*", assertions[0].text)):
+        return assertions
+    first = assertions[0]
+    word = fold(opening[0]).text.strip(_STOPS + "-")
+    if not (_YES.fullmatch(word) or _NO.fullmatch(word)):
+        return assertions
+    span, body = (first.positions[0], first.positions[len(word) - 1] + 1), opening.end()
+    if opening.end() == len(first.text) and len(assertions) > 1:
+        joint = " " if word.isascii() else ""
+        assertions[1].prefix(first, joint)
+        assertions[1].start, body = first.start, body + len(joint)
+        assertions = assertions[1:]
+    assertions[0].reply, assertions[0].reply_span, assertions[0].body = bool(_YES.fullmatch(word)), span, body
+    return assertions
+
+
+def _cover(assertions: list[Assertion], answer: str) -> None:
+    """Stretches the assertions over the marks and courtesies between them, so that they cover the answer."""
+    start = 0
+    for assertion in assertions:
+        end = len(answer) if assertion is assertions[-1] else assertion.end
+        piece = answer[start:end]
+        assertion.start, assertion.end = end - len(piece.lstrip()), start + len(piece.rstrip())
+        start = end

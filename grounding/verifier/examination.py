@@ -1,0 +1,139 @@
+"""Everything that happens to an answer before any model reads it."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from grounding.verifier.addresses import bearing, sentences_at
+from grounding.verifier.claims import Assertion, split_answer
+from grounding.verifier.comparison import Comparison
+from grounding.verifier.corpus import Corpus
+from grounding.verifier.evidence import choose, search
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.policy import Policy
+from grounding.verifier.quoting import places
+from grounding.verifier.request import score_request
+from grounding.verifier.rules import EVIDENCE_CHECKS, POINTER_CHECKS, citations, logic
+from grounding.verifier.scoring.types import ScoreRequest
+from grounding.verifier.sentences import Sentence
+from grounding.verifier.submission import Submission
+from grounding.verifier.verdict import Finding
+from ingestion.reading.bilingual import Bilingual
+
+logger = logging.getLogger(__name__)
+
+LONGEST_ANSWER = 20_000
+LONGEST_CLAIM = 3_000
+MOST_CLAIMS = 300
+_MOST_POINTED = 30
+
+_NO_CLAIM = Bilingual("回答中没有可以核验的内容。", "The answer makes no claim that can be checked.")
+_NO_EVIDENCE = Bilingual("所查文件中找不到“{words}”的依据。", 'The documents in scope hold no evidence for "{words}".')
+_TOO_LONG = Bilingual(
+    f"回答超出可核验的长度（全文 {LONGEST_ANSWER} 字、{MOST_CLAIMS} 句，每句及问题 {LONGEST_CLAIM} 字）。",
+    f"The answer is too long to check: at most {LONGEST_ANSWER} characters and {MOST_CLAIMS} sentences, "
+    f"with {LONGEST_CLAIM} characters to a sentence or question.",
+)
+_RULE_ERROR = Bilingual(
+    "核验规则出错（{cause}），回答未能核验。", "A rule failed ({cause}), so the answer is not verified."
+)
+
+
+@dataclass(frozen=True)
+class ExaminedClaim:
+    comparison: Comparison
+    findings: list[Finding]
+    request: ScoreRequest | None  # None where no evidence was found
+
+    @property
+    def start(self) -> int:
+        return self.comparison.assertion.start
+
+    @property
+    def end(self) -> int:
+        return self.comparison.assertion.end
+
+
+@dataclass(frozen=True)
+class Examination:
+    claims: list[ExaminedClaim]
+    overall: list[Finding]  # about the answer as a whole
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*(finding for claim in self.claims for finding in claim.findings), *self.overall]
+
+
+def examine(submission: Submission, policy: Policy) -> Examination:
+    answer, question = submission.answer, submission.question or ""
+    assertions = split_answer(answer[:LONGEST_ANSWER])
+    longest = max(map(len, [question, *(assertion.text for assertion in assertions)]))
+    if len(answer) > LONGEST_ANSWER or len(assertions) > MOST_CLAIMS or longest > LONGEST_CLAIM:
+        return Examination([], [Finding("too_long", _TOO_LONG, 0, len(answer), "medium")])
+    if not assertions:
+        return Examination([], [Finding("no_claim", _NO_CLAIM, 0, len(answer), "low")])
+    supplied = citations.resolve(submission.citations, submission.corpus)
+    pointed = [sentence for each in supplied for sentence in each.sentences]
+    comparisons = [_compare(answer, each, question, submission.corpus, policy, pointed) for each in assertions]
+    for index, comparison in enumerate(comparisons):
+        comparison.siblings = [
+            each.claim for each in comparisons[max(index - 8, 0) : index + 9] if each is not comparison
+        ]
+    comparisons[0].answered_from = [sentence for each in comparisons for sentence in each.evidence.core]
+    overall = [
+        *_guarded(lambda: logic.check(comparisons), comparisons[0]),
+        *_guarded(lambda: citations.check(supplied, comparisons), comparisons[0]),
+    ]
+    return Examination([_examine_claim(each) for each in comparisons], overall)
+
+
+def _compare(
+    answer: str, assertion: Assertion, asked: str, corpus: Corpus, policy: Policy, supplied: Sequence[Sentence]
+) -> Comparison:
+    body = assertion.text[assertion.body :], assertion.positions[assertion.body :]
+    claim, question = Statement(*body), Statement(asked)
+    references = [*(each.reference for each in assertion.cited), *(t.reference for t in claim.tokens if t.reference)]
+    named = bearing(corpus.sources, references)
+    quotations = {span: places(answer[slice(*span)], corpus.sources) for span in assertion.quotations}
+    cited = [sentence for reference in references for sentence in sentences_at(reference, named)]
+    quoted = [sentence for found in quotations.values() for place in found for sentence in place.sentences]
+    pointed = list(dict.fromkeys([*supplied, *quoted, *cited]))
+    found = search(corpus, claim, question)
+    if len(named) < len(corpus.sources):
+        pointed = pointed or [sentence for sentence in found if sentence.source in named]
+    candidates = list(dict.fromkeys([*found, *pointed[:_MOST_POINTED]]))
+    if len({sentence.source for sentence in candidates}) > 1:
+        main = choose(claim, question, candidates, pointed).candidates[0].source
+    else:
+        main = candidates[0].source if candidates else None
+    if main:
+        claim, question = Statement(*body, main.cast), Statement(asked, None, main.cast)
+    evidence = choose(claim, question, candidates, pointed)
+    return Comparison(answer, assertion, claim, question, evidence, quotations, corpus, policy)
+
+
+def _examine_claim(c: Comparison) -> ExaminedClaim:
+    checks = (*POINTER_CHECKS, *(EVIDENCE_CHECKS if c.evidence.core else ()))
+    findings = [finding for check in checks for finding in _guarded(lambda: check(c), c)]  # noqa: B023
+    if not c.evidence.core:
+        return ExaminedClaim(c, [c.finding("no_evidence", c.whole, _NO_EVIDENCE, risk="medium"), *findings], None)
+    findings = list(_distinct(findings))
+    return ExaminedClaim(c, findings, score_request(c, is_held=bool(findings)))
+
+
+def _guarded(check: Callable[[], Iterable[Finding]], c: Comparison) -> list[Finding]:
+    """A rule that breaks holds the answer."""
+    try:
+        return [finding for finding in check() if finding.rule not in c.policy.disabled_rules]
+    except Exception as error:
+        logger.exception("A rule failed")
+        return [c.finding("rule_error", c.whole, _RULE_ERROR, cause=type(error).__name__)]
+
+
+def _distinct(findings: list[Finding]) -> Iterator[Finding]:
+    """The first finding on each span of the answer."""
+    seen = set()
+    for finding in findings:
+        if (finding.start, finding.end, finding.rule) not in seen:
+            seen.add((finding.start, finding.end, finding.rule))
+            yield finding

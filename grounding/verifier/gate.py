@@ -1,0 +1,102 @@
+"""Turns an examined answer and its scores into a verdict."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from grounding.verifier.comparison import Comparison
+from grounding.verifier.examination import Examination, ExaminedClaim
+from grounding.verifier.rules.terms import OPERATIVE
+from grounding.verifier.scoring.types import Score
+from grounding.verifier.verdict import Citation, Claim, Finding, Risk, Verdict
+from ingestion.reading.bilingual import Bilingual
+
+_DOUBTED = Bilingual(
+    "不能确认“{words}”（置信度 {confidence}，低于 {threshold}）。原文是：“{passage}”",
+    '"{words}" could not be confirmed (confidence {confidence}, under {threshold}). The source says: "{passage}"',
+)
+_SCATTERED = Bilingual(
+    "“{words}”依据的段落相隔 {distance} 段，置信度因此降至 {confidence}，低于 {threshold}。",
+    '"{words}" rests on paragraphs {distance} apart, which lowers its confidence to {confidence}, under {threshold}.',
+)
+_UNLIKE = Bilingual(
+    "“{words}”与原文的相似度为 {similarity}，低于 {threshold}：“{passage}”",
+    '"{words}" has a similarity of {similarity} to its evidence, under {threshold}: "{passage}"',
+)
+_RISKS: tuple[Risk, ...] = ("low", "medium", "high")
+_PASSAGES = 5
+# What is left of a claim's confidence when a rule holds it.
+_HELD = 0.5
+
+
+def highest(risks: Iterable[Risk]) -> Risk:
+    return max(risks, key=_RISKS.index, default="low")
+
+
+def decide(examination: Examination, scores: Iterator[Score]) -> Verdict:
+    """Takes one of `scores` for each claim that asked for one."""
+    claims: list[Claim] = []
+    findings: list[Finding] = []
+    for examined in examination.claims:
+        claim, doubts = _judge(examined, next(scores)) if examined.request else (_unfounded(examined), [])
+        claims.append(claim)
+        findings += [*examined.findings, *doubts]
+    findings = list(dict.fromkeys([*findings, *examination.overall]))
+    confidence = min((claim.confidence for claim in claims), default=0.0) * (_HELD if examination.overall else 1)
+    stated = (stated_risk(examined.comparison) for examined in examination.claims)
+    risk = highest(finding.risk for finding in findings) if findings else highest(stated)
+    return Verdict(
+        not findings, confidence, risk, tuple(claims), tuple(findings), _passages(examination.claims, claims)
+    )
+
+
+def _unfounded(examined: ExaminedClaim) -> Claim:
+    return Claim(examined.start, examined.end, 0.0, 1.0, ())
+
+
+def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]:
+    c = examined.comparison
+    decay = c.policy.decay**c.evidence.distance
+    confidence = score.confidence * decay * (_HELD if examined.findings else 1)
+    cited = dict.fromkeys([*c.evidence.core, *(each for each in c.evidence.whole if each.chunk.kind != "heading")])
+    citations = tuple(sentence.source.cite(sentence, similarity=score.similarity) for sentence in cited)
+    doubts = [] if examined.findings else [replace(each, by_model=True) for each in _doubts(c, score, confidence)]
+    return Claim(examined.start, examined.end, confidence, decay, citations), doubts
+
+
+def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]:
+    policy, positions = c.policy, c.assertion.positions
+    risk = highest([stated_risk(c), "medium"])
+    # Written so that a score that is not a number holds.
+    if not confidence >= policy.min_confidence:
+        is_scattered = score.confidence >= policy.min_confidence
+        span = c.whole
+        if score.doubted and positions and not is_scattered:
+            doubted = positions[slice(*score.doubted)] or positions
+            span = min(doubted), max(doubted) + 1
+        figures = {"confidence": _floor(confidence), "threshold": f"{policy.min_confidence:g}"}
+        message = _SCATTERED if is_scattered else _DOUBTED
+        yield c.finding("confidence", span, message, risk=risk, distance=str(c.evidence.distance), **figures)
+    if policy.min_similarity and "similarity" not in policy.disabled_rules and score.similarity < policy.min_similarity:
+        figures = {"similarity": _floor(score.similarity), "threshold": f"{policy.min_similarity:g}"}
+        yield c.finding("similarity", c.whole, _UNLIKE, risk=risk, **figures)
+
+
+def _floor(share: float) -> str:
+    """Rounds down, so that 0.818 is not shown as the 0.82 that it fell short of."""
+    return f"{share:.6f}"[:-4]
+
+
+def stated_risk(c: Comparison) -> Risk:
+    tokens = c.claim.tokens
+    is_high = any(token.kind in ("value", "party", "reference", "force") or token.key in OPERATIVE for token in tokens)
+    cites_article = any(each.reference.steps for each in c.assertion.cited)
+    return "high" if is_high or cites_article or c.assertion.reply is not None else "low"
+
+
+def _passages(examined: Sequence[ExaminedClaim], claims: Sequence[Claim]) -> tuple[Citation, ...]:
+    cited = [citation for claim in claims for citation in claim.citations]
+    seen = (sentence for each in examined for sentence in each.comparison.evidence.candidates[:_PASSAGES])
+    found: dict[tuple[str, int], Citation] = {}
+    for citation in (*cited, *(sentence.source.cite(sentence) for sentence in seen)):
+        found.setdefault((citation.source, citation.start), citation)
+    return tuple(found.values())

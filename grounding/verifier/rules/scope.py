@@ -1,0 +1,112 @@
+"""One claim rests on one document, on text that has been confirmed, and on a point that no other disputes."""
+
+from collections.abc import Iterator
+
+from grounding.verifier.addresses import has_title
+from grounding.verifier.comparison import Comparison
+from grounding.verifier.evidence import support
+from grounding.verifier.matching import best_presence
+from grounding.verifier.rules.values import comparable, stated_at
+from grounding.verifier.source import Source, search_terms
+from grounding.verifier.verdict import Finding
+from ingestion.reading.bilingual import Bilingual
+from ingestion.reading.folding import fold
+
+_STITCHED = Bilingual(
+    "“{words}”由《{first}》和《{second}》拼接而成，没有一份文件这样说。",
+    '"{words}" is put together from {first} and {second}. No one document says it.',
+)
+_DISAGREE = Bilingual(
+    "《{first}》写的是“{words}”，《{second}》写的是“{stated}”，问题和回答都没有说明指哪一份。",
+    '{first} says "{words}" and {second} says "{stated}". Neither the question nor the answer says which is meant.',
+)
+_DOUBTFUL = Bilingual(
+    "“{words}”的依据识别存疑或带有修订，须先由管理员核实：“{passage}”",
+    '"{words}" rests on text that was read doubtfully or is under revision. An admin must confirm it first: "{passage}"',
+)
+
+
+def check(c: Comparison) -> Iterator[Finding]:
+    for sentence in dict.fromkeys(other for each in c.evidence.core for other in (each, *each.lead_ins)):
+        marks = (mark for mark in sentence.source.reading.marks if mark.kind != "ocr")
+        if any(mark.start <= sentence.end and sentence.start <= mark.end for mark in marks):
+            yield c.finding("doubtful_source", c.whole, _DOUBTFUL, sentence)
+    if len(c.corpus.sources) > 1:
+        yield from _check_stitching(c)
+        yield from _check_agreement(c)
+
+
+def _name(source: Source) -> str:
+    return source.reading.title or source.name
+
+
+def _check_stitching(c: Comparison) -> Iterator[Finding]:
+    main = c.evidence.core[0].source
+    own = [sentence for sentence in c.nearby if sentence.source is main]
+    for sentence in c.evidence.core[1:]:
+        other = sentence.source
+        if other is main or _are_related(main, other) or (_is_named(c, main, other) and _is_named(c, other, main)):
+            continue
+        c.signal("stitched", 1)
+        if support(c.claim, [*own, sentence]) - support(c.claim, own) >= 1:
+            yield c.finding("stitching", c.whole, _STITCHED, sentence, first=_name(main), second=_name(other))
+            return
+
+
+def _are_related(first: Source, second: Source) -> bool:
+    """Parts of one law, or a document and one that it names: a law and its interpretation, a contract and its rider."""
+    if first.reading.title and first.reading.title == second.reading.title:
+        return _parties(first) == _parties(second)
+    return any(
+        f"《{title}》" in one.tight.text.replace("中华人民共和国", "") or any(title in own for own in one.titles)
+        for one, two in ((first, second), (second, first))
+        for title in two.titles
+        if len(title) > 2
+    )
+
+
+def _parties(source: Source) -> set[str]:
+    return {name for party in source.cast.parties.values() for name in party.names}
+
+
+def _is_named(c: Comparison, source: Source, other: Source) -> bool:
+    """Whether the question or the answer says something that fits the source's title or parties, and not the other's."""
+    text = fold(f"{c.question.raw}|{c.answer}").text
+    if any(
+        each.reference.title and has_title(source, each.reference.title) and not has_title(other, each.reference.title)
+        for each in c.assertion.cited
+    ):
+        return True
+    own, others = (
+        search_terms(fold("|".join([each.reading.title, each.name, *_parties(each)])).text) for each in (source, other)
+    )
+    return bool({term for term in own - others if len(term) > 1} & search_terms(text))
+
+
+def _check_agreement(c: Comparison) -> Iterator[Finding]:
+    main = c.evidence.core[0].source
+    elsewhere = [sentence for sentence in c.evidence.candidates if sentence.source is not main]
+    for token in c.claim.of_kind("value"):
+        value, same = token.value, stated_at(c, token)
+        if value is None or same is None:
+            continue
+        around = [each for each in c.around(token) if each.kind == "word"]
+        mine = [each.statement for each in (same.spot.sentence, *same.spot.sentence.context)]
+        for spot in c.spots(lambda other: comparable(value, other.value), elsewhere):  # noqa: B023
+            rival = c.best(token, [spot])
+            theirs = [each.statement for each in (spot.sentence, *spot.sentence.context)]
+            # A word of the claim that only its own evidence has tells the two provisions apart.
+            differs = sum(best_presence(each, mine) == 1 and best_presence(each, theirs) < 0.5 for each in around)
+            agrees = best_presence(token, theirs) == 1
+            if not rival or agrees or differs > len(around) // 4 or rival.affinity < max(0.3, 0.6 * same.affinity):
+                continue
+            other = spot.sentence.source
+            if not _is_named(c, main, other) and not _cites_only(
+                c, same.spot.sentence.chunk.article, spot.sentence.chunk.article
+            ):
+                yield c.finding("disagreement", [token], _DISAGREE, spot, first=_name(main), second=_name(other))
+                return
+
+
+def _cites_only(c: Comparison, article: str | None, other: str | None) -> bool:
+    return article != other and any(each.reference.steps for each in c.assertion.cited)

@@ -1,0 +1,35 @@
+"""What a caller asks to have verified."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grounding.verifier.corpus import Corpus
+
+
+@dataclass(frozen=True, slots=True)
+class SuppliedCitation:
+    """The caller's own pointer to evidence. It is checked, and never taken as proof."""
+
+    quote: str | None = None
+    article: str | None = None
+    start: int | None = None
+    end: int | None = None
+    source: str | None = None  # a source's key
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    value: str
+    quote: str | None = None
+    confidence: float | None = None  # the generator's own
+    label: str | None = None  # the field in the document's words, where `name` is an identifier
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    answer: str
+    question: str | None
+    corpus: Corpus
+    citations: Sequence[SuppliedCitation] = ()
+    fields: Sequence[Field] = ()
