@@ -5,7 +5,9 @@ from django.utils import timezone
 
 from accounts.changes import changing
 from accounts.models import Actor
+from audit.hashing import canonical_sha256
 from audit.models import AuditEvent
+from audit.signing import sign
 
 SYSTEM = "system"
 
@@ -30,6 +32,7 @@ def record(project_id: int, action: str, subject: Model, *, actor: Actor, **data
             data=data,
             previous_sha256=previous,
         )
-        event.sha256 = event.computed_sha256()
+        event.sha256 = canonical_sha256(event.statement())
+        event.signature = sign("event", event.sha256)
         event.save(force_insert=True)
     return event

@@ -1,10 +1,14 @@
 """Original files, stored by project and content hash."""
 
+from datetime import datetime
+
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
 
+from accounts.errors import RefusedError
 from audit.hashing import sha256_of
-from ingestion.models import Document
+from ingestion.models import Document, DocumentStatus
 
 
 class DamagedError(Exception):
@@ -20,6 +24,7 @@ def storage_path(project_id: int, sha256: str) -> str:
 
 
 def store_file(project_id: int, content: bytes) -> str:
+    """Storing a file again mends a damaged copy."""
     sha256 = sha256_of(content)
     path = storage_path(project_id, sha256)
     if _read(path) != content:
@@ -28,10 +33,32 @@ def store_file(project_id: int, content: bytes) -> str:
 
 
 def load_file(document: Document) -> bytes:
-    content = _read(storage_path(document.project_id, document.sha256))
+    if document.status == DocumentStatus.PURGED:
+        raise RefusedError("purged", _("%s has been purged.") % document.name, 410)
+    content = stored_bytes(document)
     if content is None or sha256_of(content) != document.sha256:
         raise DamagedError(document)
     return content
+
+
+def stored_bytes(document: Document) -> bytes | None:
+    """Whatever stands in the file's place, unchecked."""
+    return _read(_path_of(document))
+
+
+def file_stamp(document: Document) -> tuple[int, datetime] | None:
+    path = _path_of(document)
+    if not default_storage.exists(path):
+        return None
+    return default_storage.size(path), default_storage.get_modified_time(path)
+
+
+def delete_file(document: Document) -> None:
+    default_storage.delete(_path_of(document))
+
+
+def _path_of(document: Document) -> str:
+    return storage_path(document.project_id, document.sha256)
 
 
 def _read(path: str) -> bytes | None:

@@ -2,10 +2,11 @@ import uuid
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ApiKey, Project
-from audit.triggers import append_only
+from audit.triggers import append_only, frozen
 from ingestion.jobs import Job
 
 
@@ -16,6 +17,12 @@ class Source(models.Model):
     name = models.CharField(max_length=100)
     key = models.OneToOneField(ApiKey, models.PROTECT, null=True, related_name="source")
     allowed_networks = ArrayField(models.CharField(max_length=64), default=list)
+    urls = ArrayField(models.TextField(), default=list)
+    # Hosts that a listed URL may redirect to, besides those of the URLs themselves.
+    redirect_hosts = ArrayField(models.CharField(max_length=300), default=list)
+    # An HTTP header such as `Authorization: Bearer …`, encrypted.
+    credential = models.TextField(blank=True)
+    pull_every_hours = models.PositiveSmallIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True)
 
@@ -27,6 +34,20 @@ class DocumentStatus(models.TextChoices):
     READING = "reading", _("Being read")
     READY = "ready", _("Ready")
     FAILED = "failed", _("Unreadable")
+    PURGED = "purged", _("Purged")
+
+
+class Standing(models.TextChoices):
+    CURRENT = "current", _("In force")
+    SUPERSEDED = "superseded", _("Superseded")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+    REVOKED = "revoked", _("Source revoked")
+    PURGED = "purged", _("Purged")
+
+
+class DocumentQuerySet(models.QuerySet["Document"]):
+    def in_force(self) -> "DocumentQuerySet":
+        return self.filter(status=DocumentStatus.READY, superseded_by=None, withdrawn_at=None, source__revoked_at=None)
 
 
 class Document(Job):
@@ -44,9 +65,37 @@ class Document(Job):
     # The newest reading, which the next snapshot will pin.
     reading = models.OneToOneField("StoredReading", models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    # The URL that it was pulled from.
+    origin = models.TextField(blank=True)
+    # What its sender says that it replaces. That takes effect once it has been read.
+    replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    # What it may be a version of, for an admin to say.
+    resembles = models.ForeignKey("self", models.PROTECT, null=True, related_name="lookalikes")
+    superseded_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="predecessors")
+    withdrawn_at = models.DateTimeField(null=True)
+
+    objects = DocumentQuerySet.as_manager()
+
+    class Meta(Job.Meta):
+        indexes = [*Job.Meta.indexes, models.Index(fields=["source", "name"], name="document_by_name")]
+        triggers = frozen("id", "project", "source", "name", "sha256", "size", "created_at", "origin")
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def standing(self) -> Standing:
+        if self.status == DocumentStatus.PURGED:
+            return Standing.PURGED
+        if self.withdrawn_at:
+            return Standing.WITHDRAWN
+        if self.source.revoked_at:
+            return Standing.REVOKED
+        return Standing.SUPERSEDED if self.superseded_by_id else Standing.CURRENT
+
+    @property
+    def standing_label(self) -> str:
+        return str(self.standing.label)
 
 
 class StoredReading(models.Model):
@@ -57,6 +106,8 @@ class StoredReading(models.Model):
     content = models.BinaryField()
     sha256 = models.CharField(max_length=64)
     chunks_sha256 = models.CharField(max_length=64)
+    # Of the folded text, so it is the same for the same words in other bytes.
+    text_sha256 = models.CharField(max_length=64)
     characters = models.PositiveIntegerField()
     articles = models.PositiveIntegerField()
     warnings = models.PositiveIntegerField()
@@ -102,6 +153,10 @@ class Snapshot(models.Model):
     documents = models.ManyToManyField(Document, related_name="snapshots")
     error = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    checked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        triggers = frozen("id", "project", "created_at")
 
     def __str__(self) -> str:
         return self.id
@@ -125,7 +180,32 @@ class Manifest(models.Model):
     snapshot = models.OneToOneField(Snapshot, models.PROTECT, primary_key=True, related_name="manifest")
     content = models.JSONField()
     sha256 = models.CharField(max_length=64)
+    root = models.CharField(max_length=64)
+    signature = models.CharField(max_length=128)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         triggers = append_only()
+
+
+class SyncStatus(models.TextChoices):
+    FETCHING = "fetching", _("Fetching")
+    READING = "reading", _("Being read")
+    CHANGED = "changed", _("New snapshot")
+    UNCHANGED = "unchanged", _("No change")
+    FAILED = "failed", _("Failed")
+
+
+class Sync(Job):
+    """One pull of a source's listed URLs. As a job it is finished once they have been fetched."""
+
+    task_name = "ingestion.tasks.pull_source"
+    queue = "reading"
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="syncs")
+    status = models.CharField(max_length=16, choices=SyncStatus, default=SyncStatus.FETCHING)
+    # For each URL that gave nothing: `url`, `code`, and the cause in `zh` and `en`.
+    failures = models.JSONField(default=list)
+    documents = models.ManyToManyField(Document, related_name="syncs")
+    snapshot = models.OneToOneField(Snapshot, models.PROTECT, null=True, related_name="sync")
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -5,16 +5,20 @@ from dataclasses import asdict
 from uuid import UUID
 
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.changes import changing
 from accounts.errors import RefusedError
 from accounts.models import Actor, Project
-from audit.hashing import canonical_sha256
 from audit.log import record
-from ingestion.models import Document, DocumentStatus, Manifest, Pin, Snapshot, SnapshotStatus
+from ingestion.manifests import write_manifest
+from ingestion.models import Document, DocumentStatus, Pin, Snapshot, SnapshotStatus, Standing
 from ingestion.reading.bilingual import Bilingual
+from ingestion.refusals import logging_refusal
+from ingestion.standing import FALLEN
+from ingestion.wording import localized
 
 MAX_DOCUMENTS = 10_000
 NUMBERING_LOCK = 2
@@ -38,21 +42,33 @@ def load_snapshot(project: Project, snapshot_id: str) -> Snapshot:
 def require_sealed(snapshot: Snapshot) -> None:
     if snapshot.status != SnapshotStatus.SEALED:
         message = _("Snapshot %(id)s is not sealed; its status is “%(status)s”.")
-        raise RefusedError("snapshot_not_sealed", message % {"id": snapshot.pk, "status": snapshot.status})
+        message %= {"id": snapshot.pk, "status": snapshot.status}
+        raise RefusedError("snapshot_not_sealed", f"{message} {localized(snapshot.error)}".strip())
+
+
+def sealable(project: Project) -> QuerySet[Document]:
+    """What a new snapshot holds unless an admin chooses otherwise."""
+    return Document.objects.in_force().filter(project=project)
+
+
+def require_sealable(project: Project, document_ids: Collection[UUID]) -> list[Document]:
+    """A superseded document may be sealed, for questions about the law as it then stood."""
+    documents = list(project.documents.filter(pk__in=document_ids).select_related("source"))
+    if missing := set(document_ids) - {document.pk for document in documents}:
+        raise RefusedError("document_not_found", _("This project has no document %s.") % min(missing), 404)
+    if not documents:
+        raise RefusedError("no_documents", _("A snapshot needs at least one document."), 400)
+    for document in documents:
+        if (standing := document.standing) in FALLEN:
+            code = "source_revoked" if standing == Standing.REVOKED else f"document_{standing}"
+            raise RefusedError(code, localized(FALLEN[standing].format(name=document.name)))
+    return documents
 
 
 def seal_snapshot(project: Project, document_ids: Collection[UUID], *, actor: Actor) -> Snapshot:
     """Seal these documents now, or as soon as the last of them has been read."""
-    with changing(project.pk):
-        documents = list(project.documents.filter(pk__in=document_ids).select_related("source"))
-        if missing := set(document_ids) - {document.pk for document in documents}:
-            raise RefusedError(
-                "document_not_found", _("This project has no document %s.") % min(missing), 404
-            )
-        for document in documents:
-            if document.source.revoked_at:
-                message = _("%s comes from a source that is no longer on the whitelist.") % document.name
-                raise RefusedError("source_revoked", message)
+    with logging_refusal(project.pk, "snapshot.refused", project, actor=actor), changing(project.pk):
+        documents = require_sealable(project, document_ids)
         snapshot = project.snapshots.create(id=_next_id())
         snapshot.documents.set(documents)
         record(project.pk, "snapshot.requested", snapshot, actor=actor, documents=len(documents))
@@ -68,35 +84,31 @@ def advance_snapshots(document: Document) -> None:
 
 def _advance(snapshot: Snapshot) -> None:
     if failed := snapshot.documents.filter(status=DocumentStatus.FAILED).first():
-        snapshot.status = SnapshotStatus.FAILED
-        snapshot.error = {
-            "code": "unreadable",
-            **asdict(UNREADABLE.format(name=failed.name, **failed.error or {})),
-        }
-        snapshot.save()
-        record(snapshot.project_id, "snapshot.failed", snapshot, actor=None, document=str(failed.pk))
+        _fail(snapshot, failed, "unreadable", UNREADABLE.format(name=failed.name, **failed.error or {}))
     elif not snapshot.documents.filter(status=DocumentStatus.READING).exists():
-        _seal(snapshot)
+        documents = snapshot.documents.select_related("source").order_by("pk")
+        if fallen := next((document for document in documents if document.standing in FALLEN), None):
+            _fail(snapshot, fallen, str(fallen.standing), FALLEN[fallen.standing].format(name=fallen.name))
+        else:
+            _seal(snapshot, documents)
 
 
-def _seal(snapshot: Snapshot) -> None:
-    documents = snapshot.documents.order_by("pk").values_list(
-        "pk", "reading", "sha256", "reading__sha256", "reading__chunks_sha256"
-    )
+def _fail(snapshot: Snapshot, document: Document, code: str, cause: Bilingual) -> None:
+    snapshot.status, snapshot.error = SnapshotStatus.FAILED, {"code": code, **asdict(cause)}
+    snapshot.save()
+    record(snapshot.project_id, "snapshot.failed", snapshot, actor=None, document=str(document.pk), code=code)
+
+
+def _seal(snapshot: Snapshot, documents: QuerySet[Document]) -> None:
     Pin.objects.bulk_create(
-        Pin(snapshot=snapshot, document_id=pk, reading_id=reading) for pk, reading, *_ in documents
+        Pin(snapshot=snapshot, document_id=pk, reading_id=reading)
+        for pk, reading in documents.values_list("pk", "reading")
     )
-    content = {
-        "snapshot": snapshot.pk,
-        "documents": [
-            {"id": str(pk), "sha256": file, "reading_sha256": reading, "chunks_sha256": chunks}
-            for pk, _, file, reading, chunks in documents
-        ],
-    }
-    manifest = Manifest.objects.create(snapshot=snapshot, content=content, sha256=canonical_sha256(content))
+    manifest = write_manifest(snapshot)
     snapshot.status = SnapshotStatus.SEALED
     snapshot.save()
-    record(snapshot.project_id, "snapshot.sealed", snapshot, actor=None, manifest_sha256=manifest.sha256)
+    facts = {"manifest_sha256": manifest.sha256, "root": manifest.root}
+    record(snapshot.project_id, "snapshot.sealed", snapshot, actor=None, **facts)
 
 
 def _next_id() -> str:

@@ -1,34 +1,117 @@
 """Whether sealed documents may still be relied on. Standing changes; what was sealed does not."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+from django.db.models import QuerySet
+from django.dispatch import Signal
 
 from accounts.changes import changing
+from accounts.errors import RefusedError
+from ingestion.wording import localized
 from audit.log import record
-from ingestion.models import Document, Snapshot, SnapshotStatus
+from ingestion.alerts import alert_admins
+from ingestion.comparison import changed_spans
+from ingestion.files import DamagedError
+from ingestion.models import Document, Pin, Snapshot, SnapshotStatus, Standing
 from ingestion.reading.bilingual import Bilingual
+from ingestion.readings import load_reading
 
 NOT_SEALED = Bilingual("快照 {id} 已被隔离。", "Snapshot {id} is in quarantine.")
-SOURCE_REVOKED = Bilingual("《{name}》的来源已被移出白名单。", "The source of {name} has left the whitelist.")
+DAMAGED = Bilingual("《{name}》与封存时的哈希不符。", "{name} no longer matches its sealed hash.")
+QUARANTINED = Bilingual("快照 {id} 已被隔离：{zh}", "Snapshot {id} is in quarantine: {en}")
+CHANGED = Bilingual(
+    "所引《{name}》的条文已在新版本《{successor}》中修改或删除。",
+    "The cited text of {name} was changed or removed in its later version, {successor}.",
+)
+FALLEN = {
+    Standing.PURGED: Bilingual("《{name}》已被清除。", "{name} has been purged."),
+    Standing.WITHDRAWN: Bilingual("《{name}》已被撤回。", "{name} has been withdrawn."),
+    Standing.REVOKED: Bilingual("《{name}》的来源已被移出白名单。", "The source of {name} has left the whitelist."),
+}
+
+# Sent inside the change, with the project as sender and the `documents` that can no longer be relied on.
+standing_lost = Signal()
 
 
-def objection(
-    snapshot_id: str, cited: Iterable[tuple[str, int, int]], *, historical: bool
-) -> Bilingual | None:
+def objection(snapshot_id: str, cited: Iterable[tuple[str, int, int]], *, historical: bool) -> Bilingual | None:
     """Why these spans (document id, start, end) may not back a release now. Ask inside the release's transaction."""
     if not Snapshot.objects.filter(pk=snapshot_id, status=SnapshotStatus.SEALED).exists():
         return NOT_SEALED.format(id=snapshot_id)
-    documents = Document.objects.filter(pk__in={document_id for document_id, _, _ in cited})
-    if revoked := documents.filter(source__revoked_at__isnull=False).first():
-        return SOURCE_REVOKED.format(name=revoked.name)
+    return outdated(snapshot_id, cited, historical=historical)
+
+
+def outdated(snapshot_id: str, cited: Iterable[tuple[str, int, int]], *, historical: bool = False) -> Bilingual | None:
+    """Why these spans are no longer the law, if they are not."""
+    spans = defaultdict(list)
+    for document_id, start, end in cited:
+        spans[str(document_id)].append((start, end))
+    for pin in Pin.objects.filter(snapshot=snapshot_id, document__in=spans).select_related("document__source"):
+        if historical and pin.document.standing != Standing.PURGED:
+            continue
+        if reason := _fault_with(pin, spans[str(pin.document_id)]):
+            return reason
     return None
+
+
+def _fault_with(pin: Pin, spans: list[tuple[int, int]]) -> Bilingual | None:
+    document = pin.document
+    latest = latest_version(document)
+    for version in (document, latest):
+        if version.standing in FALLEN:
+            return FALLEN[version.standing].format(name=version.name)
+    if latest == document:
+        return None
+    try:
+        changed = _changed_spans(pin.reading_id, latest.reading_id)
+    except DamagedError as error:
+        return DAMAGED.format(name=error.document.name)
+    if any(start < last and first < end for start, end in spans for first, last in changed):
+        return CHANGED.format(name=document.name, successor=latest.name)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _changed_spans(old_reading_id: int, new_reading_id: int) -> list[tuple[int, int]]:
+    return changed_spans(load_reading(old_reading_id), load_reading(new_reading_id))
+
+
+def later_versions(document: Document) -> list[Document]:
+    """Oldest first."""
+    versions = [document]
+    while (successor := versions[-1].superseded_by) and successor not in versions:
+        versions.append(successor)
+    return versions[1:]
+
+
+def latest_version(document: Document) -> Document:
+    return [document, *later_versions(document)][-1]
 
 
 def report_damage(document: Document) -> None:
     """Quarantine every snapshot that sealed a document which no longer matches its hashes."""
-    with changing(document.project_id):
-        for snapshot in document.snapshots.filter(status=SnapshotStatus.SEALED):
-            snapshot.status = SnapshotStatus.QUARANTINED
-            snapshot.save()
-            record(
-                document.project_id, "snapshot.quarantined", snapshot, actor=None, document=str(document.pk)
-            )
+    snapshots = Snapshot.objects.filter(pins__document=document)
+    quarantine(document.project_id, snapshots, DAMAGED.format(name=document.name), document=str(document.pk))
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    """For pages and replies that use a file or a reading. Put it outside any transaction."""
+    try:
+        yield
+    except DamagedError as error:
+        report_damage(error.document)
+        raise RefusedError("damaged", localized(DAMAGED.format(name=error.document.name))) from None
+
+
+def quarantine(project_id: int, snapshots: QuerySet[Snapshot], cause: Bilingual, **facts: Any) -> None:
+    with changing(project_id):
+        for snapshot in snapshots.filter(status=SnapshotStatus.SEALED):
+            snapshot.status, snapshot.error = SnapshotStatus.QUARANTINED, {"code": "damaged", **asdict(cause)}
+            snapshot.save(update_fields=["status", "error"])
+            record(project_id, "snapshot.quarantined", snapshot, actor=None, **facts)
+            alert_admins(snapshot.project, QUARANTINED.format(id=snapshot.pk, **asdict(cause)), "snapshot", snapshot.pk)

@@ -1,6 +1,8 @@
+import json
 import time
 from uuid import UUID
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -8,6 +10,7 @@ from rest_framework.response import Response
 
 from accounts.api.problems import PROBLEM
 from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, page_of
+from accounts.errors import RefusedError
 from accounts.models import Scope
 from audit.hashing import sha256_of
 from ingestion.api.serializers import (
@@ -17,7 +20,7 @@ from ingestion.api.serializers import (
     UploadSerializer,
 )
 from ingestion.documents import add_documents, documents_of, load_document, uploaded_bytes
-from ingestion.sources import pushing_source
+from ingestion.sources import log_refused_push, pushing_source
 
 Uploaded = PolymorphicProxySerializer("Uploaded", [DocumentDetailSerializer, ArchiveSerializer], None)
 
@@ -43,10 +46,15 @@ class DocumentsView(KeyView):
         source = pushing_source(self.key, request.META["REMOTE_ADDR"])
         upload = self.validated(UploadSerializer)
         name, content, kind = upload["file"].name, uploaded_bytes(upload["file"]), upload.get("type", "")
-        ids = self.create_once(
-            [name, sha256_of(content), kind],
-            lambda: [d.pk for d in add_documents(source, name, content, actor=self.key, document_type=kind)],
-        )
+        replaces = load_document(self.project, upload["replaces"]) if "replaces" in upload else None
+        if replaces and replaces.source != source:
+            raise RefusedError("not_own_document", _("A source may replace only its own documents."), 403)
+
+        def add() -> list[UUID]:
+            added = add_documents(source, name, content, actor=self.key, document_type=kind, replaces=replaces)
+            return [document.pk for document in added]
+
+        ids = self.create_once([name, sha256_of(content), kind, upload.get("replaces")], add)
         documents = documents_of(self.project).filter(pk__in=ids).order_by("created_at")
         deadline = time.monotonic() + self.wait_seconds
         for document in documents.filter(wake_at__isnull=False):
@@ -54,6 +62,14 @@ class DocumentsView(KeyView):
         if len(documents) == 1 and not name.lower().endswith(".zip"):
             return Response(DocumentDetailSerializer(documents[0]).data, 201)
         return Response(ArchiveSerializer({"results": documents}).data, 201)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        """A push may be refused before `post` is reached, for its key or its scope."""
+        response = super().handle_exception(exc)
+        if self.request.method == "POST" and response.status_code in (401, 403, 413):
+            secret = self.request.headers.get("Authorization", "").partition(" ")[2].strip()
+            log_refused_push(secret, self.request.META["REMOTE_ADDR"], json.loads(response.content)["code"])
+        return response
 
 
 class DocumentView(KeyView):

@@ -4,9 +4,10 @@ from drf_spectacular.utils import extend_schema_field, inline_serializer
 from rest_framework import serializers
 
 from accounts.api.views import StrictSerializer
-from ingestion.models import Document, Snapshot
+from ingestion.models import Document, Snapshot, Standing
 from ingestion.readings import load_reading
 from ingestion.snapshots import MAX_DOCUMENTS
+from ingestion.standing import refusing_damage
 from ingestion.wording import localized
 
 Cause = inline_serializer("Cause", {"code": serializers.CharField(), "message": serializers.CharField()})
@@ -26,10 +27,13 @@ class UploadSerializer(serializers.Serializer[Any]):
     type = serializers.CharField(
         max_length=60, required=False, allow_blank=True, help_text="Such as `contract`."
     )
+    replaces = serializers.UUIDField(required=False, help_text="The source's document that this one supersedes.")
 
 
 class DocumentSerializer(serializers.ModelSerializer[Document]):
     type = serializers.CharField(source="document_type")
+    standing = serializers.ChoiceField(Standing.choices)
+    text_sha256 = serializers.CharField(source="reading.text_sha256", allow_null=True)
     title = serializers.CharField(source="reading.title", allow_null=True)
     articles = serializers.IntegerField(source="reading.articles", allow_null=True)
     error = CauseField()
@@ -43,6 +47,10 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
             "size",
             "type",
             "status",
+            "standing",
+            "superseded_by",
+            "resembles",
+            "text_sha256",
             "title",
             "articles",
             "error",
@@ -67,7 +75,8 @@ class DocumentDetailSerializer(DocumentSerializer):
 
     @extend_schema_field(WarningSerializer(many=True))
     def get_warnings(self, document: Document) -> Any:
-        warnings = load_reading(document.reading_id).warnings if document.reading_id else ()
+        with refusing_damage():
+            warnings = load_reading(document.reading_id).warnings if document.reading_id else ()
         return WarningSerializer(warnings, many=True).data
 
 
@@ -81,11 +90,13 @@ class SealSerializer(StrictSerializer):
 
 class SnapshotSerializer(serializers.ModelSerializer[Snapshot]):
     manifest_sha256 = serializers.CharField(source="manifest.sha256", allow_null=True)
+    root = serializers.CharField(source="manifest.root", allow_null=True, help_text="The manifest's Merkle root.")
+    signature = serializers.CharField(source="manifest.signature", allow_null=True)
     error = CauseField()
 
     class Meta:
         model = Snapshot
-        fields = ["id", "status", "documents", "manifest_sha256", "error", "created_at"]
+        fields = ["id", "status", "documents", "manifest_sha256", "root", "signature", "error", "created_at"]
 
 
 class SealedTextSerializer(serializers.Serializer[Any]):

@@ -2,17 +2,21 @@ import time
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.problems import PROBLEM
 from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, page_of
+from accounts.errors import RefusedError
+from ingestion.standing import refusing_damage
 from accounts.models import Scope
 from ingestion.api.serializers import SealedTextSerializer, SealSerializer, SnapshotSerializer
-from ingestion.models import Snapshot, SnapshotStatus
+from ingestion.models import DocumentStatus, Snapshot, SnapshotStatus
 from ingestion.readings import load_reading
-from ingestion.snapshots import load_snapshot, require_sealed, seal_snapshot
+from ingestion.refusals import logging_refusal
+from ingestion.snapshots import load_snapshot, require_sealable, require_sealed, seal_snapshot
 
 
 def _after_waiting(snapshot: Snapshot, seconds: int) -> Snapshot:
@@ -42,6 +46,8 @@ class SnapshotsView(KeyView):
     def post(self, request: Request) -> Response:
         """Seal documents into a snapshot. It stays `building` until each of them has been read."""
         body = self.validated(SealSerializer)
+        with logging_refusal(self.project.pk, "snapshot.refused", self.project, actor=self.key):
+            require_sealable(self.project, body["documents"])
         [created] = self.create_once(
             body, lambda: [seal_snapshot(self.project, body["documents"], actor=self.key).pk]
         )
@@ -69,7 +75,10 @@ class SealedTextView(KeyView):
         snapshot = load_snapshot(self.project, id)
         require_sealed(snapshot)
         pin = get_object_or_404(snapshot.pins, document=document)
-        text = load_reading(pin.reading_id).text
+        if pin.document.status == DocumentStatus.PURGED:
+            raise RefusedError("purged", _("%s has been purged.") % pin.document.name, 410)
+        with refusing_damage():
+            text = load_reading(pin.reading_id).text
         return Response(
             SealedTextSerializer({"document": document, "sha256": pin.document.sha256, "text": text}).data
         )
