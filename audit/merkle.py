@@ -38,7 +38,8 @@ def root_from(leaf: str, path: Sequence[Step]) -> str:
 
 
 def _leaf(digest: str) -> str:
-    return sha256_of(b"\0" + bytes.fromhex(digest))
+    """A leaf is the 64 characters of a hash, so even a value that is no hash gives a root, a wrong one."""
+    return sha256_of(b"\0" + digest.encode())
 
 
 def _node(left: str, right: str) -> str:

@@ -1,7 +1,7 @@
 """Taking documents in, and reading them."""
 
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -62,12 +62,14 @@ def add_documents(
     document_type: str = "",
     replaces: Document | None = None,
     origin: str = "",
+    batch: UUID | None = None,
 ) -> list[Document]:
     """Take in one file, or each member of a ZIP. A file that cannot be read becomes a failed document.
 
     `replaces` is the document that its sender says it supersedes, and `origin` the URL that it was pulled from.
+    Files that were sent together share a `batch`.
     """
-    documents = []
+    documents, batch = [], batch or uuid4()
     with logging_refusal(source.project_id, "document.refused", source, actor=actor):
         for member, data in unpack(content, name):
             if replaces and member != name:
@@ -80,6 +82,7 @@ def add_documents(
                 document_type=document_type,
                 replaces=replaces,
                 origin=origin,
+                batch=batch,
             )
             documents.append(_add_document(arrival, data, actor, alone=member == name))
     return documents

@@ -16,6 +16,8 @@ EDITION = re.compile(
     r"|^中华人民共和国|\W"
 )
 SERIAL_NUMBER = re.compile(r"(?:编号|合同号|案号|\b(?:contract|agreement|case) (?:no\.?|number)) ?:? ?([(\w][\w()/-]*)")
+ENACTMENT = re.compile(r"通过|修订|修正|公布|发布|amended|revised|enacted|adopted", re.IGNORECASE)
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 OPENING_CHARACTERS = 1000
 
 
@@ -32,6 +34,13 @@ def are_versions(old: Reading, new: Reading) -> bool:
     if _conflict(_parties(old), _parties(new)):
         return False
     return shared_text(old, new) >= (SHARED_UNDER_ONE_TITLE if stem else SHARED_WITHOUT_TITLES)
+
+
+def edition_year(reading: Reading) -> int | None:
+    """The last year in which, by the lines before its first article, the document was enacted or amended."""
+    first_article = next((chunk.start for chunk in reading.chunks if chunk.article), OPENING_CHARACTERS)
+    lines = [reading.text[chunk.start : chunk.end] for chunk in reading.chunks if chunk.end <= first_article]
+    return max((int(year) for line in lines if ENACTMENT.search(line) for year in YEAR.findall(line)), default=None)
 
 
 def shared_text(old: Reading, new: Reading) -> float:

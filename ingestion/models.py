@@ -67,6 +67,8 @@ class Document(Job):
     created_at = models.DateTimeField(auto_now_add=True)
     # The URL that it was pulled from.
     origin = models.TextField(blank=True)
+    # Shared by the files of one upload or ZIP, which never supersede each other unasked.
+    batch = models.UUIDField(default=uuid.uuid4)
     # What its sender says that it replaces. That takes effect once it has been read.
     replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     # What it may be a version of, for an admin to say.

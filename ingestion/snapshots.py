@@ -46,11 +46,6 @@ def require_sealed(snapshot: Snapshot) -> None:
         raise RefusedError("snapshot_not_sealed", f"{message} {localized(snapshot.error)}".strip())
 
 
-def sealable(project: Project) -> QuerySet[Document]:
-    """What a new snapshot holds unless an admin chooses otherwise."""
-    return Document.objects.in_force().filter(project=project)
-
-
 def require_sealable(project: Project, document_ids: Collection[UUID]) -> list[Document]:
     """A superseded document may be sealed, for questions about the law as it then stood."""
     documents = list(project.documents.filter(pk__in=document_ids).select_related("source"))

@@ -13,6 +13,7 @@ from django.dispatch import Signal
 from accounts.changes import changing
 from accounts.errors import RefusedError
 from ingestion.wording import localized
+from accounts.models import Project
 from audit.log import record
 from ingestion.alerts import alert_admins
 from ingestion.comparison import changed_spans
@@ -36,6 +37,11 @@ FALLEN = {
 
 # Sent inside the change, with the project as sender and the `documents` that can no longer be relied on.
 standing_lost = Signal()
+
+
+def current_documents(project: Project) -> QuerySet[Document]:
+    """What a new snapshot holds unless an admin chooses otherwise."""
+    return Document.objects.in_force().filter(project=project)
 
 
 def objection(snapshot_id: str, cited: Iterable[tuple[str, int, int]], *, historical: bool) -> Bilingual | None:

@@ -10,7 +10,7 @@ from accounts.models import Actor
 from audit.log import record
 from ingestion.alerts import alert_admins
 from ingestion.files import DamagedError
-from ingestion.likeness import are_versions, title_stem
+from ingestion.likeness import are_versions, edition_year, title_stem
 from ingestion.models import Document, DocumentStatus, Standing
 from ingestion.reading.bilingual import Bilingual
 from ingestion.reading.types import Reading
@@ -129,7 +129,8 @@ def _reads_alike(other: Document, reading: Reading) -> bool:
 def place_among_versions(document: Document, lookalike: Document | None) -> None:
     """Act on what is known of a document that has just been read. Call inside `changing`.
 
-    It supersedes another only if its sender said so, or if it reads alike and has the same source and name.
+    It supersedes another only if its sender said so, or if it reads alike and came later under the same name
+    from the same source.
     """
     document.refresh_from_db()
     if document.standing != Standing.CURRENT:
@@ -140,7 +141,7 @@ def place_among_versions(document: Document, lookalike: Document | None) -> None
             supersede(*_by_age(old, document), actor=None, basis="url" if document.origin else "sender")
         return
     namesakes = _in_force(document).filter(source=document.source_id, name=document.name, origin=document.origin)
-    if lookalike and namesakes.filter(pk=lookalike.pk).exists():
+    if lookalike and lookalike.batch != document.batch and lookalike in namesakes and _in_order(lookalike, document):
         old, new = _by_age(lookalike, document)
         supersede(old, new, actor=None, basis="name")
         if old.reading and new.reading and old.reading.text_sha256 != new.reading.text_sha256:
@@ -149,6 +150,12 @@ def place_among_versions(document: Document, lookalike: Document | None) -> None
         Document.objects.filter(pk=document.pk).update(resembles=other)
         message = MAY_BE_VERSION.format(name=document.name, other=other.name)
         alert_admins(document.project, message, "document", document.pk)
+
+
+def _in_order(one: Document, other: Document) -> bool:
+    """False when the later arrival is by its own account the earlier edition."""
+    first, second = (edition_year(load_reading(document.reading_id)) for document in _by_age(one, other))
+    return not (first and second and second < first)
 
 
 def _by_age(one: Document, other: Document) -> tuple[Document, Document]:
