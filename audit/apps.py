@@ -10,9 +10,7 @@ class AuditConfig(AppConfig):
         from accounts.changes import account_changed
         from audit.log import record
 
-        def record_account_change(
-            sender: Any, action: str, subject: Any, actor: Any, data: Any, **_: Any
-        ) -> None:
+        def record_account_change(sender: Any, action: str, subject: Any, actor: Any, data: Any, **_: Any) -> None:
             record(sender.pk, action, subject, actor=actor, **data)
 
         account_changed.connect(record_account_change, weak=False)

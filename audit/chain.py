@@ -35,7 +35,9 @@ def _event_faults(project_id: int, reached: int) -> Iterator[str]:
         name = f"audit event {event.sequence} ({event.action})"
         if event.sequence != sequence + 1:
             yield _deleted(sequence + 1, event.sequence - 1)
-        if not has_sha256(event.statement(), event.sha256) or not is_signed("event", event.sha256, event.signature, keys):
+        if not has_sha256(event.statement(), event.sha256) or not is_signed(
+            "event", event.sha256, event.signature, keys
+        ):
             yield f"{name} was changed: it does not match its signature"
         elif event.sequence == sequence + 1 and event.previous_sha256 != previous:
             yield f"{name} does not follow from the event that now stands before it"
@@ -68,7 +70,9 @@ def _is_genuine(checkpoint: Checkpoint) -> bool:
 
 def covered_by(checkpoint: Checkpoint) -> list[str]:
     """The hashes of the events under a checkpoint, in order."""
-    events = AuditEvent.objects.filter(project=checkpoint.project_id, sequence__range=(checkpoint.first, checkpoint.last))
+    events = AuditEvent.objects.filter(
+        project=checkpoint.project_id, sequence__range=(checkpoint.first, checkpoint.last)
+    )
     return list(events.order_by("sequence").values_list("sha256", flat=True))
 
 

@@ -118,7 +118,9 @@ def _identical(before: list[Provision], after: list[Provision]) -> dict[int, int
             if index not in taken:
                 free[numbered and provision.article, provision.context, provision.wording].append(index)
         for index, provision in enumerate(before):
-            if index not in pairs and (same := free[numbered and provision.article, provision.context, provision.wording]):
+            if index not in pairs and (
+                same := free[numbered and provision.article, provision.context, provision.wording]
+            ):
                 pairs[index] = same.pop()
     return pairs
 

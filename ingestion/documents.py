@@ -33,7 +33,8 @@ from ingestion.versions import lookalike_of, place_among_versions
 MAX_UPLOAD_MEGABYTES = 200
 WORTH_RETRYING = ("model_unavailable", "gave_up", "damaged")
 PURGED_BEFORE = Bilingual(
-    "该文件曾被管理员清除，只有管理员才能重新上传。", "An admin purged this file, and only an admin can upload it again."
+    "该文件曾被管理员清除，只有管理员才能重新上传。",
+    "An admin purged this file, and only an admin can upload it again.",
 )
 NO_MODEL = Bilingual("向量模型无法加载：{cause}", "The embedding model could not load: {cause}")
 
@@ -178,9 +179,7 @@ def _read(document: Document) -> None:
         index_reading(stored, reading)
         with changing(document.project_id):
             if first := document.finish(status=DocumentStatus.READY, reading=stored):
-                record(
-                    document.project_id, "document.read", document, actor=None, reading_sha256=stored.sha256
-                )
+                record(document.project_id, "document.read", document, actor=None, reading_sha256=stored.sha256)
                 place_among_versions(document, lookalike)
                 advance_snapshots(document)
                 advance_syncs(document.source)

@@ -24,7 +24,9 @@ CAUSES = {
         "{detail} 是内网地址，运维未将其列入 HCP_PRIVATE_NETWORKS。",
         "{detail} is a private address that the operator has not listed in HCP_PRIVATE_NETWORKS.",
     ),
-    "foreign_host": Bilingual("重定向到了该来源之外的主机 {detail}。", "It redirects to {detail}, off the source's hosts."),
+    "foreign_host": Bilingual(
+        "重定向到了该来源之外的主机 {detail}。", "It redirects to {detail}, off the source's hosts."
+    ),
     "bad_redirect": Bilingual(
         "重定向次数过多、目标无效，或从 https 降级为 http。",
         "It redirects too often, to something that is no address, or from https to http.",

@@ -35,7 +35,11 @@ def write_manifest(snapshot: Snapshot) -> Manifest:
     }
     root = tree_of(content).root
     return Manifest.objects.create(
-        snapshot=snapshot, content=content, sha256=canonical_sha256(content), root=root, signature=sign("snapshot", root)
+        snapshot=snapshot,
+        content=content,
+        sha256=canonical_sha256(content),
+        root=root,
+        signature=sign("snapshot", root),
     )
 
 

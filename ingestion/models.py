@@ -172,9 +172,7 @@ class Pin(models.Model):
     reading = models.ForeignKey(StoredReading, models.PROTECT, related_name="pins")
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["snapshot", "document"], name="one_reading_a_snapshot")
-        ]
+        constraints = [models.UniqueConstraint(fields=["snapshot", "document"], name="one_reading_a_snapshot")]
         triggers = append_only()
 
 

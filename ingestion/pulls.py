@@ -71,4 +71,6 @@ def _alert_to_new_failures(sync: Sync) -> None:
     before = source.syncs.filter(pk__lt=sync.pk).order_by("pk").last()
     known = {failure["url"] for failure in before.failures} if before else set()
     if any(failure["url"] not in known for failure in sync.failures):
-        alert_admins(source.project, PULL_FAILED.format(name=source.name, count=len(sync.failures)), "source", source.pk)
+        alert_admins(
+            source.project, PULL_FAILED.format(name=source.name, count=len(sync.failures)), "source", source.pk
+        )

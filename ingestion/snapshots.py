@@ -27,15 +27,11 @@ UNREADABLE = Bilingual("《{name}》无法读取：{zh}", "{name} could not be r
 
 def load_snapshot(project: Project, snapshot_id: str) -> Snapshot:
     if snapshot_id.strip().lower() == "latest":
-        message = _(
-            "Name a snapshot by its id. “latest” is refused, because it would mean other text tomorrow."
-        )
+        message = _("Name a snapshot by its id. “latest” is refused, because it would mean other text tomorrow.")
         raise RefusedError("latest_refused", message, 400)
     snapshot = project.snapshots.filter(pk=snapshot_id).first() if snapshot_id.isprintable() else None
     if snapshot is None:
-        raise RefusedError(
-            "snapshot_not_found", _("This project has no snapshot %s.") % snapshot_id[:40], 404
-        )
+        raise RefusedError("snapshot_not_found", _("This project has no snapshot %s.") % snapshot_id[:40], 404)
     return snapshot
 
 

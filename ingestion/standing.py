@@ -12,7 +12,6 @@ from django.dispatch import Signal
 
 from accounts.changes import changing
 from accounts.errors import RefusedError
-from ingestion.wording import localized
 from accounts.models import Project
 from audit.log import record
 from ingestion.alerts import alert_admins
@@ -21,6 +20,7 @@ from ingestion.files import DamagedError
 from ingestion.models import Document, Pin, Snapshot, SnapshotStatus, Standing
 from ingestion.reading.bilingual import Bilingual
 from ingestion.readings import load_reading
+from ingestion.wording import localized
 
 NOT_SEALED = Bilingual("快照 {id} 已被隔离。", "Snapshot {id} is in quarantine.")
 DAMAGED = Bilingual("《{name}》与封存时的哈希不符。", "{name} no longer matches its sealed hash.")

@@ -30,7 +30,9 @@ def queue_anchors() -> None:
     witnesses = Witnesses.from_environment()
     for method in witnesses.methods:
         anchors = Anchor.objects.filter(method=method)
-        owed = list(Manifest.objects.exclude(root__in=anchors.values("digest")).values_list("snapshot__project", "root"))
+        owed = list(
+            Manifest.objects.exclude(root__in=anchors.values("digest")).values_list("snapshot__project", "root")
+        )
         recent = anchors.filter(created_at__gt=timezone.now() - timedelta(minutes=witnesses.checkpoint_minutes))
         for project in Project.objects.all():
             checkpoints = project.checkpoints.order_by("last")
@@ -62,7 +64,9 @@ def _witness(anchor: Anchor, witnesses: Witnesses) -> datetime | None:
     if anchor.method not in witnesses.methods:
         raise AnchorError("this witness is no longer set")
     if anchor.method == Method.TIME_STAMP:
-        anchor.receipt, at = time_stamps.request_stamp(witnesses.authority_url, witnesses.authority_roots, anchor.digest)
+        anchor.receipt, at = time_stamps.request_stamp(
+            witnesses.authority_url, witnesses.authority_roots, anchor.digest
+        )
         return at
     if not anchor.receipt:
         with transaction.atomic(), connection.cursor() as cursor:

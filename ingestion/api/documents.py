@@ -38,9 +38,7 @@ class DocumentsView(KeyView):
         """List the project's documents, newest first."""
         return self.paged(documents_of(self.project), DocumentSerializer)
 
-    @extend_schema(
-        request=UploadSerializer, parameters=[WAIT, IDEMPOTENCY], responses={201: Uploaded, **PROBLEM}
-    )
+    @extend_schema(request=UploadSerializer, parameters=[WAIT, IDEMPOTENCY], responses={201: Uploaded, **PROBLEM})
     def post(self, request: Request) -> Response:
         """Push a file with a source's key. A ZIP gives `results`, one document for each member."""
         source = pushing_source(self.key, request.META["REMOTE_ADDR"])

@@ -24,9 +24,7 @@ class CauseField(serializers.ReadOnlyField):
 
 class UploadSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(help_text="A document, or a ZIP of documents.")
-    type = serializers.CharField(
-        max_length=60, required=False, allow_blank=True, help_text="Such as `contract`."
-    )
+    type = serializers.CharField(max_length=60, required=False, allow_blank=True, help_text="Such as `contract`.")
     replaces = serializers.UUIDField(required=False, help_text="The source's document that this one supersedes.")
 
 

@@ -10,13 +10,13 @@ from rest_framework.response import Response
 from accounts.api.problems import PROBLEM
 from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, page_of
 from accounts.errors import RefusedError
-from ingestion.standing import refusing_damage
 from accounts.models import Scope
 from ingestion.api.serializers import SealedTextSerializer, SealSerializer, SnapshotSerializer
 from ingestion.models import DocumentStatus, Snapshot, SnapshotStatus
 from ingestion.readings import load_reading
 from ingestion.refusals import logging_refusal
 from ingestion.snapshots import load_snapshot, require_sealable, require_sealed, seal_snapshot
+from ingestion.standing import refusing_damage
 
 
 def _after_waiting(snapshot: Snapshot, seconds: int) -> Snapshot:
@@ -48,9 +48,7 @@ class SnapshotsView(KeyView):
         body = self.validated(SealSerializer)
         with logging_refusal(self.project.pk, "snapshot.refused", self.project, actor=self.key):
             require_sealable(self.project, body["documents"])
-        [created] = self.create_once(
-            body, lambda: [seal_snapshot(self.project, body["documents"], actor=self.key).pk]
-        )
+        [created] = self.create_once(body, lambda: [seal_snapshot(self.project, body["documents"], actor=self.key).pk])
         snapshot = _after_waiting(load_snapshot(self.project, created), self.wait_seconds)
         return Response(SnapshotSerializer(snapshot).data, 201)
 
@@ -61,9 +59,7 @@ class SnapshotView(KeyView):
     @extend_schema(parameters=[WAIT], responses={200: SnapshotSerializer, **PROBLEM})
     def get(self, request: Request, id: str) -> Response:
         """Show a snapshot's status."""
-        return Response(
-            SnapshotSerializer(_after_waiting(load_snapshot(self.project, id), self.wait_seconds)).data
-        )
+        return Response(SnapshotSerializer(_after_waiting(load_snapshot(self.project, id), self.wait_seconds)).data)
 
 
 class SealedTextView(KeyView):
@@ -79,6 +75,4 @@ class SealedTextView(KeyView):
             raise RefusedError("purged", _("%s has been purged.") % pin.document.name, 410)
         with refusing_damage():
             text = load_reading(pin.reading_id).text
-        return Response(
-            SealedTextSerializer({"document": document, "sha256": pin.document.sha256, "text": text}).data
-        )
+        return Response(SealedTextSerializer({"document": document, "sha256": pin.document.sha256, "text": text}).data)

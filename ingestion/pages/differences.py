@@ -46,7 +46,9 @@ def snapshot_changes(request: ProjectRequest, snapshot_id: str) -> HttpResponse:
     with refusing_damage():
         changes, shared = changes_between(before, snapshot)
         context = {"snapshot": snapshot, "before": before, "others": others[:200], "changes": changes, "shared": shared}
-        pairs = {str(change.new.document_id): (change.old, change.new) for change in changes if change.old and change.new}
+        pairs = {
+            str(change.new.document_id): (change.old, change.new) for change in changes if change.old and change.new
+        }
         if pairs:
             old, new = pairs.get(request.GET.get("document", "")) or next(iter(pairs.values()))
             context |= {"old": old.document, "new": new.document, **_articles(request, old.reading_id, new.reading_id)}

@@ -41,7 +41,10 @@ def source_page(request: ProjectRequest, source_id: int) -> HttpResponse:
     action = request.POST.get("action")
     push = PushForm(
         request.POST if action in ("key", "networks") else None,
-        initial={"networks": "\n".join(source.allowed_networks), "may_seal": source.key and Scope.SEAL in source.key.scopes},
+        initial={
+            "networks": "\n".join(source.allowed_networks),
+            "may_seal": source.key and Scope.SEAL in source.key.scopes,
+        },
     )
     pull = PullForm(request.POST if action == "pulls" else None, initial=_pull_settings(source))
     if push.is_valid() and action == "key":
