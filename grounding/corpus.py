@@ -35,15 +35,11 @@ def corpus_for(snapshot: Snapshot, scope: Sequence[UUID], statements: Sequence[s
     columns = ("document", "document__name", "reading", "reading__title", "reading__characters")
     pinned = [Pinned(*row) for row in pins.order_by("pk").values_list(*columns)]
     if len(pinned) > 1 and sum(pin.characters for pin in pinned) > WHOLE_SCOPE_CHARACTERS:
-        pinned = _shortlist(
-            snapshot, scope, pinned, [statement for statement in statements if statement.strip()]
-        )
+        pinned = _shortlist(snapshot, scope, pinned, [statement for statement in statements if statement.strip()])
     return MemoryCorpus([_source(pin) for pin in pinned])
 
 
-def _shortlist(
-    snapshot: Snapshot, scope: Sequence[UUID], pinned: list[Pinned], statements: list[str]
-) -> list[Pinned]:
+def _shortlist(snapshot: Snapshot, scope: Sequence[UUID], pinned: list[Pinned], statements: list[str]) -> list[Pinned]:
     """The documents that the statements name, or that hold a passage like one of their sentences."""
     sentences = {sentence for statement in statements for sentence in SENTENCE.findall(statement)}
     hits = (hit for sentence in sentences for hit in search(snapshot, sentence, scope, SHORTLISTED_PASSAGES))

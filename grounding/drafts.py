@@ -12,11 +12,19 @@ MAX_CITATIONS = MAX_FIELDS = 200
 
 @dataclass(frozen=True)
 class Draft:
-    """Everything that someone asserts, before it is proven."""
+    """Everything that someone asserts, before it is proven. A field with an empty value was not found."""
 
     answer: str
     citations: tuple[SuppliedCitation, ...] = ()
     fields: tuple[Field, ...] = ()
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {field.name: field.value for field in self.fields}
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.answer.strip() and not any(field.value.strip() for field in self.fields)
 
     @classmethod
     def from_json(cls, stored: Any) -> "Draft":

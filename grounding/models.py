@@ -77,6 +77,13 @@ class Run(Job):
     historical = models.BooleanField(default=False)
     # What is to be verified: a `grounding.drafts.Draft` as JSON. Unproven, so never shown to an app as an answer.
     draft = models.JSONField()
+    # What a generator said about that draft: `grounding.remarks.Remarks` as JSON.
+    remarks = models.JSONField(default=dict)
+    # The draft is provisions that code quoted, with no LLM.
+    quoted = models.BooleanField(default=False)
+    # The run whose request this one makes again, and the incident whose fix it is meant to show.
+    repeats = models.ForeignKey("self", models.PROTECT, null=True, related_name="repetitions")
+    incident = models.CharField(max_length=64, blank=True)
 
     status = models.CharField(max_length=16, choices=RunStatus, default=RunStatus.QUEUED)
     verdict = models.OneToOneField("StoredVerdict", models.PROTECT, null=True, related_name="+")
@@ -87,7 +94,11 @@ class Run(Job):
     settled_at = models.DateTimeField(null=True)
 
     class Meta(Job.Meta):
-        indexes = [*Job.Meta.indexes, models.Index(fields=["project", "-created_at"], name="run_by_age")]
+        indexes = [
+            *Job.Meta.indexes,
+            models.Index(fields=["project", "-created_at"], name="run_by_age"),
+            models.Index(fields=["snapshot"], condition=models.Q(status="withdrawn"), name="run_withdrawn"),
+        ]
 
 
 class StoredVerdict(models.Model):

@@ -10,6 +10,7 @@ from accounts.errors import RefusedError
 from accounts.models import Actor
 from audit.log import record
 from grounding.desk import desk
+from grounding.drafts import Draft
 from grounding.models import Releaser, Run, RunStatus, StoredVerdict
 from grounding.verdicts import objection_to
 from ingestion.reading.bilingual import Bilingual
@@ -18,6 +19,8 @@ from ingestion.wording import localized
 
 def release_run(run: Run, verdict: StoredVerdict, *, by: Releaser, actor: Actor) -> None:
     """Let the app have the text that `verdict` is about, if what it cites is still in good standing."""
+    if Draft.from_json(verdict.draft).is_empty:
+        raise RefusedError("nothing_to_release", _("The answer is empty, so there is nothing to release."))
     with changing(run.project_id):
         if objection := objection_to(run, verdict.detail):
             raise RefusedError("bad_standing", localized(objection))

@@ -1,10 +1,14 @@
 """Accepting a run, and taking it to its first verdict."""
 
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import TypeVar
 from uuid import UUID
 
+import msgspec
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.changes import changing
@@ -17,7 +21,8 @@ from grounding.drafts import Draft
 from grounding.models import Releaser, Run, RunKind, RunStatus
 from grounding.outcomes import fail_run, release_run
 from grounding.policies import current_policy, load_policy
-from grounding.verdicts import judge, store_verdict, with_standing
+from grounding.remarks import Remarks
+from grounding.verdicts import first_verdict, store_verdict, with_history, with_standing
 from grounding.verifier.scoring import ModelUnavailableError
 from grounding.verifier.verdict import Verdict
 from ingestion import jobs, standing
@@ -26,6 +31,10 @@ from ingestion.models import Snapshot
 from ingestion.reading.bilingual import Bilingual
 from ingestion.snapshots import load_snapshot, require_sealed
 
+Result = TypeVar("Result")
+
+# Leaves a run unfinished, so that requests wait for it, but out of the sweep's sight.
+AWAITING_DRAFT = datetime(9000, 1, 1, tzinfo=UTC)
 NO_MODEL = Bilingual("核验模型无法加载：{cause}", "The verifier's models could not load: {cause}")
 DAMAGED = Bilingual("《{name}》与封存时的哈希不符。", "{name} no longer matches its sealed hash.")
 
@@ -48,7 +57,11 @@ def submit_run(
     scope: Sequence[UUID] = (),
     historical: bool = False,
     kind: RunKind = RunKind.VERIFICATION,
+    incident: str = "",
+    repeats: Run | None = None,
 ) -> Run:
+    """A run of any kind but a verification has no draft yet, and waits for `deliver_draft`."""
+    is_posted = kind == RunKind.VERIFICATION
     with changing(project.pk):
         snapshot = load_snapshot(project, snapshot_id)
         require_sealed(snapshot)
@@ -63,23 +76,42 @@ def submit_run(
             scope=sorted(set(scope)),
             historical=historical,
             draft=draft.to_json(),
+            incident=incident,
+            repeats=repeats,
+            wake_at=timezone.now() if is_posted else AWAITING_DRAFT,
         )
         desk().admit(run)
-        request = canonical_sha256(
-            {"question": question, "scope": list(map(str, run.scope)), "draft": run.draft}
-        )
-        record(project.pk, "run.submitted", run, actor=actor, snapshot=snapshot.pk, sha256=request)
-        run.wake_worker()
+        record(project.pk, "run.submitted", run, actor=actor, snapshot=snapshot.pk, sha256=request_sha256(run))
+        if is_posted:
+            run.wake_worker()
     return run
+
+
+def request_sha256(run: Run) -> str:
+    """The hash of what was asked. A generated draft is no part of that; its verdict covers it."""
+    request = {
+        "snapshot": run.snapshot_id,
+        "kind": run.kind,
+        "question": run.question,
+        "scope": list(map(str, run.scope)),
+        "historical": run.historical,
+        "draft": run.draft if run.kind == RunKind.VERIFICATION else None,
+    }
+    return canonical_sha256(request)
+
+
+def deliver_draft(run: Run, draft: Draft, remarks: Remarks, *, quoted: bool) -> None:
+    """Pass a generated draft to the verifier. Call inside `changing`."""
+    changes = {"draft": draft.to_json(), "remarks": msgspec.to_builtins(remarks), "quoted": quoted}
+    if Run.objects.filter(pk=run.pk, wake_at=AWAITING_DRAFT).update(wake_at=timezone.now(), **changes):
+        run.wake_worker()
 
 
 def require_pinned(snapshot: Snapshot, document_ids: Sequence[UUID]) -> None:
     pinned = snapshot.pins.filter(document__in=document_ids).values_list("document", flat=True)
     if missing := set(document_ids) - set(pinned):
         message = _("Snapshot %(snapshot)s has no document %(document)s.")
-        raise RefusedError(
-            "document_not_found", message % {"snapshot": snapshot.pk, "document": min(missing)}, 404
-        )
+        raise RefusedError("document_not_found", message % {"snapshot": snapshot.pk, "document": min(missing)}, 404)
 
 
 def verify_run(run_id: str) -> None:
@@ -88,15 +120,15 @@ def verify_run(run_id: str) -> None:
             return
         Run.objects.filter(pk=run.pk, status=RunStatus.QUEUED).update(status=RunStatus.RUNNING)
         draft = Draft.from_json(run.draft)
-        verdict = attempt(run, lambda: judge(run, draft, load_policy(run.policy_id)))
+        verdict = attempt(run, lambda: first_verdict(run, draft, load_policy(run.policy_id)))
         if isinstance(verdict, Verdict):
             settle_verdict(run, draft, verdict)
         else:
             fail_run(run, *verdict)
 
 
-def attempt(job: jobs.Job, work: Callable[[], Verdict]) -> Verdict | tuple[str, Bilingual]:
-    """The verdict, or why trying again would not bring one. Any other error leaves the job to the sweep."""
+def attempt(job: jobs.Job, work: Callable[[], Result]) -> Result | tuple[str, Bilingual]:
+    """The result, or why trying again would not bring one. Any other error leaves the job to the sweep."""
     if job.attempts > jobs.MAX_ATTEMPTS:
         return "gave_up", jobs.GAVE_UP
     try:
@@ -113,7 +145,8 @@ def settle_verdict(run: Run, draft: Draft, verdict: Verdict) -> None:
     with changing(run.project_id):
         if not run.finish(status=RunStatus.PENDING_REVIEW):
             return
-        run.verdict = store_verdict(run, draft, with_standing(run, draft, verdict), run.policy_id)
+        verdict = with_history(run, draft, with_standing(run, draft, verdict))
+        run.verdict = store_verdict(run, draft, verdict, run.policy_id)
         run.save(update_fields=["verdict"])
         if run.verdict.passed:
             release_run(run, run.verdict, by=Releaser.VERIFIER, actor=None)

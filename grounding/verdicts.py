@@ -9,9 +9,10 @@ from audit.hashing import canonical_sha256
 from audit.log import record
 from grounding.corpus import corpus_for
 from grounding.drafts import Draft
-from grounding.models import Run, StoredVerdict
+from grounding.models import Run, RunStatus, StoredVerdict
+from grounding.remarks import NO_EVIDENCE, WITHDRAWN_BEFORE, Remarks, remark, with_remarks
 from grounding.verifier import Policy, verify
-from grounding.verifier.verdict import Citation, Finding, Verdict
+from grounding.verifier.verdict import Citation, FieldResult, Finding, Verdict
 from ingestion import standing
 from ingestion.reading.bilingual import Bilingual
 
@@ -20,9 +21,23 @@ STANDING_RULE = "standing"
 
 def judge(run: Run, draft: Draft, policy: Policy) -> Verdict:
     """Slow: runs the models, so call it in a worker and outside any transaction."""
-    statements = [run.question, draft.answer, *(field.value for field in draft.fields)]
-    corpus = corpus_for(run.snapshot, run.scope, statements)
-    return verify(draft.answer, run.question, corpus, policy, citations=draft.citations, fields=draft.fields)
+    stated = [field for field in draft.fields if field.value.strip()]
+    if draft.is_empty:
+        verdict = Verdict(False, 0.0, "low", (), (remark(NO_EVIDENCE),))
+    else:
+        # Quotations do not claim to answer the question. Search has judged their relevance.
+        question = "" if run.quoted and draft.answer == run.draft["answer"] else run.question
+        corpus = corpus_for(run.snapshot, run.scope, [run.question, draft.answer, *(field.value for field in stated)])
+        verdict = verify(draft.answer, question, corpus, policy, citations=draft.citations, fields=stated)
+    results = {result.name: result for result in verdict.fields}
+    blank = FieldResult(name="", passed=not draft.is_empty, confidence=0.0, risk="low", citations=(), findings=())
+    fields = tuple(results.get(field.name) or replace(blank, name=field.name) for field in draft.fields)
+    return replace(verdict, fields=fields)
+
+
+def first_verdict(run: Run, draft: Draft, policy: Policy) -> Verdict:
+    """Slow. Only the first verdict carries the generator's remarks: a reviewer's own text is judged without them."""
+    return with_remarks(draft, judge(run, draft, policy), msgspec.convert(run.remarks, Remarks))
 
 
 def citations_of(verdict: Verdict) -> list[Citation]:
@@ -39,7 +54,19 @@ def with_standing(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
     """Hold a verdict whose sources can no longer be relied on."""
     if (objection := objection_to(run, verdict)) is None:
         return verdict
-    finding = Finding(STANDING_RULE, objection, 0, len(draft.answer), "high")
+    return _held(verdict, Finding(STANDING_RULE, objection, 0, len(draft.answer), "high"))
+
+
+def with_history(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
+    """Hold what was released once and taken back: the verifier would only make the same mistake again."""
+    withdrawn = Run.objects.filter(snapshot=run.snapshot_id, status=RunStatus.WITHDRAWN, question=run.question)
+    releases = withdrawn.filter(release__draft__answer=draft.answer).values_list("release__draft", flat=True)
+    if not any(Draft.from_json(release).values == draft.values for release in releases):
+        return verdict
+    return _held(verdict, replace(remark(WITHDRAWN_BEFORE), end=len(draft.answer), risk="high"))
+
+
+def _held(verdict: Verdict, finding: Finding) -> Verdict:
     fields = tuple(replace(field, passed=False) for field in verdict.fields)
     return replace(verdict, passed=False, risk="high", findings=(*verdict.findings, finding), fields=fields)
 

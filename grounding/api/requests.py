@@ -28,12 +28,8 @@ class SuppliedCitationSerializer(StrictSerializer):
     end = serializers.IntegerField(required=False, min_value=0, max_value=LARGEST_OFFSET)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if ("start" in attrs) != ("end" in attrs) or not (
-            attrs.get("quote") or attrs.get("article") or "end" in attrs
-        ):
-            raise serializers.ValidationError(
-                _("A citation needs a quote, an article, or both start and end.")
-            )
+        if ("start" in attrs) != ("end" in attrs) or not (attrs.get("quote") or attrs.get("article") or "end" in attrs):
+            raise serializers.ValidationError(_("A citation needs a quote, an article, or both start and end."))
         document = attrs.pop("document", None)
         return attrs | {"source": document and str(document)}
 
@@ -64,6 +60,9 @@ class VerificationSerializer(RunRequestSerializer):
     documents = serializers.ListField(
         child=serializers.UUIDField(), required=False, min_length=1, max_length=MAX_DOCUMENTS
     )
+    incident = serializers.CharField(
+        max_length=64, default="", help_text="The id of the incident that this answer is meant to put right."
+    )
     citations = SuppliedCitationSerializer(many=True, required=False, max_length=drafts.MAX_CITATIONS)  # type: ignore[call-arg]
 
     def get_fields(self) -> dict[str, Any]:
@@ -74,9 +73,7 @@ class VerificationSerializer(RunRequestSerializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         names = [field["name"] for field in attrs.get("fields", ())]
         if not attrs["answer"].strip() and not names:
-            raise serializers.ValidationError(
-                {"answer": _("The answer is empty, so there is nothing to verify.")}
-            )
+            raise serializers.ValidationError({"answer": _("The answer is empty, so there is nothing to verify.")})
         if len(set(names)) < len(names):
             raise serializers.ValidationError({"fields": _("Two fields have the same name.")})
         return attrs

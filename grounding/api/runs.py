@@ -42,6 +42,7 @@ class VerificationsView(StartsRunView):
                 question=body["question"] or "",
                 scope=body.get("documents", ()),
                 historical=body["historical"],
+                incident=body["incident"],
             )
             return [run.pk]
 
@@ -61,9 +62,7 @@ class RunsView(KeyView):
         wanted = RunFilterSerializer(data=request.query_params)
         wanted.is_valid(raise_exception=True)
         paginator = Newest()
-        page = paginator.paginate_queryset(
-            runs_of(self.project).filter(**wanted.validated_data), request, self
-        )
+        page = paginator.paginate_queryset(runs_of(self.project).filter(**wanted.validated_data), request, self)
         return paginator.get_paginated_response(run_replies(page or []))
 
 
