@@ -1,0 +1,144 @@
+"""Whether a true quote is what its field asks for, and which of its words are the value."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grounding.generation.drafting.quotes import Quote
+from grounding.generation.drafting.template import TYPED, FieldSpec
+from grounding.generation.drafting.words import CLAUSE_BREAK, DENIAL, SUPPOSITION, absence_of, any_word
+from grounding.verifier.language.quantities import Found, find_quantities
+from ingestion.reading.folding import fold
+from ingestion.reading.types import Definition
+
+
+@dataclass(frozen=True)
+class Fit:
+    value: Quote
+    fits: bool
+    key: str  # the same for two quotes that state the same value
+
+
+class _Setting:
+    """A quote inside its sentence, folded."""
+
+    def __init__(self, quote: Quote) -> None:
+        self.sentence = quote.sentence()
+        self.folded = fold(self.sentence.text)
+        self.text = self.folded.text
+        offset = self.sentence.start
+        inside = [at for at in range(len(self.text)) if quote.start <= offset + self.folded.origin(at) < quote.end]
+        self.start, self.end = inside[0], inside[-1] + 1
+
+    def quote(self, start: int, end: int) -> Quote:
+        first, last = self.folded.span(start, end)
+        return Quote(self.sentence.line, self.sentence.start + first, self.sentence.start + last)
+
+    def around(self, start: int, end: int) -> tuple[str, str]:
+        """The words of the clause before a span, and after it. In a table, the column's name comes first."""
+        before, after = CLAUSE_BREAK.split(self.text[:start])[-1], CLAUSE_BREAK.split(self.text[end:])[0]
+        at = self.quote(start, end).start
+        column = next((cell.column for cell in self.sentence.line.chunk.cells if cell.start <= at < cell.end), "")
+        return f"{before} {fold(column).text}".rstrip(), after
+
+
+def fit(spec: FieldSpec, quote: Quote, siblings: Sequence[FieldSpec]) -> Fit:
+    """`siblings` are all the template's fields: a value that stands by another's cue is that one's."""
+    setting = _Setting(quote)
+    rivals = tuple(cue for other in siblings if other.kind == spec.kind and other != spec for cue in other.cues)
+    if spec.kind in TYPED:
+        found = _typed(spec, setting, rivals)
+    elif spec.kind == "name":
+        found = _name(spec, setting)
+    elif spec.kind == "text":
+        found = _phrase(setting)
+    else:
+        found = Fit(setting.sentence, True, setting.text)
+    return Fit(found.value, found.fits and is_on_topic(spec, quote), found.key)
+
+
+def fit_denial(spec: FieldSpec, quote: Quote) -> Fit:
+    """A document says no only where one of its sentences plainly says that there is none."""
+    sentence = quote.sentence()
+    absence = absence_of((*spec.cues, spec.label.zh, spec.label.en))
+    clauses = CLAUSE_BREAK.split(fold(sentence.text).text)
+    is_plain = not any(SUPPOSITION.search(clause) for clause in clauses)
+    return Fit(sentence, is_plain and any(map(absence.search, clauses)) and is_on_topic(spec, quote), "")
+
+
+def is_on_topic(spec: FieldSpec, quote: Quote) -> bool:
+    if not spec.cues:
+        return True
+    line = quote.line
+    context = [quote.sentence().text, line.text, *line.chunk.path, *(earlier.text for earlier in line.introduction())]
+    names = [name for party in _definitions(quote) if party.is_party for name in party.names]
+    return bool(re.search(any_word(spec.cues), fold(" / ".join(context + names)).text))
+
+
+def _typed(spec: FieldSpec, setting: _Setting, rivals: tuple[str, ...]) -> Fit:
+    # Read from the sentence and not from the quote, which may have clipped 1500万元 to 500万.
+    stated = [each for each in find_quantities(setting.text) if each.quantity.dimension == spec.kind]
+    quoted = [each for each in stated if each.start < setting.end and each.end > setting.start]
+    if not quoted:
+        return Fit(setting.quote(setting.start, setting.end), False, setting.text[setting.start : setting.end])
+
+    def is_ours(each: Found) -> bool | None:
+        return _nearest_cue_is_ours(spec.cues, rivals, *setting.around(each.start, each.end))
+
+    ours = [each for each in stated if is_ours(each)]
+    if spec.kind == "measure":
+        # A range such as 10℃～40℃ is one value.
+        value = setting.quote(quoted[0].start, quoted[-1].end)
+        is_one = not CLAUSE_BREAK.search(setting.text, quoted[0].start, quoted[-1].end)
+        return Fit(value, is_one and is_ours(quoted[0]) is not False, " ".join(each.quantity.key for each in quoted))
+    candidates = [each for each in quoted if each in ours] or quoted
+    chosen = candidates[0]
+    is_one = len({each.quantity.key for each in candidates}) == 1
+    is_cued = any(each.quantity.key == chosen.quantity.key for each in ours) if ours else is_ours(chosen) is None
+    return Fit(setting.quote(chosen.start, chosen.end), is_one and is_cued, chosen.quantity.key)
+
+
+def _nearest_cue_is_ours(cues: tuple[str, ...], rivals: tuple[str, ...], before: str, after: str) -> bool | None:
+    """None if no cue stands in the clause."""
+    either = re.compile(any_word((*cues, *rivals)))
+    near = either.findall(before)[-1:] or either.findall(after)[:1]
+    return bool(re.fullmatch(any_word(cues), near[0])) if near and cues else None
+
+
+def _name(spec: FieldSpec, setting: _Setting) -> Fit:
+    """A name that the document defines is taken whole, however much of it was quoted."""
+    parties = [party for party in setting.sentence.line.paper.reading.definitions if party.is_party]
+    places = [
+        (match, party)
+        for party in parties
+        for name in party.names
+        for match in re.finditer(any_word((name,)), setting.text)
+        if match.start() < setting.end and match.end() > setting.start
+    ]
+    if not places:
+        return _phrase(setting)
+    match, party = max(places, key=lambda place: len(place[0][0]))
+    quoted = setting.text[setting.start : setting.end]
+    if match[0] != max((fold(name).text for name in party.names), key=len) and len(quoted) > len(match[0]):
+        return _phrase(setting)
+    cued = [each for each in parties if re.search(any_word(spec.cues), fold(" / ".join(each.names)).text)]
+    return Fit(setting.quote(*match.span()), party in cued or not cued, fold(max(party.names, key=len)).text)
+
+
+def _phrase(setting: _Setting) -> Fit:
+    start, end = setting.start, setting.end
+    for word in re.finditer(r"[a-z0-9]+(?:[-./,'][a-z0-9]+)*", setting.text):
+        if word.start() < end and word.end() > start:
+            start, end = min(start, word.start()), max(end, word.end())
+    # 转租 out of 不得转租 would say the opposite.
+    is_denied = DENIAL.search(re.split("[:|]", setting.around(start, end)[0])[-1])
+    return Fit(setting.quote(start, end), not is_denied, setting.text[start:end])
+
+
+def _definitions(quote: Quote) -> list[Definition]:
+    said = fold(quote.text).text
+    return [
+        definition
+        for definition in quote.line.paper.reading.definitions
+        if any(fold(name).text in said for name in definition.names if len(name) > 4)
+    ]

@@ -1,0 +1,29 @@
+import re
+import tomllib
+from importlib.resources import files
+
+from grounding.verifier.language.wordlists import any_of
+from ingestion.reading.folding import fold
+
+_WORDS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+_HAN = re.compile(r"[\u3400-\u9fff]")
+
+SUPPOSITION = re.compile(_WORDS["supposition"], re.VERBOSE)
+DENIAL = re.compile(_WORDS["denial"], re.VERBOSE)
+CLAUSE_BREAK = re.compile(_WORDS["clause_break"], re.VERBOSE)
+SIDES: list[list[str]] = _WORDS["sides"]
+
+
+def any_word(words: tuple[str, ...]) -> str:
+    """A pattern for any of `words` in folded text. It matches nothing if there are none."""
+    folded = [text for word in words if (text := fold(word).text)]
+    return rf"(?:(?<![a-z])|(?![a-z])){any_of(folded)}" if folded else "(?!)"
+
+
+def absence_of(cues: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(_WORDS["absence"].replace("{cue}", any_word(cues)), re.VERBOSE)
+
+
+def language_of(text: str) -> str:
+    sample = text[:5000]
+    return "zh" if len(_HAN.findall(sample)) * 8 > len(sample) else "en"
