@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from grounding.retrieval.api import SearchView
+
+urlpatterns = [path("snapshots/<str:id>/search/", SearchView.as_view())]

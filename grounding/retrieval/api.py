@@ -1,0 +1,74 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.problems import PROBLEM
+from accounts.api.views import KeyView, StrictSerializer
+from accounts.errors import RefusedError
+from accounts.models import Scope
+from grounding.retrieval.search import LONGEST_QUERY, search
+from ingestion.files import DamagedError
+from ingestion.neural.hub import ModelUnavailableError
+from ingestion.snapshots import MAX_DOCUMENTS, load_snapshot
+from ingestion.standing import report_damage
+
+MOST_RESULTS = 100
+
+
+class SearchQuerySerializer(StrictSerializer):
+    q = serializers.CharField(max_length=LONGEST_QUERY, help_text="A question, some words, or an article's name.")
+    documents = serializers.ListField(
+        child=serializers.UUIDField(),
+        required=False,
+        max_length=MAX_DOCUMENTS,
+        help_text="Search only these. Repeat the parameter, or separate ids with commas.",
+    )
+    limit = serializers.IntegerField(min_value=1, max_value=MOST_RESULTS, default=10)
+
+
+class HitSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField(help_text="The document's sealed text from `start` up to `end`.")
+    document = serializers.UUIDField()
+    document_name = serializers.CharField()
+    title = serializers.CharField()
+    article = serializers.CharField(allow_null=True)
+    path = serializers.ListField(child=serializers.CharField())
+    page = serializers.IntegerField(allow_null=True)
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    score = serializers.FloatField(help_text="Orders the results of one search.")
+    relevance = serializers.FloatField(help_text="From 0 to 1, and comparable between searches.")
+
+
+class SearchResultsSerializer(serializers.Serializer[Any]):
+    results = HitSerializer(many=True)
+
+
+class SearchView(KeyView):
+    scopes = {"GET": [Scope.VERIFY, Scope.AUDIT]}
+
+    @extend_schema(
+        operation_id="snapshots_search",
+        parameters=[SearchQuerySerializer],
+        responses={200: SearchResultsSerializer, **PROBLEM},
+    )
+    def get(self, request: Request, id: str) -> Response:
+        """Find the provisions of a sealed snapshot that bear on a query, best first."""
+        snapshot = load_snapshot(self.project, id)
+        documents = [one for value in request.query_params.getlist("documents") for one in value.split(",")]
+        query = SearchQuerySerializer(data={**request.query_params.dict(), "documents": documents})
+        query.is_valid(raise_exception=True)
+        asked = query.validated_data
+        try:
+            hits = search(snapshot, asked["q"], asked["documents"], asked["limit"])
+        except DamagedError as error:
+            report_damage(error.document)
+            message = _("%s no longer matches its hashes, so the snapshot is now in quarantine.")
+            raise RefusedError("damaged", message % error.document.name) from error
+        except ModelUnavailableError as error:
+            raise RefusedError("model_unavailable", str(error), 503) from error
+        return Response(SearchResultsSerializer({"results": hits}).data)

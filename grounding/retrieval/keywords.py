@@ -1,0 +1,39 @@
+"""BM25 over a scope. Every statistic comes from the scope, so other documents never sway a ranking."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grounding.retrieval.scope import Scope
+from ingestion.index.postings import LENGTHS, read_entries
+
+SATURATION = 1.6
+LENGTH_PENALTY = 0.9
+
+
+class KeywordScores(NamedTuple):
+    by_row: NDArray[np.float64]
+    # What a passage of middling length would score if it held each of the query's own terms once.
+    full_marks: float
+
+
+def score_keywords(scope: Scope, weights: Mapping[str, float]) -> KeywordScores:
+    counts = np.arange(256)
+    damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * LENGTHS / scope.mean_length)
+    by_shape = (counts * (SATURATION + 1) / (counts + damping[:, None])).ravel()
+    scores = np.zeros(scope.size)
+    rarity = dict.fromkeys(weights, _rarity(1, scope.size))
+    for term, entries in read_entries(scope.readings, weights).items():
+        rows, shapes = scope.rows(entries["reading"], entries["position"]), entries["shape"]
+        if not (inside := rows < scope.size).all():
+            rows, shapes = rows[inside], shapes[inside]
+        rarity[term] = _rarity(max(1, len(rows)), scope.size)
+        np.add.at(scores, rows, by_shape.take(shapes) * (weights[term] * rarity[term]))
+    return KeywordScores(scores, sum(rarity[term] for term, weight in weights.items() if weight == 1) or 1.0)
+
+
+def _rarity(holders: int, passages: int) -> float:
+    return math.log(1 + (passages - holders + 0.5) / (holders + 0.5))
