@@ -14,7 +14,9 @@ LEAD_WORDS = re.compile(
 SELF_NAME = re.compile(
     r"(?:本|该|此|这份|这个|上述)?(?:法|法律|条例|规定|办法|解释|合同|协议|agreement|contract|act)|(?:本|该|此|这).{1,4}"
 )
-KIND_OF_DOCUMENT = re.compile(r"(?:法|法典|条例|规定|办法|解释|细则|规则|合同|协议|章程|agreement|contract|act|lease|code)$")
+KIND_OF_DOCUMENT = re.compile(
+    r"(?:法|法典|条例|规定|办法|解释|细则|规则|合同|协议|章程|agreement|contract|act|lease|code)$"
+)
 ENGLISH_NAME = re.compile(
     r"(?:\([a-z\d]+\))* (?:of|in|under) (?:the |this |our |my )?"
     r"(?P<name>[a-z\d' -]{0,80}?\b(?:agreement|contract|act|lease|code))\b"
