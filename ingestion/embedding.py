@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ingestion.neural.hub import fingerprint, has_cuda, loads_model, locate
+from ingestion.neural.hub import loads_model, locate, naming_failures
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -31,11 +31,16 @@ def model_name() -> str:
 
 
 def prepare() -> None:
-    """Downloads and converts the model, if that is still to do, and loads it."""
+    """Downloads and converts the model, if that is still to do. It loads nothing."""
+    from ingestion.neural import minilm
+
+    with naming_failures("embedding", model_name()):
+        if minilm.applies_to(folder := locate(model_name())):
+            minilm.converted(folder)
+
+
+def load() -> None:
     _encoder(model_name())
-
-
-load = prepare
 
 
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
@@ -55,7 +60,7 @@ def _encoder(name: str) -> Encoder:
     from ingestion.neural import minilm
 
     folder = locate(name)
-    if fingerprint(folder) == minilm.FINGERPRINT and not has_cuda():
+    if minilm.applies_to(folder):
         return minilm.MiniLM(folder)
     from ingestion.neural.sentence_model import SentenceModel
 

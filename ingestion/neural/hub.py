@@ -22,6 +22,14 @@ class ModelUnavailableError(RuntimeError):
     """A model cannot be found or loaded. The message names the model and the cause."""
 
 
+@contextmanager
+def naming_failures(role: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise ModelUnavailableError(f"The {role} model {name} cannot be loaded: {error}") from error
+
+
 def loads_model(role: str) -> Callable[[Callable[[str], Model]], Callable[[str], Model]]:
     """Makes a loader run once a process for each name. A failure is not remembered, so it can be repaired."""
 
@@ -30,11 +38,8 @@ def loads_model(role: str) -> Callable[[Callable[[str], Model]], Callable[[str],
 
         @wraps(load)
         def load_once(name: str) -> Model:
-            try:
-                with lock:
-                    return cached(name)
-            except Exception as error:
-                raise ModelUnavailableError(f"The {role} model {name} cannot be loaded: {error}") from error
+            with lock, naming_failures(role, name):
+                return cached(name)
 
         return load_once
 

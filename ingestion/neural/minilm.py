@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ingestion.neural.graph import Graph
-from ingestion.neural.hub import derived
+from ingestion.neural.hub import derived, fingerprint, has_cuda
 from ingestion.neural.runtime import WordTable, in_parallel, open_session, read_tokenizer, read_weights
 
 # Eight bits were checked against these weights only; any other model runs in full precision.
-FINGERPRINT = "1920ab4f2d486a09"
+_FINGERPRINT = "1920ab4f2d486a09"
 
 _GRAPH_VERSION = "1"
 _LAYERS = 12
@@ -27,8 +27,7 @@ class MiniLM:
     most_tokens = 128
 
     def __init__(self, folder: Path) -> None:
-        converted = derived(("minilm", FINGERPRINT, _GRAPH_VERSION), lambda target: _convert(folder, target))
-        self._session = open_session(converted / "model.onnx")
+        self._session = open_session(converted(folder))
         self._words = WordTable(folder)
         self._tokenizer = read_tokenizer(folder)
 
@@ -43,6 +42,14 @@ class MiniLM:
         inputs = {"words": self._words.look_up(ids)[None], "positions": np.arange(len(ids))}
         vector: NDArray[np.float32] = self._session.run(None, inputs)[0]
         return vector
+
+
+def applies_to(folder: Path) -> bool:
+    return fingerprint(folder) == _FINGERPRINT and not has_cuda()
+
+
+def converted(folder: Path) -> Path:
+    return derived(("minilm", _FINGERPRINT, _GRAPH_VERSION), lambda target: _convert(folder, target)) / "model.onnx"
 
 
 def _convert(folder: Path, target: Path) -> None:

@@ -30,6 +30,7 @@ def open_session(graph: Path | bytes, threads: int = 1) -> InferenceSession:
     options.intra_op_num_threads = threads
     # Every sequence has its own length, so a plan of memory would be made for each and kept for ever.
     options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # The fused normalisation is slower than the two operations that it replaces.
     return InferenceSession(

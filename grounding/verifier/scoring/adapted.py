@@ -31,9 +31,9 @@ class Network(Protocol):
 
 class AdaptedModel:
     def __init__(self, folder: Path, adapter: Path = ADAPTER) -> None:
-        self.version = hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]
+        self.version = _version(adapter)
         self._tokenizer = read_tokenizer(folder)
-        self._network = _network(folder, adapter, self.version)
+        self._network = _network(folder, adapter)
 
     def read(self, requests: Sequence[ScoreRequest]) -> list[Entailment]:
         parts = [lay_out(request, self._tokenizer) for request in requests]
@@ -58,18 +58,27 @@ def _entailment(pair: Pair, logits: Array) -> Entailment:
     return Entailment(float(logits[0, 0]), float(doubts.max()), doubted)
 
 
-def _network(folder: Path, adapter: Path, version: str) -> Network:
-    def merged() -> dict[str, Array]:
-        return deberta.merge(deberta.read_base(folder), load_file(adapter))
-
+def converted(folder: Path, adapter: Path = ADAPTER) -> Path:
     def convert(target: Path) -> None:
         logger.info("Converting the entailment model to 8 bits (once)")
-        (target / "model.onnx").write_bytes(quantised.convert(merged()))
+        (target / "model.onnx").write_bytes(quantised.convert(_merged(folder, adapter), deberta.NARROW_LAYER))
 
+    key = ("entailment", fingerprint(folder), _version(adapter), quantised.GRAPH_VERSION)
+    return derived(key, convert) / "model.onnx"
+
+
+def _network(folder: Path, adapter: Path) -> Network:
     words = WordTable(folder, deberta.PREFIX)
     if has_cuda():
         from grounding.verifier.scoring import network
 
-        return network.Network(merged(), words, "cuda")
-    key = ("entailment", fingerprint(folder), version, quantised.GRAPH_VERSION)
-    return quantised.QuantisedNetwork(derived(key, convert) / "model.onnx", words)
+        return network.Network(_merged(folder, adapter), words, "cuda")
+    return quantised.QuantisedNetwork(converted(folder, adapter), words)
+
+
+def _merged(folder: Path, adapter: Path) -> dict[str, Array]:
+    return deberta.merge(deberta.read_base(folder), load_file(adapter))
+
+
+def _version(adapter: Path) -> str:
+    return hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]

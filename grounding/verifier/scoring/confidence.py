@@ -13,8 +13,6 @@ from grounding.verifier.scoring.types import Entailment, ScoreRequest
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 
-COPY_CONFIDENCE = 0.999
-
 
 @dataclass(frozen=True)
 class Weights:
@@ -39,20 +37,14 @@ def signals(request: ScoreRequest, similarity: float, entailment: Entailment | N
     return {**request.features, **found}
 
 
-def confidence(request: ScoreRequest, similarity: float, entailment: Entailment | None) -> float:
-    if entailment is None and request.copied:
-        return COPY_CONFIDENCE
-    if entailment and entailment.doubt is None:
-        # The weights were fitted to the adapter and say nothing of another model.
-        return probability(entailment.support)
-    weights = fitted_weights().entailed if entailment else fitted_weights().lexical
-    return combine(weights, signals(request, similarity, entailment))
-
-
 def combine(weights: Mapping[str, float], values: Mapping[str, float]) -> float:
-    return probability(sum(weight * values.get(name, 0.0) for name, weight in weights.items()))
+    return probability(log_odds(weights, values))
 
 
-def probability(log_odds: float) -> float:
+def log_odds(weights: Mapping[str, float], values: Mapping[str, float]) -> float:
+    return sum(weight * values.get(name, 0.0) for name, weight in weights.items())
+
+
+def probability(logit: float) -> float:
     # NaN compares false with any threshold, which a gate could take for a pass.
-    return 0.0 if math.isnan(log_odds) else (1 + math.tanh(log_odds / 2)) / 2
+    return 0.0 if math.isnan(logit) else (1 + math.tanh(logit / 2)) / 2

@@ -18,7 +18,7 @@ Array = NDArray[np.float32]
 
 PREFIX = "deberta."
 LAYERS = 12
-NARROW_LAYER = 8
+NARROW_LAYER = 9
 HEADS = 12
 HEAD_WIDTH = 64
 WIDTH = HEADS * HEAD_WIDTH

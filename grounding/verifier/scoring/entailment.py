@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from grounding.verifier.scoring.types import Entailment, ScoreRequest
-from ingestion.neural.hub import fingerprint, loads_model, locate
+from ingestion.neural.hub import fingerprint, has_cuda, loads_model, locate, naming_failures
 
 DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 # The weights that the adapter was trained for. Any other model runs as published.
@@ -20,6 +20,14 @@ class EntailmentModel(Protocol):
 
 def model_name() -> str:
     return os.environ.get("HCP_ENTAILMENT_MODEL") or DEFAULT_MODEL
+
+
+def prepare() -> None:
+    from grounding.verifier.scoring.adapted import converted
+
+    with naming_failures("entailment", model_name()):
+        if fingerprint(folder := locate(model_name())) == ADAPTED_FINGERPRINT and not has_cuda():
+            converted(folder)
 
 
 @loads_model("entailment")

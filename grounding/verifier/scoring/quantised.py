@@ -47,7 +47,7 @@ class _Positions:
         return cls(start, graph.op("Add", graph.op("ReduceMax", flat), [1]), index)
 
 
-def convert(weights: Mapping[str, Array]) -> bytes:
+def convert(weights: Mapping[str, Array], narrow_layer: int) -> bytes:
     graph = Graph(weights, deberta.EPSILON)
     x = graph.norm(graph.input("words", np.float32, "tokens", deberta.WIDTH), "embeddings.LayerNorm")
     buckets = graph.input("buckets", np.int64, "tokens", "tokens")
@@ -55,10 +55,10 @@ def convert(weights: Mapping[str, Array]) -> bytes:
     positions = _Positions.of(graph, buckets)
     for layer in range(deberta.LAYERS):
         context = x
-        if layer == deberta.NARROW_LAYER:
+        if layer == narrow_layer:
             x, buckets = graph.op("Gather", x, kept), graph.op("Gather", buckets, kept)
             positions = _Positions.of(graph, buckets)
-        elif layer == deberta.NARROW_LAYER + 1:
+        elif layer == narrow_layer + 1:
             positions = _Positions.of(graph, graph.op("Gather", buckets, kept, axis=1))
         name = f"encoder.layer.{layer}"
         attended = _attend(graph, x, context, positions, f"{name}.attention.self")

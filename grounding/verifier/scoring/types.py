@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ingestion.reading.bilingual import Bilingual
+
 
 @dataclass(frozen=True, slots=True)
 class ScoreRequest:
@@ -21,6 +23,8 @@ class Score:
     entailment: float | None  # None where the entailment model was not asked
     confidence: float
     doubted: tuple[int, int] | None = None  # the words of the claim that the model doubts most
+    signals: Mapping[str, float] = field(default_factory=dict)  # what the entailed weights combined, if they did
+    objection: Bilingual | None = None  # why the judge holds the claim; the confidence is then 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Measures the verifier on labelled cases, beside three simple gates. Plain Python."""

@@ -1,0 +1,56 @@
+"""Rebuilds the adapter and the score weights: `python -m grounding.verifier.training`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from tqdm import tqdm
+
+from grounding.verifier.scoring.adapted import ADAPTER, AdaptedModel
+from grounding.verifier.scoring.confidence import WEIGHTS
+from grounding.verifier.scoring.entailment import DEFAULT_MODEL
+from grounding.verifier.training.adapter import train_adapter
+from grounding.verifier.training.casebook import CASES_FOLDER, WrittenCase, is_held_out, load_cases
+from grounding.verifier.training.examples import Example, examples_of, without_evidence
+from grounding.verifier.training.weights import fit_weights, observe
+from ingestion.neural.hub import locate
+
+STEPS = 1200
+# How many right cases are also checked with their evidence cut out.
+WITHOUT_EVIDENCE_SHARE = 0.15
+
+
+def gather(cases: Sequence[WrittenCase]) -> list[Example]:
+    random = Random(0)
+    examples: list[Example] = []
+    for case in tqdm(cases, "Finding evidence", unit="case", mininterval=10):
+        examples += examples_of(case)
+        if random.random() < WITHOUT_EVIDENCE_SHARE:
+            examples += without_evidence(case)
+    return examples
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m grounding.verifier.training", description=__doc__)
+    parser.add_argument("--steps", type=int, default=STEPS, help="0 keeps the adapter and only fits the weights")
+    parser.add_argument("--cases", type=Path, default=CASES_FOLDER, help="folder of case files")
+    parser.add_argument("--output", type=Path, default=ADAPTER.parent, help="folder for the adapter and weights")
+    options = parser.parse_args(arguments)
+    model, adapter = locate(DEFAULT_MODEL), options.output / ADAPTER.name
+    options.output.mkdir(parents=True, exist_ok=True)
+    examples = gather(load_cases(options.cases))
+    if options.steps:
+        # The adapter in service stays as it is until the new one is finished.
+        draft = adapter.with_suffix(".draft")
+        train_adapter(model, [each for each in examples if not is_held_out(each.document)], options.steps, draft)
+        draft.replace(adapter)
+    print("Fitting the weights", file=sys.stderr)
+    weights = fit_weights(observe(examples, AdaptedModel(model, adapter if adapter.exists() else ADAPTER)))
+    (options.output / WEIGHTS.name).write_text(json.dumps(weights, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+"""Fits the weights that turn a claim's signals into a calibrated confidence.
+
+The lexical signals are many and owe nothing to the adapter, so they are fitted on every document. Their sum is
+then weighed against the adapter's two logits on the documents that the adapter never saw.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from grounding.verifier.scoring import similarities
+from grounding.verifier.scoring.confidence import log_odds, signals
+from grounding.verifier.scoring.entailment import EntailmentModel
+from grounding.verifier.training.casebook import is_held_out
+from grounding.verifier.training.examples import Example
+
+_MODEL_SIGNALS = ("support", "doubt")
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    example: Example
+    signals: Mapping[str, float]
+
+
+def observe(examples: Sequence[Example], model: EntailmentModel) -> list[Observation]:
+    """The model reads only what it would read in service, and only on held-out documents."""
+    requests = [example.request for example in examples]
+    asked = [index for index, each in enumerate(examples) if each.request.entail and is_held_out(each.document)]
+    readings = dict(zip(asked, model.read([requests[index] for index in asked]), strict=True))
+    return [
+        Observation(example, signals(example.request, similarity, readings.get(index)))
+        for index, (example, similarity) in enumerate(zip(examples, similarities(requests), strict=True))
+    ]
+
+
+def fit_weights(observations: Sequence[Observation]) -> dict[str, object]:
+    """The content of weights.json."""
+    names = sorted({name for each in observations for name in each.signals} - {"bias", *_MODEL_SIGNALS})
+    past_rules = _fit([each for each in observations if each.example.request.entail], names)
+    read = [
+        Observation(each.example, {**each.signals, "lexical": log_odds(past_rules, each.signals)})
+        for each in observations
+        if "support" in each.signals
+    ]
+    entailed = _fit(read, ["lexical", *_MODEL_SIGNALS])
+    share = entailed.pop("lexical")
+    entailed |= {name: entailed.get(name, 0.0) + share * weight for name, weight in past_rules.items()}
+    return {
+        "entailed": _rounded(entailed),
+        "lexical": _rounded(_fit(observations, names)),
+        "typical_similarity": round(fmean(each.signals["similarity"] for each in read), 4),
+    }
+
+
+def _fit(observations: Sequence[Observation], names: Sequence[str]) -> dict[str, float]:
+    table = np.array([[each.signals.get(name, 0.0) for name in names] for each in observations])
+    model = LogisticRegression(max_iter=1000).fit(table, [each.example.supported for each in observations])
+    return {"bias": float(model.intercept_[0]), **dict(zip(names, map(float, model.coef_[0]), strict=True))}
+
+
+def _rounded(weights: Mapping[str, float]) -> dict[str, float]:
+    return {name: round(weight, 4) for name, weight in weights.items()}
