@@ -41,10 +41,10 @@ class Cast:
         folded = [fold(name).text for name in names]
         keys = [known.key if (known := meaning(name)) and known.kind == "party" else name for name in folded]
         shared = [key for key in keys if key in self._keys]
-        # Two guarantors share a role and stay two parties; a second definition that adds no new name does not.
+        # Two guarantors share a role and stay two parties; two definitions that share a proper name are one.
         key = next((key for key in keys if key not in shared), keys[0])
-        if shared and (shared[0] == keys[0] or key in shared):
-            key = self._keys[shared[0]]
+        if same := [each for each in shared if each == keys[0] or not meaning(each)]:
+            key = self._keys[same[0]]
         self.parties[key] = Party(key, (*(self.parties[key].names if key in self.parties else ()), *names))
         for name, name_key in zip(folded, keys, strict=True):
             self._keys.setdefault(name_key, key)

@@ -11,6 +11,7 @@ RULES = {
     "value_conflict": Bilingual("原文大小写不一致", "The source's words and figures disagree"),
     "numeral_form": Bilingual("数字写法与原文不同", "Not the source's numeral form"),
     "rate": Bilingual("计算周期不符", "Wrong rate"),
+    "starting_point": Bilingual("起算点不符", "Period counted from another event"),
     "comparator": Bilingual("上下限或先后颠倒", "Bound or order reversed"),
     "party": Bilingual("主体错位", "Wrong party"),
     "name": Bilingual("名称与原文不符", "Name not in the source"),

@@ -141,7 +141,7 @@ def _assertion(answer: str, kept: Sequence[int], quotations: list[Span]) -> Asse
         if any(a < kept[first] < b for a, b in own):
             continue
         lifted.update(range(first, last))
-        for a, b, reference in find_references(folded.text[start:end]):
+        for a, b, reference in _references(folded.text[start:end], folded.text[end : end + 1]):
             first, last = folded.span(start + a, start + b)
             cited.append(Cited(reference, (kept[first], kept[last - 1] + 1)))
     positions = [at for index, at in enumerate(kept) if index not in lifted]
@@ -149,6 +149,13 @@ def _assertion(answer: str, kept: Sequence[int], quotations: list[Span]) -> Asse
     lead = len(text) - len(text.lstrip())
     text = text.strip() if any(map(str.isalnum, text)) else ""
     return Assertion(kept[0], kept[-1] + 1, text, positions[lead : lead + len(text)], cited, own)
+
+
+def _references(frame: str, following: str) -> Iterator[tuple[int, int, Reference]]:
+    """Those in a frame. An English title has no marks around it, and is checked all the same."""
+    yield from find_references(frame)
+    if (match := _FRAME.match(frame + following)) and match["title"]:
+        yield 0, match.end("title"), Reference(title=match["title"])
 
 
 def _lifted(folded: Folded) -> Iterator[Span]:

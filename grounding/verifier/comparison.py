@@ -8,7 +8,8 @@ from grounding.verifier.claims import Assertion, Span
 from grounding.verifier.corpus import Corpus
 from grounding.verifier.evidence import Evidence
 from grounding.verifier.language.statement import Statement, Token
-from grounding.verifier.matching import Spot, affinity, best_presence, nearness
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.matching import Spot, affinity, best_presence, bulk, nearness
 from grounding.verifier.policy import Policy
 from grounding.verifier.quoting import Place
 from grounding.verifier.sentences import Sentence
@@ -36,6 +37,7 @@ class Comparison:
     policy: Policy
     siblings: Sequence[Statement] = ()  # the answer's other claims
     answered_from: list[Sentence] | None = None  # on the first claim only: what the whole answer rests on
+    stated: dict[Token, Match | None] = field(default_factory=dict)  # where each value was found
     signals: dict[str, float] = field(default_factory=dict)
 
     def signal(self, name: str, strength: float) -> None:
@@ -64,14 +66,37 @@ class Comparison:
         others = [sentence for sentence in self.evidence.candidates if sentence.source in sources]
         return list(dict.fromkeys([*self.evidence.whole, *others]))
 
+    @cached_property
+    def figures(self) -> list[Spot]:
+        return self.spots(lambda token: token.value, self.nearby)
+
+    def asks(self, name: str) -> bool:
+        return bool(pattern(name).search(self.question.text))
+
     def around(self, centre: Token) -> dict[Token, float]:
         """The words that say what `centre` is about, weighted by rarity and nearness."""
         weights = self.evidence.weights
-        near = {token: weights[token] * nearness(token, centre) for token in self.claim.content if token is not centre}
+        # A word said twice counts once, where it is nearest.
+        others = sorted(self.claim.content, key=lambda token: nearness(token, centre))
+        nearest = {token.key: token for token in others if token is not centre}
+        near = {token: weights[token] * nearness(token, centre) for token in nearest.values()}
         asked = 1.0 if self.is_bare else 0.45
         return near | {
             token: weights[token] * asked for token in self.question.content if token.key not in self.claim.keys
         }
+
+    def closeness(self, centre: Token) -> float:
+        """The share of the words in a token's clause, or near it, that the evidence has.
+
+        Where it is high the claim follows the source's wording, and a difference in structure can be trusted.
+        """
+        near = [
+            t
+            for t in self.claim.content
+            if t is not centre and (t.clause == centre.clause or abs(t.place - centre.place) < 3)
+        ]
+        total = sum(map(bulk, near))
+        return sum(bulk(token) * self.found[token] ** 2 for token in near) / total if total else 1.0
 
     def spots(self, wanted: Callable[[Token], object], sentences: Iterable[Sentence] | None = None) -> list[Spot]:
         sentences = self.evidence.whole if sentences is None else sentences
@@ -82,7 +107,13 @@ class Comparison:
         if not spots:
             return None
         around = self.around(token)
-        return max((Match(spot, affinity(around, spot)) for spot in spots), key=lambda match: match.affinity)
+        pairs = {pair: nearness(first, token) for pair, first in self.claim.pairs.items() if token.key not in pair}
+        matches = (Match(spot, affinity(around, pairs, spot)) for spot in spots)
+        return max(matches, key=lambda match: match.affinity)
+
+    def outranks(self, token: Token, first: Spot, second: Spot, margin: float) -> bool:
+        one, other = self.best(token, [first]), self.best(token, [second])
+        return bool(one and other and one.affinity > other.affinity + margin)
 
     @cached_property
     def aligned(self) -> dict[Token, Match]:
@@ -102,16 +133,22 @@ class Comparison:
         *,
         replace: bool = False,
         risk: Risk = "high",
+        sure: bool = True,
         **values: str,
     ) -> Finding:
-        """In `message`, {words} is the answer's wording, {stated} the spot's and {passage} its sentence."""
+        """In `message`, {words} is the answer's wording, {stated} the spot's and {passage} its sentence.
+
+        A finding that is not `sure` is a suspicion: the scorer weighs it, and it is shown only if the score is low.
+        """
         start, end = self._span(words)
         sentence = against.sentence if isinstance(against, Spot) else against or next(iter(self.evidence.core), None)
         stated = against.written if isinstance(against, Spot) else ""
         passage = _passage(against if isinstance(against, Spot) else sentence)
         values = {"words": excerpt(self.answer[start:end]), "stated": excerpt(stated), "passage": passage, **values}
         citation = sentence.source.cite(sentence) if sentence else None
-        return Finding(rule, message.format(**values), start, end, risk, citation, stated if replace else None)
+        return Finding(
+            rule, message.format(**values), start, end, risk, citation, stated if replace else None, not sure
+        )
 
     def _span(self, words: Span | Sequence[Token]) -> Span:
         first, last = words[0], words[-1]

@@ -1,6 +1,6 @@
 """Finds the sentences that a claim rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -27,6 +27,7 @@ class Evidence:
     aids: list[Sentence] = field(default_factory=list)  # what helps to read it
     candidates: list[Sentence] = field(default_factory=list)  # everything considered, best first
     weights: dict[Token, float] = field(default_factory=dict)
+    is_copy: bool = False  # the claim is the core, word for word
 
     @cached_property
     def provisos(self) -> list[Sentence]:
@@ -46,6 +47,8 @@ class Evidence:
     @property
     def distance(self) -> int:
         """How many paragraphs lie between the first and the last that the claim rests on."""
+        if self.is_copy:
+            return 0
         lead_ins = {other for sentence in self.core for other in sentence.context}
         numbers = [
             sentence.paragraph
@@ -57,7 +60,7 @@ class Evidence:
 
 def _only_names(sentence: Sentence) -> bool:
     definitions = sentence.source.reading.definitions
-    defines = any(each.start < sentence.end and sentence.start < each.end for each in definitions)
+    defines = any(each.is_party and each.start < sentence.end and sentence.start < each.end for each in definitions)
     return sentence.chunk.kind == "heading" or (defines and not sentence.statement.of_kind("force"))
 
 
@@ -84,6 +87,8 @@ class _Table:
 
     def __init__(self, tokens: Sequence[Token], candidates: Sequence[Sentence]) -> None:
         self.weights = rarity(tokens, candidates)
+        # Evidence is chosen by what a value is said of, lest a wrong value fetch a sentence that has it.
+        self._worth = {token: weight * (0.6 if _is_figure(token) else 1) for token, weight in self.weights.items()}
         read = {other for sentence in candidates for other in (sentence, *sentence.context)}
         own = {sentence: {token: presence(token, sentence.statement) for token in tokens} for sentence in read}
         self.found = {sentence: dict(own[sentence]) for sentence in candidates}
@@ -95,16 +100,20 @@ class _Table:
 
     def score(self, tokens: Sequence[Token], sentence: Sentence) -> float:
         found = self.found[sentence]
-        return sum(self.weights[token] * found[token] ** 2 for token in tokens)
+        return sum({token.key: self._worth[token] * found[token] ** 2 for token in tokens}.values())
 
     def total(self, tokens: Sequence[Token]) -> float:
-        return sum(self.weights[token] for token in tokens)
+        return sum({token.key: self._worth[token] for token in tokens}.values())
+
+
+def _is_figure(token: Token) -> bool:
+    return token.value is not None and token.value.dimension != "ordinal"
 
 
 def choose(
-    claim: Statement, question: Statement, candidates: Sequence[Sentence], pointed: Sequence[Sentence] = ()
+    claim: Statement, question: Statement, candidates: Sequence[Sentence], leanings: Mapping[Sentence, float]
 ) -> Evidence:
-    """`pointed` are the sentences that the answer itself cites or quotes; they win where the choice is close."""
+    """`leanings` favour sentences for reasons other than their words, such as being cited, by 0 to 1."""
     table = _Table([*claim.content, *question.content], candidates)
     asked = 1.0 if len(claim.content) < _SHORT_CLAIM else 0.4
     bonus = 0.3 + 0.12 * table.total(claim.content)
@@ -112,22 +121,21 @@ def choose(
         sentence: table.score(claim.content, sentence)
         + asked * table.score(question.content, sentence)
         + _phrasing(claim, sentence.statement)
-        + bonus * (sentence in pointed)
+        + bonus * leanings.get(sentence, 0)
         - 0.12 * len(sentence.statement.content) ** 0.5
-        - 0.5 * (sentence.chunk.kind == "heading")
+        - 0.5 * _only_names(sentence)
         for sentence in candidates
     }
     ranked = sorted(candidates, key=scores.__getitem__, reverse=True)
-    if not ranked or not (table.score([*claim.content, *question.content], ranked[0]) or ranked[0] in pointed):
+    if not ranked or not (table.score([*claim.content, *question.content], ranked[0]) or ranked[0] in leanings):
         return Evidence(candidates=ranked, weights=table.weights)
     core = _core(claim, ranked, scores, table)
     return Evidence(core, _aids(claim, question, core, ranked, table), ranked, table.weights)
 
 
 def _phrasing(claim: Statement, sentence: Statement) -> float:
-    """Credit for words that follow one another in both, and for the same negations and force."""
-    pairs = claim.pairs & sentence.pairs
-    return 0.3 * len(pairs)
+    """Credit for words that follow one another in both."""
+    return 0.3 * len(claim.pairs.keys() & sentence.pairs.keys())
 
 
 def _core(claim: Statement, ranked: list[Sentence], scores: dict[Sentence, float], table: _Table) -> list[Sentence]:
@@ -139,7 +147,12 @@ def _core(claim: Statement, ranked: list[Sentence], scores: dict[Sentence, float
             continue
 
         def fit(sentence: Sentence, content: list[Token] = content) -> float:
-            return table.score(content, sentence) + 0.5 * scores[sentence] / top + _closeness(sentence, core)
+            return (
+                table.score(content, sentence)
+                - 0.5 * _only_names(sentence)
+                + 0.5 * scores[sentence] / top
+                + _closeness(sentence, core)
+            )
 
         best = max(ranked, key=fit)
         gain = table.score(content, best) - max(table.score(content, sentence) for sentence in core)
@@ -178,16 +191,16 @@ def _aids(
     claim: Statement, question: Statement, core: list[Sentence], ranked: list[Sentence], table: _Table
 ) -> list[Sentence]:
     aids: list[Sentence] = []
-    for tokens, needed in ((claim.content, 1.2), (claim.content, 1.5), (question.content, 1.7)):
+    for tokens, needed in ((claim.content, 1.2), (claim.content, 1.5), (question.content, 1.9)):
         found = _best_addition(tokens, [*core, *aids], ranked, table)
         if found and found[1] >= needed:
             aids.append(found[0])
     for sentence in core:
-        if sentence.previous and sentence.statement.looks_back:
+        if sentence.previous and sentence.statement.looks_back and not sentence.lead_in:
             aids.append(sentence.previous)
         if sentence.written.endswith((":", "：")):
             items = [other for other in ranked if other.lead_in is sentence]
-            aids += items[: 1 if any(item in core for item in items) else 4]
+            aids += [] if any(item in core for item in items) else items[:4]
     return [sentence for sentence in aids if sentence not in core]
 
 

@@ -1,21 +1,16 @@
 """Everything that happens to an answer before any model reads it."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from grounding.verifier.addresses import bearing, sentences_at
-from grounding.verifier.claims import Assertion, split_answer
+from grounding.verifier.claims import split_answer
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.corpus import Corpus
-from grounding.verifier.evidence import choose, search
-from grounding.verifier.language.statement import Statement
+from grounding.verifier.pairing import Recall, compare
 from grounding.verifier.policy import Policy
-from grounding.verifier.quoting import places
 from grounding.verifier.request import score_request
-from grounding.verifier.rules import EVIDENCE_CHECKS, POINTER_CHECKS, citations, logic
+from grounding.verifier.rules import COPY_CHECKS, EVIDENCE_CHECKS, POINTER_CHECKS, citations, logic
 from grounding.verifier.scoring.types import ScoreRequest
-from grounding.verifier.sentences import Sentence
 from grounding.verifier.submission import Submission
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
@@ -25,7 +20,6 @@ logger = logging.getLogger(__name__)
 LONGEST_ANSWER = 20_000
 LONGEST_CLAIM = 3_000
 MOST_CLAIMS = 300
-_MOST_POINTED = 30
 
 _NO_CLAIM = Bilingual("回答中没有可以核验的内容。", "The answer makes no claim that can be checked.")
 _NO_EVIDENCE = Bilingual("所查文件中找不到“{words}”的依据。", 'The documents in scope hold no evidence for "{words}".')
@@ -43,6 +37,7 @@ _RULE_ERROR = Bilingual(
 class ExaminedClaim:
     comparison: Comparison
     findings: list[Finding]
+    suspicions: list[Finding]
     request: ScoreRequest | None  # None where no evidence was found
 
     @property
@@ -64,7 +59,8 @@ class Examination:
         return [*(finding for claim in self.claims for finding in claim.findings), *self.overall]
 
 
-def examine(submission: Submission, policy: Policy) -> Examination:
+def examine(submission: Submission, policy: Policy, recall: Recall | None = None) -> Examination:
+    """Uses no model, unless `recall` does."""
     answer, question = submission.answer, submission.question or ""
     assertions = split_answer(answer[:LONGEST_ANSWER])
     longest = max(map(len, [question, *(assertion.text for assertion in assertions)]))
@@ -74,7 +70,7 @@ def examine(submission: Submission, policy: Policy) -> Examination:
         return Examination([], [Finding("no_claim", _NO_CLAIM, 0, len(answer), "low")])
     supplied = citations.resolve(submission.citations, submission.corpus)
     pointed = [sentence for each in supplied for sentence in each.sentences]
-    comparisons = [_compare(answer, each, question, submission.corpus, policy, pointed) for each in assertions]
+    comparisons = list(compare(submission, assertions, policy, pointed, recall))
     for index, comparison in enumerate(comparisons):
         comparison.siblings = [
             each.claim for each in comparisons[max(index - 8, 0) : index + 9] if each is not comparison
@@ -87,38 +83,16 @@ def examine(submission: Submission, policy: Policy) -> Examination:
     return Examination([_examine_claim(each) for each in comparisons], overall)
 
 
-def _compare(
-    answer: str, assertion: Assertion, asked: str, corpus: Corpus, policy: Policy, supplied: Sequence[Sentence]
-) -> Comparison:
-    body = assertion.text[assertion.body :], assertion.positions[assertion.body :]
-    claim, question = Statement(*body), Statement(asked)
-    references = [*(each.reference for each in assertion.cited), *(t.reference for t in claim.tokens if t.reference)]
-    named = bearing(corpus.sources, references)
-    quotations = {span: places(answer[slice(*span)], corpus.sources) for span in assertion.quotations}
-    cited = [sentence for reference in references for sentence in sentences_at(reference, named)]
-    quoted = [sentence for found in quotations.values() for place in found for sentence in place.sentences]
-    pointed = list(dict.fromkeys([*supplied, *quoted, *cited]))
-    found = search(corpus, claim, question)
-    if len(named) < len(corpus.sources):
-        pointed = pointed or [sentence for sentence in found if sentence.source in named]
-    candidates = list(dict.fromkeys([*found, *pointed[:_MOST_POINTED]]))
-    if len({sentence.source for sentence in candidates}) > 1:
-        main = choose(claim, question, candidates, pointed).candidates[0].source
-    else:
-        main = candidates[0].source if candidates else None
-    if main:
-        claim, question = Statement(*body, main.cast), Statement(asked, None, main.cast)
-    evidence = choose(claim, question, candidates, pointed)
-    return Comparison(answer, assertion, claim, question, evidence, quotations, corpus, policy)
-
-
 def _examine_claim(c: Comparison) -> ExaminedClaim:
-    checks = (*POINTER_CHECKS, *(EVIDENCE_CHECKS if c.evidence.core else ()))
+    checks = (*POINTER_CHECKS, *(COPY_CHECKS if c.evidence.is_copy else EVIDENCE_CHECKS if c.evidence.core else ()))
     findings = [finding for check in checks for finding in _guarded(lambda: check(c), c)]  # noqa: B023
     if not c.evidence.core:
-        return ExaminedClaim(c, [c.finding("no_evidence", c.whole, _NO_EVIDENCE, risk="medium"), *findings], None)
-    findings = list(_distinct(findings))
-    return ExaminedClaim(c, findings, score_request(c, is_held=bool(findings)))
+        return ExaminedClaim(c, [c.finding("no_evidence", c.whole, _NO_EVIDENCE, risk="medium"), *findings], [], None)
+    sure = list(_distinct([finding for finding in findings if not finding.by_model]))
+    suspicions = list(_distinct([finding for finding in findings if finding.by_model]))
+    for suspicion in suspicions:
+        c.signal(f"suspect_{suspicion.rule}", 1)
+    return ExaminedClaim(c, sure, suspicions, score_request(c, is_held=bool(sure), is_suspect=bool(suspicions)))
 
 
 def _guarded(check: Callable[[], Iterable[Finding]], c: Comparison) -> list[Finding]:

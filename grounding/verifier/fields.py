@@ -23,6 +23,8 @@ _UNIFORM = Bilingual(
 def as_submission(field: Field, parent: Submission) -> Submission:
     name = field.label or re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", field.name)
     question = f"What is the {name}?" if name.isascii() else f"{name}是什么？"
+    if name.isascii() and not field.label and "。" in field.value:
+        question = ""  # an identifier asks nothing of a Chinese sentence
     citations = [SuppliedCitation(quote=field.quote)] if field.quote else []
     return Submission(field.value, question, parent.corpus, citations)
 
@@ -33,7 +35,9 @@ def results(fields: Sequence[Field], verdicts: Sequence[Verdict], policy: Policy
         spread = [] if "spread" in policy.disabled_rules else list(_spread(field, verdict, fields, policy))
         findings = tuple(replace(finding, field=field.name) for finding in (*verdict.findings, *spread))
         citations = tuple(dict.fromkeys(citation for claim in verdict.claims for citation in claim.citations))
-        found.append(FieldResult(field.name, not findings, verdict.confidence, verdict.risk, citations, findings))
+        found.append(
+            FieldResult(field.name, not findings, verdict.confidence, verdict.risk, citations, findings, verdict.claims)
+        )
     return tuple(found)
 
 

@@ -1,7 +1,6 @@
 """Turns an examined answer and its scores into a verdict."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.examination import Examination, ExaminedClaim
@@ -59,8 +58,10 @@ def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]
     confidence = score.confidence * decay * (_HELD if examined.findings else 1)
     cited = dict.fromkeys([*c.evidence.core, *(each for each in c.evidence.whole if each.chunk.kind != "heading")])
     citations = tuple(sentence.source.cite(sentence, similarity=score.similarity) for sentence in cited)
-    doubts = [] if examined.findings else [replace(each, by_model=True) for each in _doubts(c, score, confidence)]
-    return Claim(examined.start, examined.end, confidence, decay, citations), doubts
+    doubts = [] if examined.findings else list(_doubts(c, score, confidence))
+    if not score.confidence >= c.policy.min_confidence and doubts:
+        doubts = [*examined.suspicions, *doubts]
+    return Claim(examined.start, examined.end, confidence, decay, citations, dict(score.signals)), doubts
 
 
 def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]:
@@ -75,7 +76,9 @@ def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]
             span = min(doubted), max(doubted) + 1
         figures = {"confidence": _floor(confidence), "threshold": f"{policy.min_confidence:g}"}
         message = _SCATTERED if is_scattered else _DOUBTED
-        yield c.finding("confidence", span, message, risk=risk, distance=str(c.evidence.distance), **figures)
+        yield c.finding(
+            "confidence", span, message, risk=risk, sure=False, distance=str(c.evidence.distance), **figures
+        )
     if policy.min_similarity and "similarity" not in policy.disabled_rules and score.similarity < policy.min_similarity:
         figures = {"similarity": _floor(score.similarity), "threshold": f"{policy.min_similarity:g}"}
         yield c.finding("similarity", c.whole, _UNLIKE, risk=risk, **figures)

@@ -8,9 +8,11 @@ from grounding.verifier.language.statement import Statement, Token
 from grounding.verifier.sentences import Sentence
 
 _PARTLY = 0.6  # what a Chinese word earns when its characters are there, but not as that word
+_OTHER_SEGMENT = 0.7
 _OTHER_CLAUSE = 0.55
-_CONTEXT = 0.35
-_FLOOR = 0.25
+_CONTEXT = 0.45
+_FLOOR = 0.2
+_PAIR = 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,10 @@ class Spot:
 
     sentence: Sentence
     token: Token
+
+    @property
+    def clause(self) -> list[Token]:
+        return self.sentence.statement.clauses[self.token.clause]
 
     @property
     def written(self) -> str:
@@ -68,7 +74,8 @@ def rarity(tokens: Iterable[Token], sentences: Sequence[Sentence]) -> dict[Token
 
 def nearness(token: Token, centre: Token) -> float:
     gap = abs(token.place - centre.place)
-    return max(_FLOOR, (1 if token.clause == centre.clause else _OTHER_CLAUSE) / (0.88 + 0.12 * max(gap, 1)))
+    tie = 1 if token.segment == centre.segment else _OTHER_SEGMENT if token.clause == centre.clause else _OTHER_CLAUSE
+    return max(_FLOOR, tie / (0.88 + 0.12 * max(gap, 1)))
 
 
 def surroundings(spot: Spot) -> dict[str, float]:
@@ -79,20 +86,47 @@ def surroundings(spot: Spot) -> dict[str, float]:
         for token in sentence.statement.content:
             if token is not spot.token:
                 is_row_name = sentence.chunk.cells and token.clause == 0
-                near = 0.8 if is_row_name else nearness(token, spot.token)
+                near = 0.8 if is_row_name else _closeness(token, spot.token)
                 for atom in token.atoms:
                     found[atom] = max(near, found.get(atom, 0))
         sentence.surroundings[spot.token] = found
     return found
 
 
-def affinity(around: Mapping[Token, float], spot: Spot) -> float:
-    """How many of the weighted words `around` a token of the claim also stand near the spot."""
+def affinity(around: Mapping[Token, float], pairs: Mapping[tuple[str, str], float], spot: Spot) -> float:
+    """How many of the weighted words and pairs of words around a token of the claim also stand near the spot."""
     near = surroundings(spot)
     total = 0.0
     for token, weight in around.items():
-        found = near.get(token.key, 0.0)
-        if not found and len(atoms := token.atoms) > 1:
-            found = 0.8 * sum(near.get(atom, 0.0) for atom in atoms[1:]) / (len(atoms) - 1)
-        total += weight * found
+        total += weight * _near(token, near)
+    own = spot.sentence.statement.pairs
+    for pair, weight in pairs.items():
+        if pair in own:
+            total += _PAIR * weight * _closeness(own[pair], spot.token)
+        elif spot.sentence.lead_in and pair in spot.sentence.lead_in.statement.pairs:
+            total += _PAIR * weight * _CONTEXT
     return total
+
+
+def _near(token: Token, near: Mapping[str, float]) -> float:
+    if token.key in near:
+        return near[token.key]
+    characters = token.atoms[1:]
+    shared = [near[character] for character in characters if character in near]
+    return 0.8 * sum(shared) * len(shared) / len(characters) ** 2 if shared else 0.0
+
+
+def contest(around: Mapping[Token, float], first: Spot, second: Spot) -> tuple[float, float]:
+    """The weight of the words that clearly go with each of two spots. Words that fit both count for neither."""
+    sides = surroundings(first), surroundings(second)
+    won = [0.0, 0.0]
+    for token, weight in around.items():
+        one, other = (_near(token, near) for near in sides)
+        if abs(one - other) > 0.1:
+            won[other > one] += weight * min(1.0, abs(one - other) / 0.35)
+    return won[0], won[1]
+
+
+def _closeness(token: Token, centre: Token) -> float:
+    """Nearness in a source, where being in the sentence at all already says much."""
+    return 0.3 + 0.7 * nearness(token, centre)

@@ -56,6 +56,9 @@ class Policy:
     spread_min_fields: int = 5
     spread_gap: float = 0.25
     spread_min_deviation: float = 0.03
+    lopsided_ratio: float = 10.0
+    lopsided_mentions: int = 30
+    weights: Mapping[str, float] = dataclasses.field(default_factory=dict, hash=False)  # empty for the packaged ones
     disabled_rules: tuple[str, ...] = ()
     look_alike_terms: tuple[tuple[str, ...], ...] = ()
     operative_words: tuple[str, ...] = ()
@@ -95,7 +98,7 @@ def _unknown(_: Any) -> None:
 
 
 def _share(value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+    if not _is_number(value) or not 0 <= value <= 1:
         raise _InvalidError("应为 0 到 1 之间的数。", "Must be a number from 0 to 1.")
     return float(value)
 
@@ -106,7 +109,23 @@ def _switch(value: Any) -> bool:
     return value
 
 
-def _field_count(value: Any) -> int:
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e9
+
+
+def _ratio(value: Any) -> float:
+    if not _is_number(value) or not (value == 0 or value > 1):
+        raise _InvalidError("应为大于 1 的数，或用 0 关闭。", "Must be a number above 1, or 0 for off.")
+    return float(value)
+
+
+def _weights(value: Any) -> dict[str, float]:
+    if not isinstance(value, Mapping) or not all(map(_is_number, value.values())):
+        raise _InvalidError("应为信号名称到数值的对象。", "Must be an object of signal names and numbers.")
+    return {_text(name): float(weight) for name, weight in value.items()}
+
+
+def _count(value: Any) -> int:
     if not isinstance(value, int) or value < 2:
         raise _InvalidError("应为不小于 2 的整数。", "Must be a whole number, 2 or more.")
     return value
@@ -174,7 +193,9 @@ def _custom_rule(value: Any) -> CustomRule:
 _READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("min_confidence", "decay", "min_similarity", "spread_gap", "spread_min_deviation"), _share),
     **dict.fromkeys(("source_numerals", "sign_off_high_risk"), _switch),
-    "spread_min_fields": _field_count,
+    **dict.fromkeys(("spread_min_fields", "lopsided_mentions"), _count),
+    "lopsided_ratio": _ratio,
+    "weights": _weights,
     "disabled_rules": _list_of(_rule),
     "look_alike_terms": _list_of(_terms),
     "operative_words": _list_of(_text),

@@ -28,6 +28,16 @@ class Place:
         return [sentence for span in self.spans for sentence in self.source.overlapping(*span)]
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it is whole sentences in a row, which need no lead-in from outside to be read rightly."""
+        sentences = self.sentences
+        (start, end), text = self.spans[0], self.source.reading.text
+        cut_off = text[sentences[0].start : max(start, sentences[0].start)] + text[end : sentences[-1].end]
+        is_open = sentences[-1].written.endswith((":", "：")) or not set(sentences).issuperset(sentences[0].lead_ins)
+        is_heading = all(sentence.chunk.kind == "heading" for sentence in sentences)
+        return len(self.spans) == 1 and not (is_open or is_heading or any(map(str.isalnum, cut_off)))
+
+    @property
     def spots(self) -> list[Spot]:
         return [spot for span in self.spans for spot in self.between(*span)]
 

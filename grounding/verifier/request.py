@@ -2,14 +2,13 @@
 
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.language.statement import Statement
-from grounding.verifier.matching import share_present
-from grounding.verifier.quoting import pieces
+from grounding.verifier.matching import best_presence, presence, share_present
 from grounding.verifier.scoring.types import ScoreRequest
 from grounding.verifier.sentences import Sentence
 
 
-def score_request(c: Comparison, *, is_held: bool) -> ScoreRequest:
-    copied = not is_held and _is_copy(c)
+def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreRequest:
+    copied = c.evidence.is_copy and not (is_held or is_suspect) and c.assertion.reply is None
     main = c.evidence.core[0].statement
     features = {
         **c.signals,
@@ -23,17 +22,18 @@ def score_request(c: Comparison, *, is_held: bool) -> ScoreRequest:
     return ScoreRequest(claim, _evidence(c), c.question.raw, not (is_held or copied), copied, features)
 
 
-def _is_copy(c: Comparison) -> bool:
-    """Whether the claim is whole sentences of the source, which need nothing else to be read rightly."""
-    core = sorted(c.evidence.core, key=lambda sentence: sentence.index)
-    if c.assertion.reply is not None or not set(core).issuperset(other for each in core for other in each.lead_ins):
-        return False
-    return pieces(c.claim.raw) == pieces("".join(sentence.statement.raw for sentence in core))
-
-
 def _evidence(c: Comparison) -> str:
-    parts = [_glossed(sentence, c) for sentence in c.evidence.whole]
+    parts = [_glossed(sentence, c) for sentence in c.evidence.whole if _is_needed(sentence, c)]
     return " ".join(" ".join(parts).split())
+
+
+def _is_needed(sentence: Sentence, c: Comparison) -> bool:
+    """A heading costs the model time, so it is sent only where it has a word that the text lacks."""
+    if sentence.chunk.kind != "heading" or sentence in c.evidence.core:
+        return True
+    text = [each.statement for each in c.evidence.whole if each.chunk.kind != "heading"]
+    asked = (*c.claim.content, *c.question.content)
+    return any(presence(token, sentence.statement) == 1 > best_presence(token, text) for token in asked)
 
 
 def _glossed(sentence: Sentence, c: Comparison) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from grounding.verifier.language.references import Step, steps
 from grounding.verifier.language.statement import Statement, Token
@@ -33,6 +33,8 @@ class Sentence:
     paragraph: int  # counted through the document; the items of a list share their lead-in's
     lead_in: "Sentence | None" = None
     heading: "Sentence | None" = None
+    label: str = ""  # of an item that runs on inside its chunk
+    vector: Any = field(default=None, repr=False)  # its embedding, once one has been needed
     surroundings: dict[Token, dict[str, float]] = field(default_factory=dict, repr=False)
 
     @property
@@ -64,7 +66,8 @@ class Sentence:
     @cached_property
     def address(self) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
         """The divisions above its article, and the steps from the article down."""
-        return _address(self.chunk.path, self.chunk.article)
+        divisions, provision = _address(self.chunk.path, self.chunk.article)
+        return divisions, provision + (_steps(self.label) if self.label else ())
 
     @property
     def previous(self) -> "Sentence | None":
@@ -112,8 +115,8 @@ def cut_sentences(source: "Source") -> list[Sentence]:
         if heading and heading.chunk.article and heading.chunk.article not in (chunk.article, *chunk.path):
             heading = None
         lead_in = None if chunk.cells else last_of_chunk.get(chunk.lead_in)
-        for start, end in [(chunk.start, chunk.end)] if chunk.cells else _spans(reading.text, chunk):
-            sentence = Sentence(source, chunk, start, end, len(sentences), paragraph, lead_in, heading)
+        for label, start, end in [("", chunk.start, chunk.end)] if chunk.cells else _spans(reading.text, chunk):
+            sentence = Sentence(source, chunk, start, end, len(sentences), paragraph, lead_in, heading, label)
             sentence.lead_in = _inline_lead_in(sentence, last_of_chunk.get(index)) or lead_in
             sentences.append(sentence)
             last_of_chunk[index] = sentence
@@ -137,7 +140,7 @@ _LIST_OPENING = re.compile(
 )
 
 
-def _spans(text: str, chunk: Chunk) -> Iterator[tuple[int, int]]:
+def _spans(text: str, chunk: Chunk) -> Iterator[tuple[str, int, int]]:
     body = text[chunk.start : chunk.end]
     ends = {match.end() for found in (_END, _LIST_OPENING) for match in found.finditer(body)}
     start = 0
@@ -145,7 +148,7 @@ def _spans(text: str, chunk: Chunk) -> Iterator[tuple[int, int]]:
         for piece in range(start, end, _LONGEST):
             first, last = _without_label(body, piece, min(end, piece + _LONGEST))
             if any(map(str.isalnum, body[first:last])):
-                yield chunk.start + first, chunk.start + last
+                yield body[piece:first].strip() if piece else "", chunk.start + first, chunk.start + last
         start = end
 
 

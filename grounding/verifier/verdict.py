@@ -35,7 +35,7 @@ class Finding:
     risk: Risk
     evidence: Citation | None = None  # the source's own words on the point
     replacement: str | None = None  # what would put answer[start:end] right, where the source leaves no doubt
-    by_model: bool = False  # raised by a score rather than by a rule
+    by_model: bool = False  # stands only while the confidence is under the threshold
     field: str | None = None  # set where the offsets are into this field's value, not into the answer
 
 
@@ -46,6 +46,7 @@ class Claim:
     confidence: float
     decay: float
     citations: tuple[Citation, ...]
+    signals: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)  # what its confidence was made of
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,7 @@ class FieldResult:
     risk: Risk
     citations: tuple[Citation, ...]
     findings: tuple[Finding, ...]
+    claims: tuple[Claim, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

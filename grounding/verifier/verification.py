@@ -9,6 +9,7 @@ from grounding.verifier.corpus import Corpus
 from grounding.verifier.examination import Examination, examine
 from grounding.verifier.gate import decide, highest
 from grounding.verifier.policy import PRESETS, Policy
+from grounding.verifier.recall import recall_by_meaning
 from grounding.verifier.rules import custom
 from grounding.verifier.scoring.types import Score
 from grounding.verifier.submission import Field, Submission, SuppliedCitation
@@ -36,9 +37,9 @@ def verify(
 
 def verify_many(submissions: Sequence[Submission], policy: Policy = PRESETS["default"]) -> list[Verdict]:
     """Gives the verdicts that `verify` would, sending all the claims to the models at once."""
-    examined = [[examine(part, policy) for part in _parts(submission)] for submission in submissions]
+    examined = [[examine(part, policy, recall_by_meaning) for part in _parts(submission)] for submission in submissions]
     requests = [claim.request for parts in examined for part in parts for claim in part.claims if claim.request]
-    scores = iter(scoring.score(requests))
+    scores = iter(scoring.score(requests, weights=policy.weights))
     models = scoring.versions()
     return [
         replace(_verdict(submission, parts, scores, policy), models=models)

@@ -24,7 +24,7 @@ HAN_DIGIT = "[零〇一二两三四五六七八九壹贰叁肆伍陆柒捌玖]"
 _PLACE = f"[{''.join(_PLACES)}]"
 _HAN_PART = rf"(?:{HAN_DIGIT}|{_PLACE}|参(?=[拾佰仟万亿])|(?<=[拾佰仟万零])参)"
 CHINESE = (
-    rf"(?:{FIGURES}|{HAN_DIGIT}|[十拾]|参(?=[拾佰仟万]))(?:{_HAN_PART}|(?<=[十百千万亿零]){FIGURES}){{0,30}}"
+    rf"(?:{FIGURES}|{HAN_DIGIT}|[十拾]|参(?=[拾佰仟万]))(?:(?!(?<=\d[万亿]){HAN_DIGIT}[^十百千]){_HAN_PART}|(?<=[十百千万亿零]){FIGURES}){{0,30}}"
     rf"(?:点{HAN_DIGIT}{{1,8}}[万亿]?)?"
 )
 _SCALE = any_of(_SCALES)

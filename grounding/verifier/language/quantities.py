@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from grounding.verifier.language.numerals import CHINESE, FIGURES, HAN_DIGIT, NUMBER, number
 from grounding.verifier.language.wordlists import any_of, groups, load, pattern, phrases
@@ -17,6 +18,7 @@ class Quantity:
     written: Fraction | None = None  # the number as written, before its unit is converted
     date: tuple[int | None, int | None, int | None] = (None, None, None)
     vague: str = ""
+    spelling: str = ""  # of the unit
     disputed: bool = False  # its words and figures disagree, as in "thirty (60) days"
 
     @property
@@ -29,14 +31,26 @@ class Quantity:
             return all(mine in (None, theirs) for mine, theirs in zip(self.date, stated.date, strict=True))
         if self.key == stated.key:
             return True
-        if self.amount is None or self.vague != stated.vague:
-            return False
+        if self.amount is None or stated.amount is None or self.vague != stated.vague:
+            return self._rounds(stated) or (self.dimension == "number" and self.amount == stated.date[0] is not None)
         if self.dimension == "number":
-            return self.amount in (stated.written, stated.date[0])
+            return self.amount in (stated.written, stated.amount)
+        if self.dimension == "ordinal" == stated.dimension:
+            return self.amount == stated.amount and "th" in (self.unit, stated.unit)
+        if self.dimension == "measure" and stated.dimension == "number":
+            return self.written == stated.amount
+        if {self.unit, stated.unit} == {"ratio", "time"}:
+            return self.amount == stated.amount and "times" in (self.spelling, stated.spelling)
         loose = {self.dimension, stated.dimension}
-        if loose in ({"count"}, {"count", "number"}, {"ordinal"}) or self.unit == "ratio" and stated.unit == "":
-            return self.amount == stated.amount
-        return self.date[0] is not None and self.date == (stated.written, None, None)
+        is_counted = loose == {"count", "number"} or (loose == {"count"} and "piece" in (self.unit, stated.unit))
+        return self.amount == stated.amount and (is_counted or (self.spelling, stated.unit) == ("元", "TWD"))
+
+    def _rounds(self, stated: "Quantity") -> bool:
+        """六千多 is true of 6,120."""
+        if self.vague != "+" or stated.vague or self.unit != stated.unit or not (self.amount and stated.amount):
+            return self.date[0] is not None and self.date == (stated.written, None, None)
+        figures = str(int(self.amount))
+        return self.amount < stated.amount < self.amount + 10 ** (len(figures) - len(figures.rstrip("0")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +87,10 @@ _MONTH = rf"(?<![a-z]){any_of(_MONTHS)}\.?"
 _SMALL = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})"
 _YEAR = rf"(?:(?:19|20|21)\d\d|[一二]{HAN_DIGIT}{{3}})"
 _DAY = r"\d{1,2}(?!\d)(?:st|nd|rd|th)?"
+_ANNIVERSARY = r"(?: \(\w+\))?(?P<anniversary> anniversary)?"
+_ORDINAL_UNITS = {word: f"th {unit}" for unit, words in _LISTS["ordinals"].items() for word in words.split()}
 _NOT_A_NUMBER = pattern("not_a_number")
+_MINUS = r"零下|minus[ ]|(?<![\da-z%℃)年月日元])-(?=[\d.]+[ ]?(?:℃|°|degrees))|(?<![^ (:为])-(?=\d)(?<!\d[ ]-)"
 _RANGE = re.compile(r" ?(?:至|到|-|~|、|或者?|to|or|and) ?")
 
 
@@ -114,15 +131,22 @@ def _fraction(match: re.Match[str]) -> Quantity | None:
 def _ordinal(match: re.Match[str]) -> Quantity:
     word = match["number"]
     amount = Fraction(_ORDINALS[word]) if word in _ORDINALS else Fraction(1) if word == "首" else number(word)
-    return Quantity("ordinal", "th", amount, amount)
+    unit = _ORDINAL_UNITS.get(match.groupdict().get("unit") or "", "th")
+    if match.groupdict().get("anniversary") and amount:
+        return Quantity("period", "month", amount * 12, amount)
+    return Quantity("ordinal", unit, amount, amount)
 
 
 def _amount(match: re.Match[str]) -> Quantity | None:
     written = number(match["number"])
     spelling = match["unit"] or match["inner"] or match["currency"]
-    if match["currency"] and spelling in "元圆":
-        spelling = match["currency"]
-    vague = match["vague"] or ("" if written is not None else match["number"])
+    if spelling == "折":
+        written = number(match["number"].replace("", "点", 2).lstrip("点").rstrip("点")) if written is None else written
+    if spelling in ("元", "圆", "dollars"):
+        spelling = match["currency"] or match["currency_after"] or spelling
+    vague = "+" if match["vague"] else "" if written is not None else match["number"]
+    if written is not None:
+        written *= {"万": 10**4, "亿": 10**8}.get((match["vague"] or " ")[-1], 1) * (-1 if match["minus"] else 1)
     disputed = bool(match["figures"]) and number(match["figures"]) != written
     if not spelling:
         is_word = not re.match(r"\d|[a-z]|..+[万亿]|.[十百千]", match["number"]) or match["number"] == "one"
@@ -133,9 +157,13 @@ def _amount(match: re.Match[str]) -> Quantity | None:
     extra = Fraction(1, 2) if match["half"] or match["half_after"] else Fraction(0)
     for name, share in (("tenths", 10), ("hundredths", 100), ("tenths_of_ratio", 10)):
         extra += (number(match[name]) or Fraction(0)) / share if match[name] else 0
+    if spelling == "角":
+        extra *= 10
     if spelling == "折" and written > 10:
         factor /= 10
-    return Quantity(dimension, unit, (written + extra) * factor, written, vague=vague, disputed=disputed)
+    return Quantity(
+        dimension, unit, (written + extra) * factor, written, vague=vague, spelling=spelling, disputed=disputed
+    )
 
 
 _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]] = [
@@ -155,19 +183,24 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
         (r"(?P<top>\d{1,2})/(?P<below>\d{1,3})(?![\d/])", _fraction),
         (rf"(?P<top>{any_of(['one', 'two', 'three', 'four'])})[ -](?P<below>{any_of(_PARTS)})(?![ -]part)", _fraction),
         (
-            rf"第?(?P<number>(?<=第){CHINESE}|首(?=[笔期批年]))(?![人方者天日])(?:个?[笔期批年次类级月季种阶]|个)?",
+            rf"第?(?P<number>(?<=第){CHINESE}|首(?=[笔期批年]))(?![人方者])(?<!第二(?=[天日]))个?(?P<unit>{any_of(_ORDINAL_UNITS)})?",
             _ordinal,
         ),
-        (r"(?P<number>\d{1,3})(?:st|nd|rd|th)\b", _ordinal),
-        (rf"(?P<number>{any_of(_ORDINALS)})(?![ -]part|,)", _ordinal),
+        (rf"(?P<number>\d{{1,3}})(?:st|nd|rd|th)\b{_ANNIVERSARY}", _ordinal),
+        (rf"(?P<number>{any_of(_ORDINALS)})(?![ -]part|,){_ANNIVERSARY}", _ordinal),
+        (
+            r"once(?= (?:per|an?|each|every|in any|only)\b)|(?<=only )once",
+            lambda _: Quantity("count", "time", Fraction(1), Fraction(1)),
+        ),
         (any_of(_IDIOMS), lambda match: _IDIOMS[match[0]]),
         (
-            rf"""(?:(?P<currency>{_CURRENCY})[ :]?[¥$]?)?(?P<number>{NUMBER})(?P<vague>[余多几][万亿]?)?
+            rf"""(?P<minus>{_MINUS})?(?:(?P<currency>{_CURRENCY})[ :]?[¥$]?)?(?P<number>{NUMBER})(?P<vague>[余多几][万亿]?)?
             (?:\ ?\((?P<figures>{FIGURES})(?P<inner>%)?\))?
-            (?:(?P<half>个半)(?=月|小时)|[ -]|个?(?:连续|完整)的?)?(?:(?:consecutive|full|additional|more|successive)[ -])?
+            (?:(?P<half>个半(?=月|小时)|\ and\ (?:a|one)[ -]half\ )|[ -]|个?(?:连续|完整)的?)?(?:(?:consecutive|full|additional|more|successive)[ -])?
             (?P<unit>{_UNIT}|(?<=个半)月)?
             (?:(?<=年)(?P<half_after>半)|(?<=成)(?P<tenths_of_ratio>[一二三四五六七八九])
-              |(?<=[元圆])(?:零?(?P<tenths>{HAN_DIGIT}|\d)角)?(?:零?(?P<hundredths>{HAN_DIGIT}|\d)分(?![期别批摊]))?[整正]?)?
+              |(?<=[元圆角])(?:零?(?P<tenths>{HAN_DIGIT}|\d)角)?(?:零?(?P<hundredths>{HAN_DIGIT}|\d)分(?![期别批摊]))?
+              (?P<currency_after>新台币|港币)?[整正]?)?
             (?<![ -])""",
             _amount,
         ),
@@ -178,13 +211,14 @@ _OPENINGS = {word[0] for word in (*_IDIOMS, *_UNITS) if not word[0].isascii() an
 _ENGLISH_OPENINGS = [
     *_LISTS["english"]["numbers"].split(),
     *_LISTS["english"]["tens"].split(),
+    "once",
     *_MONTHS,
     *_ORDINALS,
     *(word for word in _IDIOMS if word.isascii()),
     *(f"a {scale}" for scale in _LISTS["english"]["scales"]),
 ]
 _START = re.compile(
-    rf"[\d十拾参第首{''.join(sorted(_OPENINGS))}]|{HAN_DIGIT}|[百千万]分之|[上下]午|晚"
+    rf"[\d十拾参第首{''.join(sorted(_OPENINGS))}]|{HAN_DIGIT}|[百千万]分之|[上下]午|晚|{_MINUS}"
     rf"|(?<![a-z])(?=[a-z]){any_of(_ENGLISH_OPENINGS)}|(?<![a-z]){_CURRENCY}"
 )
 
@@ -193,11 +227,22 @@ def find_quantities(text: str, start: int = 0, end: int | None = None) -> list[F
     found = list(_scan(text, start, len(text) if end is None else end))
     for index in reversed(range(len(found) - 1)):
         found[index] = _completed(text, found[index], found[index + 1])
-    for index in range(1, len(found)):
-        found[index] = _dated(text, found[index - 1], found[index])
+    dates = [index for index, each in enumerate(found) if each.quantity.dimension == "date"]
+    for before, index in pairwise(dates):
+        found[index] = _dated(found[before], found[index])
     return [each for each in found if each.quantity.unit != _BARE_WORD]
 
 
+def find_unit_rates(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each 每吨 or "per kg", with a key that names its measure and size."""
+    for match in _PER_UNIT.finditer(text):
+        _, unit, factor = _UNITS[match[1]]
+        yield match.start(), match.end(), f"{unit} {factor}"
+
+
+_PER_UNIT = re.compile(
+    rf"(?:每个?|/|per )({any_of(word for word, (kind, unit, _) in _UNITS.items() if kind == 'measure' or unit == 'workday')})"
+)
 _BARE_WORD = "word"
 
 
@@ -228,18 +273,19 @@ def _completed(text: str, first: Found, second: Found) -> Found:
     low, high = first.quantity, second.quantity
     if low.dimension != "number" or not (low.written and high.written and high.amount):
         return first
-    if high.dimension in ("number", "ordinal") or not _RANGE.fullmatch(text, first.end, second.start):
+    if high.dimension == "ordinal" or not _RANGE.fullmatch(text, first.end, second.start):
         return first
     written = low.written
+    if not high.unit and first.quantity.unit == _BARE_WORD:
+        return first
     if written < 10**4 and high.written / written >= 10**4 and "万" in text[second.start : second.end]:
         written *= 10**4
     return replace(first, quantity=replace(high, amount=written * high.amount / high.written, written=written))
 
 
-def _dated(text: str, first: Found, second: Found) -> Found:
+def _dated(first: Found, second: Found) -> Found:
     """Gives the second date of 2024年3月1日至6月30日 its year."""
     (year, *opening), (own_year, *closing) = first.quantity.date, second.quantity.date
     if year and closing[0] and not own_year and closing[0] >= (opening[0] or 0):
-        if re.fullmatch("起?[至到~-]", text[first.end : second.start]):
-            return replace(second, quantity=replace(second.quantity, date=(year, closing[0], closing[1])))
+        return replace(second, quantity=replace(second.quantity, date=(year, closing[0], closing[1])))
     return second

@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Protocol
 
-from grounding.verifier.language.quantities import Quantity, find_quantities
+from grounding.verifier.language.quantities import Quantity, find_quantities, find_unit_rates
 from grounding.verifier.language.references import Reference, find_references
+from grounding.verifier.language.roles import Parts, parts
 from grounding.verifier.language.segmentation import words
 from grounding.verifier.language.wordlists import pattern
 from ingestion.reading.folding import fold
@@ -20,7 +21,7 @@ _LOOKS_BACK = pattern("looks_back")
 # A period word used as a rate: the 月 of 月利率 and the 日 of 日万分之五.
 _SHORT_RATES = {"日": "day", "月": "month", "年": "year", "周": "week"}
 _SHORT_RATE = re.compile(
-    r"(?<![\d个当次本之每上下首同该末期作然])[日月年周](?=利率|利息|息|租金|租|薪|工资|费率|[百千万]分之|[\d.]+[%‰])"
+    r"(?<![\d个当次本之每上下首同该末期作然])[日月年周](?=利率|利息|息|租金|租|薪|工资|排放|产量|均|费率|[百千万]分之|[\d.]+[%‰])"
 )
 
 
@@ -35,6 +36,7 @@ class Token:
     value: Quantity | None = None
     reference: Reference | None = None
     clause: int = 0
+    segment: int = 0  # changes with the clause, and at each 、 or "and"
     place: int = 0  # how many content tokens come before it
     negator: "Token | None" = None
     force: "Token | None" = None
@@ -85,9 +87,14 @@ class Statement:
         return frozenset(atom for token in self.content for atom in token.atoms)
 
     @cached_property
-    def pairs(self) -> frozenset[tuple[str, str]]:
-        """Each key with the one that follows it."""
-        return frozenset(pairwise(token.key for token in self.tokens if token.kind not in ("stop", "marker")))
+    def pairs(self) -> dict[tuple[str, str], Token]:
+        """The keys of each two tokens in a row, with the first of the two."""
+        telling = (token for token in self.tokens if token.kind not in ("stop", "marker"))
+        return {(first.key, second.key): first for first, second in pairwise(telling)}
+
+    @cached_property
+    def parts(self) -> Parts:
+        return parts(self)
 
     @property
     def looks_back(self) -> bool:
@@ -137,7 +144,8 @@ def _tokens(text: str, names: Names | None) -> list[Token]:
         for found in find_quantities(text, start, end)
     ]
     rates = (Token("rate", _SHORT_RATES[m[0]], m.start(), m.end(), m[0]) for m in _SHORT_RATE.finditer(text))
-    fixed = _merged(_merged(fixed, values), rates)
+    per_unit = (Token("rate", key, start, end, text[start:end]) for start, end, key in find_unit_rates(text))
+    fixed = _merged(_merged(_merged(fixed, values), rates), per_unit)
     plain = [
         Token(word.meaning.kind, word.meaning.key, word.start, word.end, text[word.start : word.end], word.tag)
         for start, end in _gaps(fixed, len(text))
@@ -167,17 +175,19 @@ def _gaps(tokens: list[Token], length: int) -> Iterator[tuple[int, int]]:
 
 def _in_clauses(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
-    clause = place = 0
+    clause = segment = place = 0
     closed = False
     for token in tokens:
         if token.kind == "mark":
             closed = closed or token.text in _CLAUSE_MARKS
+            segment += token.text == "、"
             continue
         opens = token.kind == "condition" and (token.text.isascii() or token.key == "but")
         if kept and (closed or opens):
             clause += 1
         closed = False
-        token.clause, token.place = clause, place
+        segment += token.key == "and"
+        token.clause, token.segment, token.place = clause, clause + segment, place
         place += token.is_content
         kept.append(token)
     return kept

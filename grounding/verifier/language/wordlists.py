@@ -31,6 +31,7 @@ def _whole(word: str) -> str:
     return re.escape(word) + ("(?![a-z])" if word[-1].isascii() and word[-1].isalpha() else "")
 
 
+@cache
 def pattern(name: str) -> re.Pattern[str]:
     """A pattern of `patterns.toml`, in which `{other}` stands for another of them."""
     return re.compile(_expanded(name), re.VERBOSE)

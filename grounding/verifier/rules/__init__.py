@@ -10,8 +10,10 @@ from grounding.verifier.rules import (
     negation,
     parties,
     quotations,
+    rates,
     references,
     scope,
+    starting_points,
     terms,
     values,
     widening,
@@ -20,8 +22,13 @@ from grounding.verifier.rules import (
 
 # These say something even where no evidence was found.
 POINTER_CHECKS = (quotations.check, references.check)
+# A plain copy can be wrong only by what it leaves out, or by being beside the point.
+COPY_CHECKS = (values.check_conflicts, conditions.check, fit.check, scope.check)
 EVIDENCE_CHECKS = (
+    values.check_conflicts,
     values.check,
+    rates.check,
+    starting_points.check,
     comparators.check,
     names.check,
     parties.check,

@@ -29,25 +29,44 @@ class Bound:
 
 
 def bound_of(statement: Statement, value: Token) -> Bound | None:
+    if _modifies(value, statement):
+        return None
     following = statement.after(value)[:2]
-    word = next((token for token in following if token.kind == "limit" and token.place <= value.place + 2), None)
+    word = next(
+        (
+            token
+            for token in following
+            if token.kind == "limit" and token.place <= value.place + 2 and not any(t.value for t in following)
+        ),
+        None,
+    )
     for token in statement.before(value):
-        if token.kind == "value" or value.place - token.place > (3 if token.text.isascii() else _REACH):
+        if token.kind == "value" and not _modifies(token, statement):
+            break
+        if value.place - token.place > (3 if token.text.isascii() else _REACH):
             break
         if token.kind == "bound" and (word is None or token.place == value.place) and _binds(token, value):
             word = token
             break
     if word is None:
         return None
+    if following and following[0].kind == "limit" and word.place < value.place:
+        word = following[0]
     negator = word.negator
     turns = (
         negator is not None
         and word.kind == "bound"
-        and word.place - negator.place <= (1 if word.key in ("more", "less") else 0)
+        and word.place - negator.place
+        <= (0 if word.key in ("least", "most") else 6 if word.text.startswith("exceed") else 1)
     )
     turns = turns and word.text != "within"
     is_floor = word.key in ("more", "least")
     return Bound(word, is_floor != turns, negator if turns else None, word.key in ("more", "less") and not turns)
+
+
+def _modifies(value: Token, statement: Statement) -> bool:
+    """The 一年 of 一年期利率的四倍 is no limit of its own."""
+    return statement.text[value.end : value.end + 1] == "期"
 
 
 def _binds(word: Token, value: Token) -> bool:
@@ -75,24 +94,32 @@ def _check_bound(c: Comparison, token: Token) -> Iterator[Finding]:
         c.signal("bound_edge", mine.is_threshold != theirs.is_threshold)
         return
     c.signal("bound_reversed", 1)
-    twins = c.spots(lambda other: other.key == same.spot.token.key and other is not same.spot.token)
+    twins = c.spots(lambda other: other.key == same.spot.token.key and other is not same.spot.token, c.nearby)
     agreeing = [
         spot
         for spot in twins
         if (bound := bound_of(spot.sentence.statement, spot.token)) and bound.is_floor == mine.is_floor
     ]
-    if (twin := c.best(token, agreeing)) and twin.affinity > same.affinity - 0.6:
+    if (twin := c.best(token, agreeing)) and twin.affinity > same.affinity - 0.4:
         return
     # "No more than four times" and "what exceeds four times is not upheld" say the same.
-    if mine.is_threshold != theirs.is_threshold and _is_denied(c.claim, mine) != _is_denied(statement, theirs):
-        return
+    is_mirrored = mine.is_threshold != theirs.is_threshold and _is_denied(c.claim, mine) != _is_denied(
+        statement, theirs
+    )
+    has_both = any(
+        (other := bound_of(c.claim, each)) and other.is_floor == theirs.is_floor
+        for each in c.claim.tokens
+        if each.key == token.key
+    )
+    is_mirrored = is_mirrored or (mine.is_threshold and _is_denied(c.claim, mine) and theirs.word.kind == "limit")
+    sure = not is_mirrored and not has_both and c.closeness(token) >= 0.5
     words = sorted([mine.negator or mine.word, mine.word, token], key=lambda each: each.start)
-    yield c.finding("comparator", words, _BOUND, same.spot)
+    yield c.finding("comparator", words, _BOUND, same.spot, sure=sure)
 
 
 def _is_denied(statement: Statement, bound: Bound) -> bool:
     later = [token for token in statement.tokens if token.start > bound.word.start]
-    return any(token.negates or token.key == "unless" for token in later)
+    return any(token.negates or token.key in ("unless", "无效", "void") for token in later)
 
 
 def _anchor(statement: Statement, order: Token) -> set[str]:
@@ -107,8 +134,8 @@ def _direction(order: Token) -> str:
 
 
 def _check_order(c: Comparison, token: Token) -> Iterator[Finding]:
-    spots = c.spots(lambda other: other.kind == "order")
-    anchor = _anchor(c.claim, token)
+    spots = c.spots(lambda other: other.kind == "order" and other.text != "提前")
+    anchor = _anchor(c.claim, token) if token.text != "提前" else set()
 
     def is_about_it(spot: Spot) -> bool:
         return bool(anchor & _anchor(spot.sentence.statement, spot.token))
@@ -119,6 +146,6 @@ def _check_order(c: Comparison, token: Token) -> Iterator[Finding]:
         return
     c.signal("order_reversed", 1)
     # "Not before approval" and "after approval" say the same.
-    negations = [any(each.negates for each in side.tokens) for side in (c.claim, rival.spot.sentence.statement)]
-    if negations[0] == negations[1] and rival.affinity > 1:
-        yield c.finding("comparator", [token], _ORDER, rival.spot)
+    negations = [any(each.negates for each in clause) for clause in (c.claim.clauses[token.clause], rival.spot.clause)]
+    sure = negations[0] == negations[1] and rival.affinity > 1 and c.closeness(token) >= 0.6
+    yield c.finding("comparator", [token], _ORDER, rival.spot, sure=sure)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.language.statement import Statement, Token
+from grounding.verifier.language.statement import Token
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.matching import Spot, share_present
 from grounding.verifier.sentences import Sentence
@@ -31,6 +31,10 @@ class Qualifier:
         return self.sentence.statement.written(self.tokens[0], self.tokens[-1])
 
     @property
+    def excepts(self) -> bool:
+        return any(token.key == "unless" for token in self.sentence.statement.clauses[self.tokens[0].clause])
+
+    @property
     def is_formal(self) -> bool:
         """Whether it only yields to other rules or agreements, as 法律另有规定的除外 does."""
         return bool(_YIELDS.search(self.sentence.statement.text, self.tokens[0].start, self.tokens[-1].end + 2))
@@ -48,11 +52,17 @@ def qualifiers(sentence: Sentence) -> list[Qualifier]:
     found = []
     is_proviso = False
     for index, clause in enumerate(clauses):
-        is_proviso = is_proviso or clause[0].key == "but"
+        # 但可以… adds a right, and takes nothing from what came before.
+        is_proviso = is_proviso or (clause[0].key == "but" and not any(token.key == "may" for token in clause[:3]))
         is_exception = is_proviso or any(token.key == "unless" for token in clause)
         if (
             is_exception
-            or (closing and index <= closing[-1] and not _is_outcome(clause))
+            or (
+                closing
+                and index <= closing[-1]
+                and not _is_outcome(clause)
+                and not _is_before_but(clauses, index, closing[-1])
+            )
             or _is_condition(clause, index < len(clauses) - 1)
         ):
             following = clauses[index + 1][0] if index + 1 < len(clauses) else clause[0]
@@ -61,6 +71,10 @@ def qualifiers(sentence: Sentence) -> list[Qualifier]:
         elif part := _embedded(clause):
             found.append(Qualifier(sentence, part, is_exception=False, is_alternative=False))
     return [each for each in found if any(token.kind in ("word", "value") for token in each.tokens)]
+
+
+def _is_before_but(clauses: list[list[Token]], index: int, last: int) -> bool:
+    return clauses[index][-1].text != "的" and any(clause[0].key == "but" for clause in clauses[index + 1 : last + 1])
 
 
 def _is_outcome(clause: list[Token]) -> bool:
@@ -79,6 +93,8 @@ def _embedded(clause: list[Token]) -> list[Token]:
     for index, token in enumerate(clause):
         if token.text in ("without", "with") and any(each.key == "consent" for each in clause[index:]):
             return clause[index:]
+        if token.text in ("due", "caused", "没有") and index and len(clause) > index + 2:
+            return clause[index : index + (3 if token.text == "没有" else 6)]
         if token.text in ("经", "经过", "如", "若"):
             ends = [at for at in range(index + 1, len(clause)) if clause[at].kind == "force" or clause[at].text == "后"]
             if ends:
@@ -98,9 +114,12 @@ def _parts(clause: list[Token]) -> Iterator[list[Token]]:
 
 def kept(c: Comparison, qualifier: Qualifier) -> float:
     """How much of a qualifier the answer or the question has, leaving aside words that its outcome also uses."""
+    return max(share_present(part, c.told) for part in _alternatives(qualifier.tokens, _own_words(qualifier)))
+
+
+def _own_words(qualifier: Qualifier) -> list[Token]:
     outside = {token.key for token in qualifier.sentence.statement.content if token not in qualifier.tokens}
-    own = [token for token in qualifier.tokens if token.kind in ("word", "value") and token.key not in outside]
-    return max(share_present(part, c.told) for part in _alternatives(qualifier.tokens, own))
+    return [token for token in qualifier.tokens if token.kind in ("word", "value") and token.key not in outside]
 
 
 def _alternatives(tokens: list[Token], own: list[Token]) -> list[list[Token]]:
@@ -133,29 +152,59 @@ def check(c: Comparison) -> Iterator[Finding]:
         if not token.negator and not any(token.key in each.keys for each in c.evidence.statements)
     ]
     main = c.evidence.core[0]
+    findings = list(_denied_exceptions(c))
     for sentence in dict.fromkeys([*c.evidence.core, *main.lead_ins, *c.evidence.provisos]):
+        is_main = (
+            sentence is main or sentence.lead_in is main or sentence in main.lead_ins or sentence in c.evidence.provisos
+        )
+        for qualifier in qualifiers(sentence) if is_main else ():
+            c.signal("condition_thinned", 0 if qualifier.is_formal else 1 - kept(c, qualifier))
         for qualifier in dropped(c, sentence):
             name = "formal_exception" if qualifier.is_formal else "exception" if qualifier.is_exception else "condition"
-            c.signal(f"{name}_dropped", 1 if sentence is main else 0.6)
+            c.signal(f"{name}_dropped", 1 if is_main else 0.5)
             c.signal("dropped_and_insisted", bool(insists))
-            if _holds(c, qualifier, bool(insists)):
-                spot = Spot(sentence, qualifier.tokens[0])
-                yield c.finding("condition", c.whole, _DROPPED, spot, stated=qualifier.written)
-                return
+            if is_main and (insists or not (qualifier.is_formal or c.is_bare)):
+                spot, sure = Spot(sentence, qualifier.tokens[0]), _is_certain(c, qualifier, bool(insists))
+                findings.append(c.finding("condition", c.whole, _DROPPED, spot, stated=qualifier.written, sure=sure))
+    yield from sorted(findings, key=lambda finding: finding.by_model)[:1]
 
 
-def _holds(c: Comparison, qualifier: Qualifier, insists: bool) -> bool:
-    main = c.evidence.core[0]
-    if qualifier.sentence is not main and qualifier.sentence not in c.evidence.provisos:
+def _denied_exceptions(c: Comparison) -> Iterator[Finding]:
+    """The claim says "even if" or "including" of the very case that the source excepts."""
+    exceptions = [
+        each for sentence in (*c.evidence.core, *c.evidence.provisos) for each in qualifiers(sentence) if each.excepts
+    ]
+    for token in c.claim.tokens:
+        if (
+            token.key not in ("regardless", "包括", "includ")
+            or token.negator
+            or any(t.negates for t in c.claim.after(token))
+        ):
+            continue
+        said = {each.key for each in c.claim.after(token) if each.kind == "word"}
+        for exception in exceptions:
+            own = {each.key for each in _own_words(exception)}
+            if len(own & said) >= max(1, min(len(own), len(said)) / 2):
+                spot = Spot(exception.sentence, exception.tokens[0])
+                sure = not c.claim.keys & {"unless", "not", "must_not"}
+                yield c.finding(
+                    "condition", [token, *c.claim.after(token)], _DROPPED, spot, stated=exception.written, sure=sure
+                )
+
+
+def _is_certain(c: Comparison, qualifier: Qualifier, insists: bool) -> bool:
+    """With few words of its own, a claim cannot have said the condition in another way."""
+    if (
+        qualifier.is_exception
+        and not qualifier.excepts
+        and not any(token.negates or token.key == "if" for token in qualifier.tokens)
+    ):
         return False
+    own_words = 1 - share_present(c.claim.content, c.evidence.statements)
     if insists:
-        return True
-    if qualifier.is_formal or c.is_bare:
-        return False
-    says_no_more = _is_all_in(c.claim, main.statement)
-    return says_no_more and share_present(_outcome(main), [c.claim]) > 0.7
-
-
-def _is_all_in(claim: Statement, sentence: Statement) -> bool:
-    """With no words of its own, a claim cannot have said the condition in another way."""
-    return share_present(claim.content, [sentence]) > 0.95
+        return own_words < 0.25 and kept(c, qualifier) < 0.2
+    main = c.evidence.core[0]
+    is_setting = bool(c.question.content) and not qualifier.is_exception and qualifier.tokens[0].clause == 0
+    states_outcome = share_present(_outcome(main), [c.claim]) > 0.7 and not is_setting
+    others = [each for each in qualifiers(qualifier.sentence) if not each.is_exception]
+    return own_words < 0.05 and states_outcome and not (len(others) > 2 and qualifier.tokens[0].clause == 0)

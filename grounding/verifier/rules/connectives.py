@@ -38,8 +38,11 @@ def check(c: Comparison) -> Iterator[Finding]:
         is_loose = any(each.negator for each in (token, spot.token)) or (
             token.key == "and" and token.text not in ("且", "并且", "并", "同时") and not _is_duty(token)
         )
+        is_choice = "whichever" in c.claim.text or "between" in spot.sentence.statement.text
         if not is_loose:
-            yield c.finding("connective", [token], _CHANGED, spot, replace=True)
+            yield c.finding(
+                "connective", [token], _CHANGED, spot, replace=True, sure=not is_choice and c.closeness(token) > 0.7
+            )
 
 
 def _is_duty(token: Token) -> bool:

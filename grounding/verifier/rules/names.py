@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from grounding.verifier.cast import ORGANISATION
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.language.lexicon import meaning
 from grounding.verifier.language.statement import Statement, Token
 from grounding.verifier.matching import presence
+from grounding.verifier.source import Source
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
+from ingestion.reading.folding import fold
 
 _UNKNOWN = Bilingual("原文没有“{words}”这一名称：“{passage}”", 'The source has no name "{words}": "{passage}"')
 _OTHER = Bilingual("回答写的是“{words}”，原文是“{stated}”。", 'The answer says "{words}"; the source says "{stated}".')
@@ -41,35 +44,40 @@ def _organisations(statement: Statement) -> Iterator[list[Token]]:
 
 
 def _check_organisation(c: Comparison, run: list[Token]) -> Iterator[Finding]:
-    verbs = [index for index, token in enumerate(run[:-1]) if token.tag == "v" and len(run) - index > 1]
     text = c.claim.text[run[0].start : run[-1].end]
     sources = {sentence.source for sentence in c.evidence.core}
-    if any(text in source.tight.text for source in sources) or text in c.question.text or len(run) == 1:
+    if len(run) == 1 or text in c.question.text or any(text in source.tight.text for source in sources):
         return
-    known = [
-        (sentence, names)
-        for sentence in c.nearby
-        for names in _organisations(sentence.statement)
-        if sentence.statement.text[names[-1].end - 1] == text[-1]
+    known = [name for source in sources for party in source.cast.parties.values() for name in party.names]
+    known += [
+        each.statement.written(names[0], names[-1]) for each in c.nearby for names in _organisations(each.statement)
     ]
-    spelled = [sentence.statement.text[names[0].start : names[-1].end] for sentence, names in known]
-    spelled += [name for source in sources for party in source.cast.parties.values() for name in party.names]
-    for start in range(len(run)):
-        tail = c.claim.text[run[start].start : run[-1].end]
-        if any(_abbreviates(tail, name) for name in spelled):
-            break
-    else:
-        start = len(run) - 1
-    left = run[:start]
-    if not left or (verbs and verbs[-1] == start - 1 and run[start].tag in _NAME_TAGS):
+    folded = [fold(name).text for name in known]
+    tails = (c.claim.text[token.start : run[-1].end] for token in run)
+    start = next(
+        (at for at, tail in enumerate(tails) if any(_abbreviates(tail, name) for name in folded)), len(run) - 1
+    )
+    # What stands before the longest ending that the source has: part of another name, or just the sentence's verb?
+    is_company = "有限" in text[-6:]
+    left = list(takewhile(lambda token: is_company or token.tag != "v" or len(token.text) == 1, reversed(run[:start])))[
+        :3
+    ]
+    is_complete = run[start].tag == "name" or any(
+        name.startswith(c.claim.text[run[start].start :][:3]) for name in folded
+    )
+    if not left or (is_complete and left[0].tag != "ns" and (is_company or run[start].tag == "name")):
         return
     c.signal("name_unmatched", 1)
-    is_named = left[-1].tag in _NAME_TAGS or any(token.tag == "name" for token in left) or len(left[-1].text) == 1
-    if run[start].tag == "name" and run[start].text in spelled and left[-1].tag != "ns":
-        return
-    if is_named and (left[-1].tag != "v"):
-        closest = max(spelled, key=lambda name: len(set(name) & set(text)), default="")
-        yield c.finding("name", run, _OTHER if closest else _UNKNOWN, stated=closest)
+    is_whole_name = any(c.claim.text[run[start].start : run[-1].end] == name for name in folded)
+    is_named = any(token.tag in _NAME_TAGS for token in left) and not (is_whole_name and _are_in(left, sources))
+    closest = max(known, key=lambda name: len(set(fold(name).text) & set(text)), default="")
+    sure = is_named or is_company
+    words = run[start - len(left) :]
+    yield c.finding("name", words, _OTHER if closest else _UNKNOWN, stated=closest, sure=sure)
+
+
+def _are_in(tokens: list[Token], sources: set[Source]) -> bool:
+    return all(any(token.text in source.tight.text for source in sources) for token in tokens)
 
 
 def _abbreviates(short: str, name: str) -> bool:
@@ -103,10 +111,18 @@ def _check_capitalised(c: Comparison, run: list[Token]) -> Iterator[Finding]:
         and len(token.text) > 1
         and not meaning(token.text)
         and not presence(token, c.question)
-        and not any(re.sub("[ -]", "", token.key.removesuffix("i")) in text for text in texts)
+        and not any(
+            form in text
+            for text in texts
+            for form in (token.text[:-1], token.key.removesuffix("i"))
+            if len(form) > 2 or form == token.text
+        )
     ]
     whole = re.sub(r"[ -]", "", c.claim.text[run[0].start : run[-1].end])
     is_recombined = len(run) > 1 and any(token.tag == "name" for token in run[:-1])
     if unknown or (is_recombined and not any(whole.removesuffix("s") in text for text in texts)):
         c.signal("name_unmatched", 1)
-        yield c.finding("name", run, _UNKNOWN)
+        is_gloss = c.claim.text[run[0].start - 1 : run[0].start] == "("
+        yield c.finding(
+            "name", run, _UNKNOWN, sure=not is_gloss and (c.is_bare or len(run) > 1 or c.closeness(run[0]) >= 0.5)
+        )

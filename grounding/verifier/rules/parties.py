@@ -1,10 +1,14 @@
 """Each party must play the part that the source gives it."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from grounding.verifier.comparison import Comparison
+from grounding.verifier.language.lexicon import key_of
+from grounding.verifier.language.roles import Role
 from grounding.verifier.language.statement import Statement, Token
-from grounding.verifier.matching import Spot
+from grounding.verifier.language.wordlists import groups, load, phrases
+from grounding.verifier.matching import Spot, bulk
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
@@ -12,122 +16,113 @@ _SWAPPED = Bilingual(
     "回答写的是“{words}”，原文此处是“{stated}”：“{passage}”",
     'The answer has "{words}" where the source has "{stated}": "{passage}"',
 )
-_REACH = 6
+_CONVERSE = frozenset(map(key_of, phrases(load("parties")["converse"])))
+_SIDES = [set(side) for side in groups(load("parties")["sides"])]
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    spots = c.spots(lambda token: token.kind == "party")
-    for token in c.claim.of_kind("party"):
-        part = _part(c, token)
-        scored = [(_likeness(c, part, spot), spot) for spot in spots]
-        same = max((score for score, spot in scored if spot.token.key == token.key), default=None)
-        rivals = [
-            (score, spot) for score, spot in scored if spot.token.key != token.key and not _is_beside(c, token, spot)
-        ]
-        if same is None:
-            c.signal("party_unmatched", 1)
-        if not rivals:
-            continue
-        score, spot = max(rivals, key=lambda pair: pair[0])
-        lead = score - (same or 0)
-        c.signal("party_rival", lead / 2)
-        is_known = token.key in spot.sentence.source.cast.parties or any(
-            token.key in sentence.statement.keys for sentence in c.nearby
+    rivals = {}
+    for party in c.claim.of_kind("party"):
+        c.signal("party_unmatched", c.found[party] < 1)
+        if rival := (_rival(c, party) if _words(c, party) or not c.is_bare else _asked_rival(c, party)):
+            rivals[party] = rival
+    for party, (spot, lead) in rivals.items():
+        is_mutual = any(
+            other.key == spot.token.key and theirs.token.key == party.key for other, (theirs, _) in rivals.items()
         )
-        if lead > (0.8 if is_known else 1.6):
-            yield c.finding("party", [token], _SWAPPED, spot, replace=lead > 1.5)
+        are_opposed = _are_opposed(party, spot)
+        c.signal("party_rival", lead / (2 if are_opposed else 6))
+        if is_mutual:
+            yield c.finding("party", [party], _SWAPPED, spot, replace=True, sure=c.closeness(party) >= 0.5)
+        elif are_opposed or c.closeness(party) > 0.9:
+            sure = (
+                lead >= 1
+                and c.closeness(party) >= 0.7
+                and not _is_turned(c, party, spot)
+                and _is_firm(c, party, spot, are_opposed)
+            )
+            yield c.finding("party", [party], _SWAPPED, spot, replace=True, sure=sure)
 
 
-def _is_beside(c: Comparison, token: Token, spot: Spot) -> bool:
-    """Whether the source lists the two together, as in 被保险人或者受益人."""
-    return token.key in {other.key for other in _listed_with(spot.sentence.statement, spot.token)}
+def _are_opposed(party: Token, spot: Spot) -> bool:
+    keys = {party.key, spot.token.key}
+    return keys <= spot.sentence.source.cast.parties.keys() or any(keys <= side for side in _SIDES)
 
 
-def _listed_with(statement: Statement, party: Token) -> list[Token]:
-    found = [party]
-    for side in (statement.before(party), statement.after(party)):
-        last = party
-        for token in side:
-            between = statement.text[min(last.end, token.end) : max(last.start, token.start)]
-            if token.kind == "party" and between.strip(" ") in (
-                "、",
-                "/",
-                "和",
-                "及",
-                "或",
-                "或者",
-                "and",
-                "or",
-                "and the",
-                "or the",
-            ):
-                found.append(last := token)
-            elif token.is_content:
-                break
-    return found
+def _is_firm(c: Comparison, party: Token, spot: Spot, are_opposed: bool) -> bool:
+    """Whether the source's party stands in the very place of the claim's, and the claim's stands nowhere like it."""
+    mine, theirs = _neighbours(c.claim, party), _neighbours(spot.sentence.statement, spot.token)
+    twins = c.spots(lambda token: token.key == party.key)
+    if any(
+        mine[1] and mine[1] == _neighbours(twin.sentence.statement, twin.token)[1] and twin.sentence is spot.sentence
+        for twin in twins
+    ):
+        return False
+    is_in_place = any(word and word == other for word, other in zip(mine, theirs, strict=True))
+    if not are_opposed:
+        return mine == theirs and bool(twins or party.key in spot.sentence.source.tight.text)
+    return is_in_place or not any(twin.sentence is spot.sentence for twin in twins)
 
 
-def role(statement: Statement, party: Token) -> str:
-    """doer, receiver, owner, or an empty string where the grammar does not say."""
-    group = _listed_with(statement, party)
-    first, last = min(group, key=lambda token: token.start), max(group, key=lambda token: token.start)
-    before = [token for token in statement.before(first) if token.text not in ("the", "a", "an")]
-    after = statement.after(last)
-    if after and after[0].key == "of" and after[0].text != "of":
-        return "owner"
-    if before and before[0].kind == "marker":
-        return {"by": "doer", "to": "receiver", "of": "owner" if party.text.isascii() else ""}.get(before[0].key, "")
-    if _is_passive(after):
-        return "receiver"
-    if (after and after[0].kind in ("force", "negation")) or not any(token.is_content for token in before):
-        return "doer" if after else ""
-    if before[0].kind == "condition":
-        return "doer"
-    return (
-        "receiver"
-        if before[0].kind == "word" and not (after and after[0].kind == "word" and not party.text.isascii())
-        else ""
-    )
+def _neighbours(statement: Statement, party: Token) -> tuple[str, ...]:
+    """The keys of the words before and after a party, in its clause."""
+    sides = statement.before(party), statement.after(party)
+    return tuple(next((token.key for token in side if token.kind in ("word", "value")), "") for side in sides)
 
 
-def _is_passive(after: list[Token]) -> bool:
-    words = [token.text for token in after[:4] if token.kind not in ("force", "negation")]
-    if words[:1] == ["被"]:
-        return True
-    return (
-        len(words) > 1 and words[0] in ("be", "is", "are", "was", "were") and words[1].endswith(("ed", "paid", "given"))
-    )
+def _words(c: Comparison, party: Token) -> list[tuple[Token, Role]]:
+    """The words in which the claim gives the party a part."""
+    return [(word, role) for word, cast in c.claim.parts.items() for role, players in cast.items() if party in players]
 
 
-def _neighbours(statement: Statement, party: Token) -> dict[str, float]:
-    """The words that say what the party does, or what is done to it."""
-    near: dict[str, float] = {}
-    kind = role(statement, party)
-    for token in statement.content:
-        gap = token.place - party.place
-        if token.kind == "party" or abs(gap) > _REACH:
+def _players(spot: Spot, role: Role) -> list[Spot]:
+    sentence = spot.sentence
+    players = [Spot(sentence, token) for token in sentence.statement.parts.get(spot.token, {}).get(role, ())]
+    if players or role != "doer" or sentence.lead_in is None or not sentence.lead_in.statement.content:
+        return players
+    return _players(Spot(sentence.lead_in, sentence.lead_in.statement.content[-1]), role)
+
+
+def _rival(c: Comparison, party: Token) -> tuple[Spot, float] | None:
+    """The party to whom the source gives that part instead, and by how many words."""
+    votes: Counter[str] = Counter()
+    spots: dict[str, Spot] = {}
+    for word, role in _words(c, party):
+        match = c.aligned.get(word)
+        if match is None:
             continue
-        weight = 1 / (0.8 + 0.2 * abs(gap))
-        if token.clause != party.clause:
-            weight *= 0.6 if gap > 0 and kind == "doer" else 0.3
-        elif gap < 0 and kind == "doer":
-            weight *= 0.7
-        for atom in token.atoms:
-            near[atom] = max(near.get(atom, 0), weight * (1 if atom == token.key else 0.25))
-    return near
+        twins = [(spot, c.best(word, [spot])) for spot in c.spots(lambda token: token.key == word.key)]  # noqa: B023
+        close = [spot for spot, other in twins if other and other.affinity >= match.affinity - 0.25]
+        players = [player for spot in close for player in _players(spot, role)]
+        named = {each.key for each in c.claim.parts[word][role]}
+        weight = bulk(word) * (1 if word.clause == party.clause else 0.5)
+        if any(player.token.key == party.key for player in players):
+            votes[party.key] += weight  # type: ignore[assignment]
+        elif others := [player for player in players if player.token.key not in named]:
+            votes[others[0].token.key] += weight  # type: ignore[assignment]
+            spots.setdefault(others[0].token.key, others[0])
+    key = max(spots, key=votes.__getitem__, default=None)
+    return (spots[key], votes[key] - votes[party.key]) if key and votes[key] > votes[party.key] else None
 
 
-def _part(c: Comparison, token: Token) -> tuple[str, dict[str, float]]:
-    near = _neighbours(c.claim, token)
-    if c.is_bare:
-        near = {other.key: 0.8 for other in c.question.content if other.kind != "party"} | near
-    return role(c.claim, token), near
+def _asked_rival(c: Comparison, party: Token) -> tuple[Spot, float] | None:
+    """For a bare name: the party that the source has where the question has "who"."""
+    asked = c.question.of_kind("word")
+    role: Role = "receiver" if c.asks("asks_receiver") else "doer"
+    spots = c.spots(lambda token: any(token.key == each.key for each in asked), c.evidence.core[:1])
+    players = [player for spot in spots for player in _players(spot, role) if player.token.key not in c.question.keys]
+    if not players or any(player.token.key in c.claim.keys for player in players):
+        return None
+    is_marked = [
+        player
+        for player in players
+        if any(token.key == "by" for token in player.sentence.statement.before(player.token)[:1])
+    ]
+    return (is_marked or players)[-1], len(players)
 
 
-def _likeness(c: Comparison, part: tuple[str, dict[str, float]], spot: Spot) -> float:
-    kind, near = part
-    statement = spot.sentence.statement
-    theirs = _neighbours(statement, spot.token)
-    shared = sum(weight * theirs.get(atom, 0) for atom, weight in near.items())
-    other = role(statement, spot.token)
-    return shared * (1 if kind == other else 0.3 if {kind, other} == {"doer", "receiver"} else 0.8)
+def _is_turned(c: Comparison, party: Token, spot: Spot) -> bool:
+    """Whether one side pays where the other receives or claims: the same fact from the other end."""
+    mine = {token.key for token in c.claim.clauses[party.clause]}
+    theirs = {token.key for token in spot.sentence.statement.clauses[spot.token.clause]}
+    return bool((mine ^ theirs) & _CONVERSE)

@@ -40,8 +40,15 @@ def check(c: Comparison) -> Iterator[Finding]:
         yield from confused
         if token.key in OPERATIVE and not confused and c.found[token] < 0.8 and not presence(token, c.question):
             c.signal("effect_unmatched", 1)
-            if not token.negator:
-                yield c.finding("operative", [token], _NO_EFFECT)
+            is_near = any(
+                token.key in sentence.statement.keys
+                for each in c.evidence.core
+                for sentence in (each.previous, each.next)
+                if sentence
+            )
+            yield c.finding(
+                "operative", [token], _NO_EFFECT, sure=not (token.negator or is_near) and c.closeness(token) >= 0.7
+            )
     if c.is_bare:
         yield from _check_asked(c)
     yield from _check_listed(c)
@@ -52,13 +59,14 @@ def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
     rival = c.best(token, c.spots(lambda other: other.key in others and other.key not in c.claim.keys))
     if rival is None:
         return
-    same = c.best(token, c.spots(lambda other: other.key == token.key))
+    same = c.best(token, c.spots(lambda other: other.key == token.key, c.nearby))
     lead = rival.affinity - (same.affinity if same else 0)
     if same is None and c.found[token] == 1 and token.text not in rival.spot.token.text:
         return
     c.signal("term_rival", lead / 3)
-    if lead > (1.0 if same else 0.7) and bool(token.negator) <= bool(rival.spot.token.negator):
-        yield c.finding("term", [token], _CONFUSED, rival.spot, replace=True)
+    if lead > 0.2:
+        sure = lead > (0.9 if same else 0.4) and bool(token.negator) <= bool(rival.spot.token.negator)
+        yield c.finding("term", [token], _CONFUSED, rival.spot, replace=True, sure=sure)
 
 
 def _check_asked(c: Comparison) -> Iterator[Finding]:

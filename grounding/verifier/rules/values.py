@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from grounding.verifier.comparison import Comparison, Match
 from grounding.verifier.language.quantities import Quantity
 from grounding.verifier.language.statement import Statement, Token
-from grounding.verifier.matching import Spot, presence
+from grounding.verifier.matching import Spot, contest, presence
+from grounding.verifier.rules.rates import AS_RATES
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
@@ -25,10 +26,6 @@ _CONFLICT = Bilingual(
     '"{words}" cannot be confirmed, because the source\'s words and figures disagree: "{passage}"',
 )
 _FORM = Bilingual("“{words}”须照原文写作“{stated}”。", '"{words}" must be written as in the source: "{stated}".')
-_RATE = Bilingual(
-    "回答按“{words}”计，原文是“{stated}”：“{passage}”",
-    'The answer says "{words}"; the source says "{stated}": "{passage}"',
-)
 _RESTATED = re.compile(r"[ ,]*\( ?(?:[大小]写|即|in words|in figures)?(?:金额)?[:为 ]*|[ ,;]*[大小]写(?:金额)?[:为 ]*")
 _MARGIN = 0.6
 
@@ -36,21 +33,30 @@ _MARGIN = 0.6
 def check(c: Comparison) -> Iterator[Finding]:
     for token in c.claim.of_kind("value"):
         yield from _check_value(c, token)
-    for token in c.claim.of_kind("rate"):
-        yield from _check_rate(c, token)
+
+
+def check_conflicts(c: Comparison) -> Iterator[Finding]:
+    for token in c.claim.of_kind("value"):
+        same = stated_at(c, token)
+        if same and token.value and (token.value.disputed or _is_disputed(same.spot)):
+            yield c.finding("value_conflict", [token], _CONFLICT, same.spot)
 
 
 def stated_at(c: Comparison, token: Token) -> Match | None:
     """The place in the source that best bears the value out."""
-    value = token.value
-    return c.best(token, c.spots(lambda other: value and other.value and value.follows_from(other.value), c.nearby))
+    if token not in c.stated:
+        value = token.value
+        c.stated[token] = c.best(
+            token, [spot for spot in c.figures if value and spot.token.value and value.follows_from(spot.token.value)]
+        )
+    return c.stated[token]
 
 
 def comparable(value: Quantity, other: Quantity | None) -> bool:
     if other is None or value.follows_from(other):
         return False
     if value.dimension == other.dimension:
-        return value.dimension not in ("count", "measure") or value.unit == other.unit
+        return value.dimension not in ("count", "measure", "ordinal") or value.unit == other.unit
     return False
 
 
@@ -58,32 +64,63 @@ def _check_value(c: Comparison, token: Token) -> Iterator[Finding]:
     value = token.value
     assert value
     same = stated_at(c, token)
-    rivals = c.spots(lambda other: comparable(value, other.value), c.nearby)
+    as_rate = c.best(
+        token, c.spots(lambda other: other.kind == "rate" and other.key == AS_RATES.get(token.key), c.nearby)
+    )
+    rivals = [spot for spot in c.figures if comparable(value, spot.token.value)]
+    rival = c.best(token, [spot for spot in rivals if not _is_taken(c, token, spot)])
+    if as_rate and (same is None or as_rate.affinity > same.affinity):
+        if rival is None or as_rate.affinity > rival.affinity - 0.3:
+            return
     if same is None:
         yield from _missing(c, token, value, rivals)
         return
     c.signal("value_matched", 1)
-    if value.disputed or _is_disputed(same.spot):
-        yield c.finding("value_conflict", [token], _CONFLICT, same.spot)
-    elif c.policy.source_numerals and token.text not in same.spot.sentence.statement.text:
+    if c.policy.source_numerals and token.text not in same.spot.sentence.statement.text:
         yield c.finding("numeral_form", [token], _FORM, same.spot, replace=True)
-    rival = c.best(token, [spot for spot in rivals if not _is_taken(c, token, spot)])
     if rival and value.dimension != "ordinal":
-        lead = rival.affinity - same.affinity
-        c.signal("value_rival", 0.5 + lead / 3)
-        if lead > _MARGIN:
-            yield c.finding("value_field", [token], _BORROWED, rival.spot, replace=lead > 2 * _MARGIN)
+        yield from _check_field(c, token, same, rival)
+
+
+def _check_field(c: Comparison, token: Token, same: Match, rival: Match) -> Iterator[Finding]:
+    around = {word: weight for word, weight in c.around(token).items() if word.key != rival.spot.token.key}
+    own, other = contest(around, same.spot, rival.spot)
+    lead = rival.affinity - same.affinity
+    c.signal("value_rival", other / (own + other + 0.5))
+    c.signal("value_elsewhere", same.spot.sentence not in c.evidence.core)
+    if lead > 0.1 and other > own:
+        is_clear = (other >= 0.6 and own < 0.3 * other) or (lead > _MARGIN and own < 0.5 * other)
+        sure = is_clear and not _selects_case(c, same.spot, rival.spot)
+        yield c.finding("value_field", [token], _BORROWED, rival.spot, replace=sure, sure=sure)
+
+
+def _selects_case(c: Comparison, same: Spot, rival: Spot) -> bool:
+    """Whether the asker gives a figure of their own, such as an age, that decides between the two."""
+    asked = [token.value for token in c.question.content if token.value and token.value.dimension != "ordinal"]
+    stated = [token.value for spot in (same, rival) for token in spot.sentence.statement.content if token.value]
+    is_unstated = [all(not mine.follows_from(theirs) for theirs in stated) for mine in asked]
+    return any(
+        own and any(comparable(mine, theirs) for theirs in stated) for mine, own in zip(asked, is_unstated, strict=True)
+    )
 
 
 def _missing(c: Comparison, token: Token, value: Quantity, rivals: list[Spot]) -> Iterator[Finding]:
     close = [spot for spot in rivals if spot.sentence in c.evidence.whole and not _is_taken(c, token, spot)]
     # An answer counts things for itself (分三期), and repeats the asker's own figures.
-    is_own = value.dimension == "ordinal" or (value.dimension in ("count", "number") and (value.amount or 0) <= 10)
-    is_own = is_own and not (value.dimension == "number" and token.text[0].isdigit() and c.is_bare)
-    if (is_own and not close) or (presence(token, c.question) and not close and not c.is_bare):
-        c.signal("value_unmatched", 1)
-        return
-    if value.dimension == "ordinal" and not any(spot.token.text[-1] == token.text[-1] for spot in close):
+    is_small = (
+        value.dimension in ("count", "number")
+        and (value.amount or 0) <= 10
+        and not (c.is_bare and len(c.claim.content) == 1)
+    )
+    is_own = is_small or (value.dimension == "ordinal" and value.unit not in ("th day", "th year"))
+    if is_own:
+        close += c.spots(lambda other: other.text == f"一{token.text[-1]}")
+        close = [
+            spot
+            for spot in close
+            if value.unit != "th" and not (spot.token.value and (spot.token.value.amount or 0) > 100)
+        ]
+    if not close and (is_own or (presence(token, c.question) and not c.is_bare)):
         c.signal("value_unmatched", 1)
         return
     other_unit = c.spots(lambda other: other.value and value.written and other.value.written == value.written)
@@ -97,6 +134,8 @@ def _missing(c: Comparison, token: Token, value: Quantity, rivals: list[Spot]) -
 
 def _is_taken(c: Comparison, token: Token, spot: Spot) -> bool:
     """Whether another value of the claim stands for the spot, and fits it at least as well."""
+    if presence(spot.token, c.question) and not presence(token, c.question) and c.assertion.reply is None:
+        return True
     for other in c.claim.of_kind("value"):
         if other is not token and other.value and spot.token.value and other.value.follows_from(spot.token.value):
             mine, theirs = c.best(token, [spot]), c.best(other, [spot])
@@ -119,14 +158,3 @@ def _disagree(statement: Statement, first: Token, second: Token) -> bool:
     in_figures = [bool(re.search(r"\d", token.text)) for token in (first, second)]
     is_restated = in_figures[0] != in_figures[1] and first.value.unit == second.value.unit
     return is_restated and first.value.amount != second.value.amount
-
-
-def _check_rate(c: Comparison, token: Token) -> Iterator[Finding]:
-    same = c.best(token, c.spots(lambda other: other.kind == "rate" and other.key == token.key))
-    rival = c.best(token, c.spots(lambda other: other.kind == "rate" and other.key != token.key))
-    if same is None:
-        c.signal("rate_unmatched", 1)
-    if rival and rival.affinity > (same.affinity + _MARGIN if same else 0.5):
-        is_also_claimed = rival.spot.token.key in c.claim.keys and same is None
-        if not is_also_claimed:
-            yield c.finding("rate", [token], _RATE, rival.spot)

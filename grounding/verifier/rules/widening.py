@@ -9,9 +9,6 @@ from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
 _WIDENED = Bilingual("“{words}”超出了原文的范围：“{passage}”", '"{words}" goes further than the source: "{passage}"')
-_NARROWED = Bilingual(
-    "“{words}”没有依据，原文并未作此限定：“{passage}”", 'The source does not limit this as "{words}" does: "{passage}"'
-)
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -23,15 +20,36 @@ def check(c: Comparison) -> Iterator[Finding]:
         c.signal(f"widened_{token.key}", 1 if is_new else 0.3)
         heads = [other for other in c.claim.after(token) if other.kind in ("word", "party")][:3]
         limit = next(filter(None, (_lost_limit(c, head) for head in heads)), None) if token.key == "all" else None
-        c.signal("limit_dropped", bool(limit))
-        if limit and is_new:
-            yield c.finding("widening", [token, *heads[:1]], _WIDENED, limit)
-        elif token.key == "regardless" and is_new and any(c.found[head] < 0.5 for head in heads):
-            yield c.finding("widening", [token, *heads], _WIDENED)
+        if limit and not _is_universal(limit):
+            sure = (
+                is_new
+                and c.closeness(token) >= 0.7
+                and not token.text.startswith("全")
+                and not c.claim.text.startswith("一方", token.end)
+            )
+            yield c.finding("widening", [token, *heads[:1]], _WIDENED, limit, sure=sure)
+        elif waived := _waived_limit(c, token):
+            yield c.finding("widening", c.claim.clauses[token.clause], _WIDENED, waived)
+        elif is_new and token.key != "enough":
+            yield c.finding("widening", [token, *heads], _WIDENED, sure=False)
     c.signal("only_added", "only" in c.claim.keys and "only" not in stated)
     c.signal("only_dropped", "only" in stated and "only" not in c.claim.keys)
-    for token in c.claim.of_kind("word"):
-        c.signal("modifier_dropped", bool(token in c.aligned and _modifier(c, c.aligned[token].spot)) * 0.5)
+    lost = [token for token in c.claim.of_kind("word") if token in c.aligned and _modifier(c, c.aligned[token].spot)]
+    c.signal("modifier_dropped", len(lost) / 3)
+
+
+def _is_universal(limit: Spot) -> bool:
+    return any(token.key == "all" for token in limit.sentence.statement.before(limit.token)[:1])
+
+
+def _waived_limit(c: Comparison, token: Token) -> Spot | None:
+    """不论合理与否 and "licensed or not" waive a word on which the source insists."""
+    if token.text not in ("与否", "or not") or any(
+        "regardless" in statement.keys for statement in c.evidence.statements
+    ):
+        return None
+    word = next((other for other in c.claim.before(token) if other.kind == "word"), None)
+    return c.aligned[word].spot if word in c.aligned else None
 
 
 def _lost_limit(c: Comparison, head: Token) -> Spot | None:

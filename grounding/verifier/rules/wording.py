@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from grounding.verifier.comparison import Comparison
+from grounding.verifier.language.lexicon import meaning
 from grounding.verifier.language.statement import Token
-from grounding.verifier.matching import Spot, best_presence, bulk, presence
+from grounding.verifier.matching import Spot, best_presence, bulk, presence, share_present
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
@@ -40,13 +41,19 @@ def check(c: Comparison) -> Iterator[Finding]:
         size = sum(map(bulk, piece))
         missing = sum(bulk(token) * (1 - known[token]) for token in piece)
         c.signal("unknown_clause", missing / (size + 1))
-        if missing >= 3 and missing / size > 0.7:
-            yield c.finding("wording", piece, _ADDED, risk="medium")
+        if missing >= 2 and missing / size > 0.55:
+            # Beside words that follow the source closely, a strange clause is an addition, not a paraphrase.
+            rest = [token for token in content if token not in piece]
+            follows = len(rest) >= 4 and sum(c.found[token] for token in rest) / len(rest) >= 0.8
+            sure = follows and missing >= 3 and missing / size > 0.7
+            yield c.finding("wording", piece, _ADDED, risk="medium", sure=sure)
     for run in runs:
         if replaced := _replaced(c, run):
             c.signal("word_replaced", 1)
-            if len(runs) == 1 and all(known[token] < 0.3 for token in run) and _are_nouns(run, replaced):
-                yield c.finding("wording", run, _REPLACED, replaced, risk="medium")
+            if all(known[token] < 0.4 for token in run):
+                is_lone = len(runs) == 1 and share_present(replaced.clause, c.told) >= 0.5
+                sure = _are_things(run, replaced.token) and (is_lone or run[-1].tag == replaced.token.tag == "ns")
+                yield c.finding("wording", run, _REPLACED, replaced, risk="medium", sure=sure)
 
 
 def _pieces(c: Comparison) -> Iterator[list[Token]]:
@@ -76,5 +83,8 @@ def _replaced(c: Comparison, run: list[Token]) -> Spot | None:
     return Spot(anchor.sentence, between[-1]) if is_unsaid else None
 
 
-def _are_nouns(run: list[Token], replaced: Spot) -> bool:
-    return replaced.token.tag.startswith("n") and any(token.tag.startswith("n") for token in run)
+def _are_things(run: list[Token], replaced: Token) -> bool:
+    """Whether both are nouns with a meaning of their own. General words have too many synonyms to hold on."""
+    is_general = any(meaning(token.text) for token in (*run, replaced))
+    is_noun = [token.tag.startswith("n") for token in (replaced, *run)]
+    return not is_general and is_noun[0] and any(is_noun[1:])
