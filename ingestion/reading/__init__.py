@@ -1,7 +1,24 @@
 """Reads legal documents into text, provisions and positions. Plain Python, with no Django."""
 
+from ingestion.reading.archives import unpack
+from ingestion.reading.boxes import Box, highlight
+from ingestion.reading.files import read_file
+from ingestion.reading.isolation import read_file_limited
+from ingestion.reading.outlines import OutlineEntry, outline
+from ingestion.reading.revision import Confirm, Edit, InvalidEditError, Join, Replace, SetArticle, Split, revise
 from ingestion.reading.structure.cutting import read_text
 from ingestion.reading.structure.labels import ArticleNumber, article_number
 from ingestion.reading.types import Reading, UnreadableFileError
 
-__all__ = ["ArticleNumber", "Reading", "UnreadableFileError", "article_number", "read_text"]
+__all__ = [
+    "ArticleNumber", "Box", "Confirm", "Edit", "InvalidEditError", "Join", "OutlineEntry", "Reading", "Replace",
+    "SetArticle", "Split", "UnreadableFileError", "article_number", "highlight", "outline", "read_file",
+    "read_file_limited", "read_text", "render_page", "revise", "unpack",
+]  # fmt: skip
+
+
+def render_page(data: bytes, page_number: int, scale: float = 1.5) -> bytes:
+    """A PNG of a page of a PDF or scan, counted from 1. Raises `IndexError` if there is no such page."""
+    from ingestion.reading.pages import sources
+
+    return sources.page_png(data, page_number, scale)

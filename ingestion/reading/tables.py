@@ -1,33 +1,158 @@
-"""Tables as text: one row a line, with a bar between cells."""
+"""Turns a grid into rows that can be cited alone: merged cells repeated, and each column named."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from ingestion.reading.types import Cell, Row
+from ingestion.reading import limits
+from ingestion.reading.characters import plain
+from ingestion.reading.draft import Block, GridCell, Prose, Run, Table, flattened
+from ingestion.reading.structure import vocabulary as words
+from ingestion.reading.structure.labels import find_label
 
-_PIPE_TABLE = re.compile(r"(?:^[^\n|]*\|[^\n]*(?:\n|$)){2,}", re.M)
-_RULE = re.compile(r"[\s|:-]*")
-_CELL = re.compile(r"[^|]+")
-
-
-def pipe_rows(text: str) -> list[Row]:
-    """The rows of tables typed with bars, as in Markdown."""
-    rows: list[Row] = []
-    for table in _PIPE_TABLE.finditer(text) if "|" in text else ():
-        header: Row | None = None
-        start = table.start()
-        for line in table[0].split("\n"):
-            if not _RULE.fullmatch(line):
-                rows.append(_pipe_row(text, start, line, header))
-                header = header or rows[-1]
-            start += len(line) + 1
-    return rows
+_LONGEST_REPEATED = 300
+_LONGEST_HEADER = 60
+_FIGURE = re.compile(r"[^\w]*\d[\d\s,.:/%‰()年月日万亿元-]*")
+_ROLE = re.compile(rf"{words.ROLES}|(?i:{words.ENGLISH_ROLES})")
 
 
-def _pipe_row(text: str, offset: int, line: str, header: Row | None) -> Row:
-    start, end = offset + len(line) - len(line.lstrip()), offset + len(line.rstrip())
-    names = [text[cell.start : cell.end] for cell in header.cells] if header else []
-    cells = []
-    for column, match in enumerate(_CELL.finditer(text, start, end)):
-        left = match.end() - len(match[0].lstrip())
-        cells.append(Cell(left, left + len(match[0].strip()), names[column] if column < len(names) else ""))
-    return Row(start, end, tuple(cells), header.start if header else None)
+@dataclass(slots=True)
+class TableRow:
+    cells: list[tuple[list[Run], str]]  # each cell's text, and the name of its column
+    is_header: bool
+    has_header: bool
+
+
+@dataclass(slots=True)
+class _Filled:
+    cell: GridCell
+    runs: list[Run]
+    text: str
+
+
+def laid_out(blocks: list[Block]) -> Iterator[Prose | TableRow]:
+    for block in blocks:
+        if isinstance(block, Prose):
+            yield block
+        elif _is_page_layout(block):
+            yield from laid_out([inner for cell in block.cells for inner in cell.blocks])
+        else:
+            yield from _rows(block)
+
+
+def _is_page_layout(table: Table) -> bool:
+    """Web pages and some contracts use a table only to place whole provisions on the page."""
+    filled = [cell for cell in table.cells if flattened(cell.blocks)]
+    if len({cell.column for cell in filled}) <= 1 and len({cell.column for cell in table.cells}) <= 1:
+        return True
+    for cell in filled:
+        texts = [plain(block.text[:40]).strip() for block in cell.blocks if isinstance(block, Prose)]
+        labels = [find_label(text, 0, len(text)) for text in texts]
+        if sum(bool(label and label.rank) for label in labels) >= 2 or len(texts) < len(cell.blocks):
+            return True
+    return False
+
+
+def _rows(table: Table) -> Iterator[Prose | TableRow]:
+    rows = _filled_rows(table)
+    header: list[list[_Filled]] = []
+    may_open = True
+    for position, (number, row) in enumerate(rows):
+        texts = [filled for filled in row if filled.text]
+        if _is_numbered_paragraph(texts) and not (header and len(row) > 2):
+            yield Prose([*texts[0].runs, Run(" "), *texts[1].runs])
+            continue
+        if len(row) == 1:
+            yield from laid_out(row[0].cell.blocks) if row[0].cell.row == number else ()
+            may_open = True
+            continue
+        continues = bool(header) and header[-1] is rows[position - 1][1] and _refines(header[-1], row)
+        reshaped = not header or _columns(row) != _columns(header[-1])
+        opens = may_open and reshaped and position + 1 < len(rows) and _names_columns(row)
+        declared = number < table.header_rows
+        if continues or (declared and header):
+            header.append(row)
+        elif opens or declared:
+            header = [row]
+        elif may_open and reshaped:
+            header = []
+        may_open = False
+        is_header = bool(header) and header[-1] is row
+        cells = [(filled.runs, "" if is_header else _column_name(filled.cell, header)) for filled in row]
+        yield TableRow(cells, is_header, bool(header) and not is_header)
+
+
+def _filled_rows(table: Table) -> list[tuple[int, list[_Filled]]]:
+    rows: dict[int, list[_Filled]] = defaultdict(list)
+    last_row = max((cell.row for cell in table.cells), default=0)
+    for cell in table.cells:
+        runs = flattened(cell.blocks)
+        filled = _Filled(cell, runs, "".join(run.text for run in runs))
+        rows[cell.row].append(filled)
+        repeated = filled if len(filled.text) <= _LONGEST_REPEATED else _Filled(cell, [], "")
+        for row in range(cell.row + 1, min(cell.row + cell.rows, last_row + 1)):
+            if len(rows[row]) < limits.TABLE_COLUMNS:
+                rows[row].append(repeated)
+    return [
+        (number, sorted(row, key=lambda filled: filled.cell.column))
+        for number, row in sorted(rows.items())
+        if any(filled.text and filled.cell.row == number for filled in row)
+    ]
+
+
+def _is_numbered_paragraph(texts: list[_Filled]) -> bool:
+    """A label in one cell and its provision in the next."""
+    if len(texts) != 2:
+        return False
+    first = plain(texts[0].text).rstrip(".")
+    label = find_label(first + ".", 0, len(first) + 1)
+    return label is not None and label.end >= len(first) and not texts[0].text.isdecimal() and not _is_figure(texts[1])
+
+
+def _is_figure(filled: _Filled) -> bool:
+    return _FIGURE.fullmatch(plain(filled.text)) is not None
+
+
+def _columns(row: list[_Filled]) -> list[int]:
+    return [filled.cell.column for filled in row]
+
+
+def _names_columns(row: list[_Filled]) -> bool:
+    """Whether a first row is a header, and not the first of a form's pairs of name and value."""
+    texts = [plain(filled.text) for filled in row]
+    if all(_ROLE.match(text) for text in texts if text) and sum(map(bool, texts)) > 1:
+        return True
+    if not all(texts[1:]) and sum(map(bool, texts)) < max(3, len(texts) * 0.7):
+        return False
+    if len(texts) % 2 == 0 and _ROLE.match(texts[0]):
+        return False
+    return not any(
+        len(text) > _LONGEST_HEADER
+        or re.search(r"[:。□☐☑_{]", text)
+        or (_FIGURE.fullmatch(text) and not re.match(r"(?:19|20)\d\d(?:\s*年度?|$)", text) and len(texts) < 3)
+        or re.fullmatch(r"[^\w]*\d+(?:[,.]\d+)*[%元]|[^\w]*\d+(?:[,.]\d+)+|\d{1,3}", text)
+        or text.endswith("有限公司")
+        for text in texts
+    )
+
+
+def _refines(upper: list[_Filled], row: list[_Filled]) -> bool:
+    """Whether the row is a second tier of the header, which names the parts of a wide column."""
+    number = max(filled.cell.row for filled in row)
+    own = [filled for filled in row if filled.cell.row == number]
+    divides = any(
+        sum(wide.cell.column <= part.cell.column < wide.cell.column + wide.cell.columns for part in own) > 1
+        for wide in upper
+    )
+    return divides and (len(own) < len(row) or not own[0].text) and _names_columns([f for f in row if f.text])
+
+
+def _column_name(cell: GridCell, header: list[list[_Filled]]) -> str:
+    names = [
+        filled.text
+        for row in header
+        for filled in row
+        if filled.cell.column <= cell.column < filled.cell.column + filled.cell.columns and filled.text
+    ]
+    return " / ".join(dict.fromkeys(names))[:_LONGEST_REPEATED]

@@ -5,6 +5,11 @@ from typing import Literal
 
 from ingestion.reading.bilingual import Bilingual
 
+ChunkKind = Literal["paragraph", "item", "heading", "row", "contents", "note"]
+MarkKind = Literal["ocr", "doubtful", "revised"]
+# "wrapped" says that the line before was full, so a number that opens this one may be part of a sentence.
+CueKind = Literal["heading", "note", "contents", "wrapped", "split", "join", "article", "not_article"]
+
 
 class UnreadableFileError(Exception):
     def __init__(self, code: str, message: Bilingual) -> None:
@@ -26,7 +31,7 @@ class Chunk:
 
     start: int
     end: int
-    kind: Literal["paragraph", "item", "heading", "row", "contents", "note"]
+    kind: ChunkKind
     page: int | None
     path: tuple[str, ...]
     article: str | None
@@ -41,8 +46,8 @@ class Cue:
     """What a file's own markup, or an admin, says about the paragraph that begins at `start`."""
 
     start: int
-    kind: Literal["heading", "note", "contents", "split", "join", "article", "not_article"]
-    level: int = 0  # of a heading, from 1
+    kind: CueKind
+    level: int = 0  # of a heading, from 1; a note has 1 if it belongs to the paragraph before it
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +66,7 @@ class Mark:
 
     start: int
     end: int
-    kind: Literal["ocr", "doubtful", "revised"]
+    kind: MarkKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +74,6 @@ class Page:
     number: int
     start: int
     end: int
-    boxes: bytes = b""  # where each character stands on the page image, packed by `boxes.pack`
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,3 +104,4 @@ class Reading:
     definitions: tuple[Definition, ...] = ()
     warnings: tuple[ReadingWarning, ...] = ()
     cues: tuple[Cue, ...] = ()
+    boxes: bytes = b""  # where each character stands on its page image; `highlight` reads it

@@ -33,9 +33,7 @@ def _entries(
     text: str, paragraphs: list[Paragraph], run: range, keys: list[Key], places: dict[Key, list[int]]
 ) -> range:
     """The contents within a run of short lines. They end where the body repeats their first entry."""
-    title = next(
-        (i for i in run if words.CONTENTS_TITLE.match(text, paragraphs[i].start, paragraphs[i].end)), None
-    )
+    title = next((i for i in run if words.CONTENTS_TITLE.match(text, paragraphs[i].start, paragraphs[i].end)), None)
     paged = [i for i in run if _has_page(text, paragraphs[i])]
     numbered = [i for i in run if (title is None or i > title) and paragraphs[i].label]
     repeated = [i for i in numbered if places[keys[i]][-1] > i]
@@ -63,9 +61,7 @@ def _is_division(text: str, paragraph: Paragraph) -> bool:
 
 
 def _has_page(text: str, paragraph: Paragraph) -> bool:
-    return (
-        words.PAGE_REFERENCE.search(text, max(paragraph.start, paragraph.end - 24), paragraph.end) is not None
-    )
+    return words.PAGE_REFERENCE.search(text, max(paragraph.start, paragraph.end - 24), paragraph.end) is not None
 
 
 def _could_be_entry(text: str, paragraph: Paragraph) -> bool:

@@ -12,7 +12,7 @@ from ingestion.reading.structure.definitions import find_definitions
 from ingestion.reading.structure.labels import is_caption
 from ingestion.reading.structure.paragraphs import Paragraph, find_paragraphs
 from ingestion.reading.structure.tree import Placement, Tree
-from ingestion.reading.tables import pipe_rows
+from ingestion.reading.structure.pipe_tables import pipe_rows
 from ingestion.reading.types import Chunk, Cue, Page, Reading, Row
 
 LONGEST_CHUNK = 1500
@@ -28,7 +28,7 @@ def cut(
     original: str, format: str, cues: Sequence[Cue] = (), rows: Sequence[Row] = (), pages: Sequence[Page] = ()
 ) -> Reading:
     text = plain(original)
-    paragraphs = find_paragraphs(text, [*cues, *_citation_line(text)], rows)
+    paragraphs = find_paragraphs(text, [*cues, *_citation_line(text)], rows, bool(pages))
     mark_contents(text, paragraphs)
     title = _mark_title(original, text, paragraphs)
     tree = Tree(original, text, paragraphs)

@@ -11,25 +11,19 @@ _ROLE_FIELD = re.compile(
     rf"(?:^|(?<=[\s|;,。]))(?P<role>{_ROLE.pattern})(?:名称|全称)? ?(?P<aliases>(?:\([^()\n]{{1,30}}\) ?){{0,2}})"
     r"(?:名称|全称)?(?::[ |]*| \| )"
 )
-_NAME_END = re.compile(
-    rf"[\n\t|;。]|(?<=[{words.HAN}])[ ,]| {{2}}|\((?:以下|下称|简称|盖章|签|公章|here|the )"
-)
+_NAME_END = re.compile(rf"[\n\t|;。]|(?<=[{words.HAN}])[ ,]| {{2}}|\((?:以下|下称|简称|盖章|签|公章|here|the )")
 _QUOTED = re.compile(r"[“\"「‘]([^“”\"「」‘\n]{1,60}?)[,.]?[”\"」’](?![a-z])")
 _ZH_SHORT_NAME = re.compile(r"\((?:以下|下文|下)?(?:[简统合]称|称)为?[:,]? ?(?P<names>[^()\n]{1,40})\)")
 _ZH_MEANS = re.compile(
     r"所称的?“?(?P<called>[^,。;:“”\n]{1,20}?)”?(?:,|是指|系指|包括)"
     r"|(?:^|(?<=[\s)。;:.、]))“?(?P<term>(?:(?!所称)[^\s,。;:“”().、]){2,20}?)”?[,:]? ?(?:是指|系指|(?<=[,:”])指)"
 )
-_EN_MEANS = re.compile(
-    rf"{_QUOTED.pattern},? (?:shall )?(?:means?|ha(?:s|ve) the meaning|refers? to|includes?)\b"
-)
+_EN_MEANS = re.compile(rf"{_QUOTED.pattern},? (?:shall )?(?:means?|ha(?:s|ve) the meaning|refers? to|includes?)\b")
 _EN_SHORT_NAME = re.compile(
     r"\((?:[a-z ,]{0,50}|Here[a-z ,]{0,40})[“\"‘][^()]{1,120}[”\"’] ?\)"
     r"|,? \(?[Hh]ereinafter (?:called|referred to as|known as) (?:the )?[“\"][^“”\"\n]{1,40}[”\"]"
 )
-_EN_DESCRIPTION = re.compile(
-    r",? (?:an? |with |having |whose |located |incorporated |registered |organized )"
-)
+_EN_DESCRIPTION = re.compile(r",? (?:an? |with |having |whose |located |incorporated |registered |organized )")
 _EN_BEFORE_PARTY = re.compile(r".*(?:\b(?i:between)\b:?|[),;”\"] +(?i:and)\b|^(?i:and)\b|^\(?\w[.)] )", re.S)
 _EN_NAME = re.compile(r"[A-Z][\w.&'’-]*(?:,?\s+(?:(?:of|&|and|de)\s+)?[A-Z(][\w.&'’()-]*)*")
 _NOT_A_NAME = re.compile(r"盖章|签[字章名]|公章|全称|名称|姓名|自然人|法人|以下|[_{}\[\]□☐]|^\W*$|:")
@@ -86,20 +80,12 @@ def _party_field(passage: str, match: re.Match[str]) -> list[Span]:
 
 def _chinese_short_name(passage: str, match: re.Match[str]) -> list[Span]:
     """某某公司（以下简称“甲方”）"""
-    spans = [quoted.span(1) for quoted in _QUOTED.finditer(passage, *match.span("names"))] or [
-        match.span("names")
-    ]
+    spans = [quoted.span(1) for quoted in _QUOTED.finditer(passage, *match.span("names"))] or [match.span("names")]
     end = len(passage[: match.start()].rstrip())
     if passage[:end].endswith("》"):
         return [*spans, (passage.rfind("《", 0, end) + 1, end - 1)]
     company = words.COMPANY.search(passage, max(0, end - 44), end)
-    if (
-        company
-        and company.end() == end
-        and len(spans) == 1
-        and "合称" not in match[0]
-        and "统称" not in match[0]
-    ):
+    if company and company.end() == end and len(spans) == 1 and "合称" not in match[0] and "统称" not in match[0]:
         before = words.BEFORE_NAME.match(passage, company.start(), end - 2)
         spans.append((before.end() if before else company.start(), end))
     return spans

@@ -63,9 +63,7 @@ def find_label(text: str, start: int, end: int) -> Label | None:
         letters = match["number"].lower()
         position = ord(letters[0]) - ord("a") + 1 + 26 * (len(letters) - 1)
         roman = _roman(letters) if set(letters) <= set("ivx") else 0
-        return Label(
-            style, ArticleNumber((0 if roman and len(letters) > 1 else position,)), match.end(), roman
-        )
+        return Label(style, ArticleNumber((0 if roman and len(letters) > 1 else position,)), match.end(), roman)
     return Label((match.groupdict().get("unit") or style).lower(), _number(match), match.end())
 
 
@@ -109,6 +107,4 @@ def _value(numeral: str) -> int:
 
 def _roman(numeral: str) -> int:
     values = [_ROMAN[letter] for letter in numeral]
-    return sum(
-        -value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True)
-    )
+    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))

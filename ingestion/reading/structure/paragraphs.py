@@ -29,9 +29,10 @@ class Paragraph:
         return text[self.label.end if self.label else self.start : self.end]
 
 
-def find_paragraphs(text: str, cues: Sequence[Cue], rows: Sequence[Row]) -> list[Paragraph]:
+def find_paragraphs(text: str, cues: Sequence[Cue], rows: Sequence[Row], paged: bool) -> list[Paragraph]:
+    """A page shows which lines are full, and says so in cues. For other text it is judged from their lengths."""
     lines = _lines(text, cues, rows)
-    joiner = _Joiner(text, _wrap_width(text, lines))
+    joiner = _Joiner(text, None if paged else _wrap_width(text, lines))
     for line in lines:
         joiner.add(line)
     return joiner.paragraphs
@@ -86,10 +87,12 @@ class _Joiner:
         self.wrap_width = wrap_width
         self.paragraphs: list[Paragraph] = []
         self.last_line = ""
+        self.wrapped = False
         self.latest: dict[str, ArticleNumber] = {}
 
     def add(self, line: Paragraph) -> None:
         previous = self.paragraphs[-1] if self.paragraphs else None
+        self.wrapped = "wrapped" in line.cues
         if not line.row and "not_article" not in line.cues:
             line.label = find_label(self.text, line.start, line.end)
         if line.label and self._is_reference(line.label, line, previous):
@@ -105,6 +108,8 @@ class _Joiner:
         self.last_line = self.text[line.start : line.end]
 
     def _is_reference(self, label: Label, line: Paragraph, previous: Paragraph | None) -> bool:
+        if "join" in line.cues:
+            return True
         if line.cues.keys() & {"article", "heading", "contents"}:
             return False
         text, latest = self.text, self.latest.get(label.style)
@@ -153,20 +158,20 @@ class _Joiner:
         if not label and words.TITLE.search(self.last_line[-40:]) and is_caption(self.last_line):
             return self._was_full() or bool(words.REFERENCE_VERB.search(self.last_line))
         is_division = label is not None and label.rank is not None and label.rank < words.RANKS["article"]
-        return not (
-            is_division and paragraph.end - paragraph.start < 130 and is_caption(paragraph.body(self.text))
-        )
+        return not (is_division and paragraph.end - paragraph.start < 130 and is_caption(paragraph.body(self.text)))
 
     def _was_full(self) -> bool:
-        return self.wrap_width is not None and _width(self.last_line) >= _FULL_LINE * self.wrap_width
+        return self.wrapped or (self.wrap_width is not None and _width(self.last_line) >= _FULL_LINE * self.wrap_width)
 
     def _continues(self, previous: Paragraph, line: Paragraph) -> bool:
         if previous.row or line.row:
             return False
         if "join" in line.cues:
             return True
-        if line.label or line.cues.keys() & _OWN_PARAGRAPH:
+        if line.label or line.cues.keys() & _OWN_PARAGRAPH or previous.cues.keys() & {"note", "contents"}:
             return False
+        if self.wrapped:
+            return True
         opening = self.text[line.start : min(line.end, line.start + 130)]
         if previous.label and previous.end - previous.label.end <= 1:
             is_division = previous.label.rank is not None and previous.label.rank < words.RANKS["条"]

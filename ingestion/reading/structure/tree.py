@@ -87,9 +87,7 @@ class Tree:
         written = "".join(self.original[paragraph.start : label.end].split()) if style == "条" else None
         name = _tidy(written or self.original[paragraph.start : label.end])
         body = paragraph.body(self.text)
-        captioned = is_caption(body) and (
-            label.rank is not None or not body.endswith((".", ":")) or body.istitle()
-        )
+        captioned = is_caption(body) and (label.rank is not None or not body.endswith((".", ":")) or body.istitle())
         node = Node("item", style, number, name, index, index, captioned, label.rank)
         node.level = paragraph.cues.get("heading", 0)
         if label.rank is not None:
@@ -120,9 +118,7 @@ class Tree:
             self._nest_ranked(node, min(node.rank, words.RANKS["章"]))
         elif "heading" in paragraph.cues and is_caption(self.text[start:end].replace(",", "")):
             node.level = paragraph.cues["heading"]
-            if any(
-                other.style == self.article_style and 0 < other.level < node.level for other in self.stack
-            ):
+            if any(other.style == self.article_style and 0 < other.level < node.level for other in self.stack):
                 node.role = "item"
             self._pop_from(lambda other: not 0 < other.level < node.level)
         else:
@@ -141,9 +137,7 @@ class Tree:
 
         def closes(other: Node) -> bool:
             if other.rank is not None:
-                deeper = node.style == other.style == "section" and len(other.number.parts) < len(
-                    node.number.parts
-                )
+                deeper = node.style == other.style == "section" and len(other.number.parts) < len(node.number.parts)
                 return other.rank >= rank and not deeper
             if other.role == "division" and other.level and node.level:
                 return other.level >= node.level
@@ -201,12 +195,8 @@ class Tree:
                 is_parent = other.number.parts == parts[: len(other.number.parts)] != parts
                 if other.style in ("1.1", "1.", "section") and not is_parent:
                     return at
-            parents = [
-                at for at, other in enumerate(self.stack) if other.style in ("1.1", "1.", "article", "条")
-            ]
-            beneath = (
-                parents[-1] + 1 if parents else next((at for at, o in open_lists if o.style != "一、"), None)
-            )
+            parents = [at for at, other in enumerate(self.stack) if other.style in ("1.1", "1.", "article", "条")]
+            beneath = parents[-1] + 1 if parents else next((at for at, o in open_lists if o.style != "一、"), None)
             return beneath if beneath is not None and beneath < len(self.stack) else None
         same = [(at, other) for at, other in reversed(open_lists) if other.style == node.style]
         for at, other in same:
@@ -231,9 +221,7 @@ class Tree:
         if label.style not in LETTERED or not label.roman:
             return label.style, label.number
         following = self._label_after(index)
-        continues = any(
-            other.style == label.style and label.number.follows(other.number) for other in self.stack
-        )
+        continues = any(other.style == label.style and label.number.follows(other.number) for other in self.stack)
         if continues and not (following and following.roman == label.roman + 1):
             return label.style, label.number
         return label.style.replace("a", "i").replace("A", "I"), ArticleNumber((label.roman,))
@@ -246,11 +234,7 @@ class Tree:
         if not index:
             return None
         before = self.paragraphs[index - 1]
-        return (
-            index - 1
-            if words.LEADS_IN.search(self.text, max(before.start, before.end - 12), before.end)
-            else None
-        )
+        return index - 1 if words.LEADS_IN.search(self.text, max(before.start, before.end - 12), before.end) else None
 
     def _close_lists(self, index: int) -> None:
         """An unnumbered paragraph after a list belongs to whatever holds the list."""

@@ -13,6 +13,10 @@ ENGLISH_NUMBERS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty"
 ).split()
+ENGLISH_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+).split()
 
 _NUMERAL = f"[{''.join(DIGITS)}{''.join(UNITS)}]"
 _SMALL = "[一二三四五六七八九十]{1,3}"
@@ -80,9 +84,7 @@ QUANTITY_TAIL = re.compile(
     r" ?(?:[%‰倍万亿元米吨克升]|个月|小时|公[里斤顷]|平方|[年天日月][,。、;内以的]|[a-z]{1,2}\b(?<!to)(?<!a)(?<!in))"
 )
 
-SENTENCE_END = re.compile(
-    r"(?:[。!?;:…]|(?<!\b[A-Z])(?<!\bNo)(?<!\bMr)\.)[\"'”’)\]」』]*$|[;,] +(?:and|or|and/or)$"
-)
+SENTENCE_END = re.compile(r"(?:[。!?;:…]|(?<!\b[A-Z])(?<!\bNo)(?<!\bMr)\.)[\"'”’)\]」』]*$|[;,] +(?:and|or|and/or)$")
 OPEN_ENDED = re.compile(
     r"(?:[,、(“《]|[a-z]-|\b(?:of|the|an?|and|or|to|in|by|for|with|that|any|such|as|at|on|from|not|shall|under))$"
 )
@@ -98,9 +100,7 @@ AGREES_TO_ALL = re.compile(
 )
 FIELD = re.compile(rf"[{HAN}()/ ]{{1,16}}:|[A-Z][A-Za-z ()/'’-]{{0,30}}:|[□☐☑☒]")
 NOT_IN_CAPTION = re.compile(r"[。;!?,:_□☐☑☒$]")
-MINOR_WORDS = frozenset(
-    "a an and as at be by for from in not of on or the to upon with under without".split()
-)
+MINOR_WORDS = frozenset("a an and as at be by for from in not of on or the to upon with under without".split())
 
 CONTENTS_TITLE = re.compile(r"(?:目 *[录次]|(?i:(?:table +of +)?contents|index)):?$")
 PAGE_REFERENCE = re.compile(r"(?:(?:[.·…_] ?){4}|……|\t) *[(-]? ?(?:\d{1,4}|[ivx]{1,5}) ?[)-]?$")
@@ -131,3 +131,14 @@ COMPANY = re.compile(
 )
 # Words that run up against a name in Chinese, which has no spaces to set it off.
 BEFORE_NAME = re.compile(r".*(?:[由与和向对将系为是及的]|根据|依据|按照|委托)(?=.{4})")
+
+NAMED_PAGE_NUMBER = (
+    r"[-–—－] ?\d{1,4} ?[-–—－]|第 ?\d{1,4} ?页(?: ?[/,，]? ?共 ?\d{1,4} ?页)?|共 ?\d{1,4} ?页[ ,，]*第 ?\d{1,4} ?页"
+    r"|(?:Page|PAGE) ?\d{1,4}(?: ?(?:of|OF|/) ?\d{1,4})?"
+)
+BLANK_NOTICE = re.compile(
+    r"\W*(?:[此本]页(?:为|特意|故意|有意)?(?:空白|留白|留空)页?|空白页?|(?i:(?:this page )?(?:is )?intentionally (?:left )?blank|blank(?: page)?))\W*"
+)
+OPENS_ARTICLE = re.compile(rf"第{_NUMERAL}+[条章节]")
+# Prefixes whose hyphen is the word's own, and not the typesetter's.
+PREFIXES = frozenset({"non", "self", "co", "anti", "third", "cross", "post"})

@@ -1,0 +1,1 @@
+"""Readers of formats that flow as text: plain text, Markdown and HTML."""

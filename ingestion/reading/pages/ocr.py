@@ -1,0 +1,163 @@
+"""Reads a page image: turns it upright, lifts off seals, and says which characters are in doubt."""
+
+import re
+from difflib import SequenceMatcher
+from functools import cache
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ingestion.reading.characters import is_wide, plain
+from ingestion.reading.pages.imaging import Image, find_rules, lift_seals
+from ingestion.reading.pages.sheet import Face, Fragment, Glyph, Rectangle, Transform, share_within, trimmed
+from ingestion.reading.structure.vocabulary import DIGITS, UNITS
+
+Quad = NDArray[np.float32]
+Recognised = list[tuple[str, float, float]]  # a character, its confidence, and how far along the line it is
+
+_PAGE_WIDTH = 595  # points
+_DETECTION_PIXELS = 1_500_000
+_SURE, _SURE_OF_FIGURE, _NOISE = 0.8, 0.95, 0.45
+_FIGURE = re.compile(rf"(?:\d[\d,.]*\d|[\d{''.join(DIGITS)}{''.join(UNITS)}万亿%‰])+")
+_HAS_VALUE = re.compile(r"\d|[壹贰叁肆伍陆柒捌玖拾]")
+
+
+@cache
+def _models() -> tuple[Any, Any]:
+    from rapidocr import RapidOCR
+
+    engine = RapidOCR(params={"Global.log_level": "error", "Rec.rec_batch_num": 1, "Det.limit_side_len": 64})
+    # The engine's own pipeline drops unsure lines and hides each character's confidence.
+    return engine._load_det_model(), engine._load_rec_model()
+
+
+def read_image(image: Image) -> tuple[Face, bool]:
+    """The page, and whether it bears a seal."""
+    height, width = image.shape[:2]
+    image, seals = lift_seals(image)
+    quads = _detect(image)
+    angle = _direction(image, quads)
+    turn = Transform.upright(angle, width, height)
+    upright = _turned(image, turn)
+    if abs(angle) > 10:
+        quads = _detect(upright)
+    else:
+        quads = [(quad @ np.array([turn[:2], turn[2:4]]) + turn[4:]).astype(np.float32) for quad in quads]
+    scale = _PAGE_WIDTH / min(upright.shape[:2])
+    to_points = turn.then(Transform(scale, 0, 0, scale))
+    to_image = to_points.inverse().then(Transform(1 / width, 0, 0, 1 / height))
+    face = Face(upright.shape[1] * scale, upright.shape[0] * scale, to_image, scanned=True)
+    sealed = [to_points.rectangle(seal) for seal in seals]
+    for quad in quads:
+        face.fragments += _fragments(_crop(upright, quad), quad * scale, sealed)
+    face.horizontals, face.verticals = find_rules(upright, scale, face.fragments)
+    return face, bool(seals)
+
+
+def _detect(image: Image) -> list[Quad]:
+    scale = min(2, (_DETECTION_PIXELS / image.shape[0] / image.shape[1]) ** 0.5)
+    size = max(32, round(image.shape[1] * scale)), max(32, round(image.shape[0] * scale))
+    found = _models()[0](cv2.resize(image, size, interpolation=cv2.INTER_AREA)).boxes
+    stretch = np.array([image.shape[1] / size[0], image.shape[0] / size[1]])
+    return [] if found is None else [(quad * stretch).astype(np.float32) for quad in found]
+
+
+def _sides(quad: Quad) -> tuple[float, float]:
+    return float(np.linalg.norm(quad[1] - quad[0])), float(np.linalg.norm(quad[3] - quad[0]))
+
+
+def _direction(image: Image, quads: list[Quad]) -> float:
+    """The angle at which the text runs, from its longest lines and which way up they read best."""
+    longest = sorted((quad for quad in quads if max(_sides(quad)) > 2 * min(_sides(quad))), key=lambda quad: -max(_sides(quad)))[:15]  # fmt: skip
+    if not longest:
+        return 0
+    if sum(width - height for width, height in map(_sides, longest)) < 0:
+        longest = [np.roll(quad, -1, axis=0) for quad in longest]
+    longest = [quad for quad in longest if _sides(quad)[0] > _sides(quad)[1]]
+    angle = float(np.median([np.degrees(np.arctan2(*(quad[1] - quad[0])[::-1])) for quad in longest]))
+    crops = [crop[:, : 12 * crop.shape[0]] for crop in (_crop(image, quad) for quad in longest[:3])]
+    ways = [[_recognise(np.ascontiguousarray(np.rot90(crop, turns))) for crop in crops] for turns in (0, 2)]
+    sureness = [sum(sure**4 for line in way for _, sure, _ in line) for way in ways]
+    angle += 180 * (sureness[1] > sureness[0])
+    return angle if abs(angle - 90 * round(angle / 90)) > 0.15 else 90 * round(angle / 90)
+
+
+def _turned(image: Image, turn: Transform) -> Image:
+    _, _, width, height = turn.rectangle((0, 0, image.shape[1], image.shape[0]))
+    matrix = np.array([[turn.a, turn.c, turn.e], [turn.b, turn.d, turn.f]], dtype=np.float64)
+    return np.asarray(cv2.warpAffine(image, matrix, (round(width), round(height)), borderValue=(255, 255, 255)))
+
+
+def _crop(image: Image, quad: Quad) -> Image:
+    width, height = (max(2, round(side)) for side in _sides(quad))
+    corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], dtype=np.float32)
+    matrix = cv2.getPerspectiveTransform(np.ascontiguousarray(quad), corners)
+    return np.asarray(cv2.warpPerspective(image, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE))
+
+
+def _recognise(crop: Image) -> Recognised:
+    from rapidocr.ch_ppocr_rec import TextRecInput
+
+    result = _models()[1](TextRecInput(img=[crop], return_word_box=True))
+    text, detail = result.txts[0], result.word_results[0]
+    steps = iter([step for word in detail.word_cols for step in word])
+    line, along = [], 0.0
+    for character, sure in zip(text, detail.confs, strict=False):
+        along = along if character.isspace() else min(1, (next(steps) + 0.5) / detail.line_txt_len)
+        line.append((character, sure, along))
+    return line
+
+
+def _doubts(crop: Image, line: Recognised) -> set[int]:
+    """Unsure characters, and those that a second look reads otherwise. A figure is doubted whole."""
+    text = plain("".join(character for character, _, _ in line))
+    doubts = {at for at, (character, sure, _) in enumerate(line) if sure < _SURE and character.isalnum()}
+    if _HAS_VALUE.search(text):
+        # A doubled or lost digit comes with full confidence, but seldom twice at different widths.
+        again = plain("".join(character for character, _, _ in _recognise(cv2.resize(crop, None, fx=1.25, fy=1))))
+        for change, start, end, other_start, other_end in SequenceMatcher(
+            None, text, again, autojunk=False
+        ).get_opcodes():
+            differing = text[start:end] + again[other_start:other_end]
+            is_point = (
+                differing.strip() in (".", ",", ".,", ",.")
+                and text[start - 1 : start].isdecimal()
+                and text[end : end + 1].isdecimal()
+            )
+            if change != "equal" and (is_point or any(character.isalnum() for character in differing)):
+                doubts.update(range(start, end) or range(max(0, start - 1), min(start + 1, len(text))))
+    for figure in _FIGURE.finditer(text):
+        places = range(*figure.span())
+        if any(at in doubts or line[at][1] < (_SURE_OF_FIGURE if text[at].isalnum() else _SURE) for at in places):
+            doubts.update(places)
+    return doubts
+
+
+def _fragments(crop: Image, quad: Quad, seals: list[Rectangle]) -> list[Fragment]:
+    line = _recognise(crop)
+    if not line or (len(line) < 3 and max(sure for _, sure, _ in line) < _NOISE):
+        return []
+    doubts = _doubts(crop, line)
+    height = _sides(quad)[1]
+    middle, left, right = float(quad[:, 1].mean()), float(quad[[0, 3], 0].mean()), float(quad[[1, 2], 0].mean())
+    centres = [left + along * (right - left) for _, _, along in line]
+    wide = [b - a for a, b, (c, _, _), (d, _, _) in zip(centres, centres[1:], line, line[1:], strict=False) if is_wide(c) and is_wide(d)]  # fmt: skip
+    size = min(height, float(np.mean(sorted(wide)[: len(wide) * 4 // 5 + 1]))) if len(wide) > 3 else 0.72 * height
+    top, bottom = middle - 0.58 * size, middle + 0.58 * size
+    groups: list[list[Glyph]] = [[]]
+    for at, ((character, _, _), centre) in enumerate(zip(line, centres, strict=True)):
+        half = size / 2 if is_wide(character) else size / 3.6
+        x0, x1 = max(left, centre - half), min(right, centre + half)
+        if (
+            character.isspace()
+            and is_wide(line[at - 1][0] + "".join(c for c, _, _ in line[at + 1 : at + 2]))
+            and line[at - 1][0] not in "条章节编"
+        ):
+            continue
+        if groups[-1] and x0 - groups[-1][-1][2] > 1.2 * size:
+            groups.append([])
+        is_doubtful = at in doubts or any(share_within((x0, top, x1, bottom), seal) > 0.5 for seal in seals)
+        groups[-1].append((character, x0, x1, ("ocr", "doubtful") if is_doubtful else ("ocr",)))
+    return [Fragment(glyphs, top, bottom, size) for glyphs in map(trimmed, groups) if glyphs]

@@ -1,0 +1,193 @@
+"""The text that a PDF page visibly shows, without watermarks, overprinting or stray spaces."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import median
+from typing import Any
+
+import pymupdf
+
+from ingestion.reading.characters import from_symbol_font, raised, with_ideographs
+from ingestion.reading.pages import garbling
+from ingestion.reading.pages.drawings import Drawings, read_drawings
+from ingestion.reading.pages.sheet import Face, Fragment, Glyph, Rectangle, Transform, share_within, trimmed
+from ingestion.reading.pages.spacing import needs_space
+
+Raw = dict[str, Any]
+
+_PAINTED = 16 | 32  # filled or stroked
+_WIDE_GAP = 0.8  # of the font size
+_PALE, _WHITE = 0.62, 0.96
+_LETTER_SPACED = re.compile("(?:[\u3400-\u9fff，、] ){3,}[\u3400-\u9fff，、。]")
+_SAME_DIRECTION = 3  # degrees
+
+
+@dataclass(slots=True)
+class TextLayer:
+    face: Face
+    drawings: Drawings
+    garbled: list[Fragment] = field(default_factory=list)
+    hidden: int = 0  # characters
+
+
+def read_text_layer(page: pymupdf.Page) -> TextLayer:
+    raw = page.get_text("rawdict", flags=pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP)
+    lines = [line for block in raw["blocks"] for line in block.get("lines", ())]
+    for line in lines:
+        line["angle"] = math.degrees(math.atan2(line["dir"][1], line["dir"][0]))
+        for span in line["spans"]:
+            span["text"] = _span_text(span)
+    angle = _main_direction(lines, page.rotation)
+    unrotated = page.rect * page.derotation_matrix
+    to_upright = Transform.upright(angle, unrotated.width, unrotated.height)
+    _, _, width, height = to_upright.rectangle(tuple(unrotated))
+    to_fractions = Transform(1 / page.rect.width, 0, 0, 1 / page.rect.height)
+    face = Face(width, height, to_upright.inverse().then(Transform(*page.rotation_matrix)).then(to_fractions))
+    layer = TextLayer(face, read_drawings(page, to_upright, face))
+    _Collector(layer, to_upright, angle, _garbled_fonts(page, lines)).collect(lines)
+    return layer
+
+
+def _span_text(span: Raw) -> str:
+    text = with_ideographs(from_symbol_font("".join([char["c"] for char in span["chars"]]), span["font"]))
+    return raised(text) if span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT else text
+
+
+def _main_direction(lines: list[Raw], rotation: int) -> int:
+    weights: Counter[int] = Counter()
+    for line in lines:
+        quarter = round(line["angle"] / 90)
+        if abs(line["angle"] - 90 * quarter) < _SAME_DIRECTION:
+            weights[90 * quarter % 360] += sum(len(span["text"]) for span in line["spans"])
+    return max(weights, key=weights.__getitem__, default=-rotation % 360)
+
+
+def _garbled_fonts(page: pymupdf.Page, lines: list[Raw]) -> set[str]:
+    texts = defaultdict(list)
+    for line in lines:
+        for span in line["spans"]:
+            texts[span["font"]].append(span["text"])
+    fonts = {font for font, parts in texts.items() if garbling.is_garbled("".join(parts))}
+    for xref, _, kind, name, *_ in page.get_fonts():
+        # A Type 3 font draws pictures, and without a map its codes are only a guess at their meaning.
+        if kind == "Type3" and xref and page.parent.xref_get_key(xref, "ToUnicode")[0] == "null":
+            fonts |= {name, f"Type3 ({xref} 0 R)"}
+    return fonts
+
+
+def _lightness(span: Raw) -> float:
+    red, green, blue = (span["color"] >> shift & 0xFF for shift in (16, 8, 0))
+    return float(1 - (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255) * span["alpha"] / 255)
+
+
+class _Collector:
+    def __init__(self, layer: TextLayer, to_upright: Transform, angle: int, garbled_fonts: set[str]) -> None:
+        self.layer = layer
+        self.to_upright = to_upright
+        self.angle = angle
+        self.garbled_fonts = garbled_fonts
+        self.printed: dict[tuple[str, int], list[tuple[float, float]]] = {}
+
+    def collect(self, lines: list[Raw]) -> None:
+        spans = [span for line in lines for span in line["spans"] if span["text"].strip()]
+        ink = [span for span in spans if _lightness(span) < _PALE]
+        self.body_size = median(span["size"] for span in ink) if ink else math.inf
+        self.ink = [span["bbox"] for span in ink]
+        self.repeats = Counter(span["text"] for span in spans)
+        sideways = []
+        for line in lines:
+            turn = abs((line["angle"] - self.angle + 180) % 360 - 180)
+            shown = [span for span in line["spans"] if self._is_shown(span)]
+            if turn < _SAME_DIRECTION:
+                self._add_line(shown)
+            elif abs(turn - 90) < _SAME_DIRECTION and shown:
+                sideways.append((line, shown))
+        self._add_sideways(sideways)
+
+    def _is_shown(self, span: Raw) -> bool:
+        lightness = _lightness(span)
+        if span["char_flags"] & _PAINTED and lightness < _PALE and span["size"] >= 1.5:
+            return True
+        rectangle = self.to_upright.rectangle(span["bbox"])
+        painted = span["char_flags"] & _PAINTED and span["alpha"] and span["size"] >= 1.5
+        if painted and span["alpha"] == 255 and self.layer.drawings.is_dark_behind(rectangle):
+            return True
+        if not painted or lightness > _WHITE:
+            self.layer.hidden += len(span["text"].strip())
+            return False
+        overprints = any(share_within(ink, span["bbox"]) + share_within(span["bbox"], ink) > 0.3 for ink in self.ink)
+        tiled = self.repeats[span["text"]] >= 3 and len(span["text"].strip()) > 1
+        return not (span["size"] > 1.6 * self.body_size or overprints or tiled)
+
+    def _add_line(self, spans: list[Raw]) -> None:
+        """Cut a line at its wide gaps, which may be the gutter between columns or cells."""
+        spans = [span for span in spans if span["chars"]]
+        if not spans:
+            return
+        main = max(spans, key=lambda span: len(span["text"].strip()))
+        size = main["size"]
+        x, y = main["origin"]
+        baseline = self.to_upright.rectangle((x, y, x, y))[1]
+        groups: list[list[Glyph]] = [[]]
+        garbled_from: list[float] = []
+        for span in spans:
+            is_garbled = span["font"] in self.garbled_fonts or garbling.has_undecoded(span["text"])
+            self._add_span(span, baseline, groups)
+            if is_garbled and span["text"].strip() and groups[-1]:
+                garbled_from.append(self.to_upright.rectangle(span["bbox"])[0])
+                garbled_from.append(self.to_upright.rectangle(span["bbox"])[2])
+        for glyphs in filter(None, map(trimmed, groups)):
+            fragment = Fragment(_without_letter_spacing(glyphs), baseline - 0.88 * size, baseline + 0.2 * size, size)
+            self.layer.drawings.mark_struck(fragment)
+            extents = zip(garbled_from[::2], garbled_from[1::2], strict=True)
+            is_garbled = any(left < fragment.right and right > fragment.left for left, right in extents)
+            (self.layer.garbled if is_garbled else self.layer.face.fragments).append(fragment)
+
+    def _add_span(self, span: Raw, baseline: float, groups: list[list[Glyph]]) -> None:
+        size, glyphs = span["size"], groups[-1]
+        is_level = self.angle == 0
+        for character, char in zip(span["text"], span["chars"], strict=True):
+            left, _, right, _ = char["bbox"] if is_level else self.to_upright.rectangle(char["bbox"])
+            if char["synthetic"] or self._is_overprint(character, left, right, baseline):
+                continue
+            if glyphs:
+                before = glyphs[-1]
+                gap = left - before[2]
+                if gap > _WIDE_GAP * size:
+                    groups.append(glyphs := [])
+                elif gap > 0.14 * size and needs_space(before[0], character, gap / size):
+                    glyphs.append((" ", before[2], left, ()))
+            glyphs.append((character, left, right, ()))
+
+    def _is_overprint(self, character: str, left: float, right: float, baseline: float) -> bool:
+        """Bold is often faked by printing a character again a hair's breadth away."""
+        reach = min(0.4 * (right - left), 1.5)
+        near = self.printed.setdefault((character, int(left + 1.5) >> 4), [])
+        for x, y in near:
+            if abs(x - left) < reach and abs(y - baseline) < 1.5:
+                return True
+        near.append((left, baseline))
+        for bucket in (int(left) >> 4, int(left + 3) >> 4):
+            if bucket != int(left + 1.5) >> 4:
+                self.printed.setdefault((character, bucket), []).append((left, baseline))
+        return False
+
+    def _add_sideways(self, lines: list[tuple[Raw, list[Raw]]]) -> None:
+        """Text on its side is a column's heading within the body, and a printer's note in the margin."""
+        face = self.layer.face
+        left = min([f.left for f in face.fragments] + [rule.at for rule in face.verticals], default=0)
+        right = max([f.right for f in face.fragments] + [rule.at for rule in face.verticals], default=face.width)
+        for line, spans in lines:
+            box: Rectangle = self.to_upright.rectangle(line["bbox"])
+            glyphs = trimmed([(character, box[0], box[2], ()) for span in spans for character in span["text"]])
+            if glyphs and box[2] > left and box[0] < right:
+                face.fragments.append(Fragment(glyphs, box[1], box[3], spans[0]["size"]))
+
+
+def _without_letter_spacing(glyphs: list[Glyph]) -> list[Glyph]:
+    text = "".join([glyph[0] for glyph in glyphs])
+    spaced = {index for run in _LETTER_SPACED.finditer(text) for index in range(run.start() + 1, run.end(), 2)}
+    kept = [glyph for index, glyph in enumerate(glyphs) if index not in spaced or text[index - 1] in "条章节"]
+    return kept if spaced else glyphs

@@ -1,0 +1,33 @@
+"""Tables typed as text: one row a line, with a bar between cells."""
+
+import re
+
+from ingestion.reading.types import Cell, Row
+
+_PIPE_TABLE = re.compile(r"(?:^[^\n|]*\|[^\n]*(?:\n|$)){2,}", re.M)
+_RULE = re.compile(r"[\s|:-]*")
+_CELL = re.compile(r"[^|]+")
+
+
+def pipe_rows(text: str) -> list[Row]:
+    """The rows of tables typed with bars, as in Markdown."""
+    rows: list[Row] = []
+    for table in _PIPE_TABLE.finditer(text) if "|" in text else ():
+        header: Row | None = None
+        start = table.start()
+        for line in table[0].split("\n"):
+            if not _RULE.fullmatch(line):
+                rows.append(_pipe_row(text, start, line, header))
+                header = header or rows[-1]
+            start += len(line) + 1
+    return rows
+
+
+def _pipe_row(text: str, offset: int, line: str, header: Row | None) -> Row:
+    start, end = offset + len(line) - len(line.lstrip()), offset + len(line.rstrip())
+    names = [text[cell.start : cell.end] for cell in header.cells] if header else []
+    cells = []
+    for column, match in enumerate(_CELL.finditer(text, start, end)):
+        left = match.end() - len(match[0].lstrip())
+        cells.append(Cell(left, left + len(match[0].strip()), names[column] if column < len(names) else ""))
+    return Row(start, end, tuple(cells), header.start if header else None)

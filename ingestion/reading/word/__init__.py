@@ -1,0 +1,1 @@
+"""Readers of Word files, DOCX and DOC."""

@@ -1,0 +1,194 @@
+"""Word 97-2003 files, read to the same result as DOCX: numbering, tracked changes, tables and notes."""
+
+import re
+import struct
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from ingestion.reading.characters import from_symbol_font, raised
+from ingestion.reading.draft import Block, Draft, GridCell, Prose, Table, flattened
+from ingestion.reading.messages import refusal, warning
+from ingestion.reading.revised import ProseBuilder
+from ingestion.reading.word import binary
+from ingestion.reading.word.binary import Properties, WordBinary, integer
+from ingestion.reading.word.numbering import Counter
+
+_DELETED, _INSERTED, _STRUCK, _HIDDEN, _RAISED, _SYMBOL = 0x0800, 0x0801, 0x0837, 0x083C, 0x2A48, 0x6A09
+_LIST, _LIST_DEPTH, _OUTLINE, _IN_TABLE, _ENDS_ROW, _HEADER_ROW = 0x460B, 0x260A, 0x2640, 0x2416, 0x2417, 0x3404
+_FONT_NAMES = 15
+_HEADING_STYLES, _CONTENTS_STYLES = range(1, 10), range(19, 28)
+_FIELD_BEGIN, _FIELD_RESULT, _FIELD_END, _CELL_END = "\x13", "\x14", "\x15", "\x07"
+_TOKENS = re.compile(r"[\x00-\x08\x0a-\x1f]|[^\x00-\x08\x0a-\x1f]+")
+_SAME_EDGE = 20  # twips
+
+
+@dataclass(frozen=True, slots=True)
+class _Token:
+    text: str
+    position: int
+    place: int
+    properties: Properties
+
+    def has(self, code: int) -> bool:
+        return self.properties.get(code, b"\0")[0] in (1, 0x81)
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    cells: list[list[Block]]
+    properties: Properties
+
+
+def read_doc(data: bytes) -> Draft:
+    try:
+        return _Reader(WordBinary(data)).read()
+    except (OSError, struct.error, IndexError, ValueError) as error:
+        raise refusal("damaged", format="DOC") from error
+
+
+def _tokens(file: WordBinary) -> Iterator[_Token]:
+    position = 0
+    for text, place, width, properties in file.runs():
+        for match in _TOKENS.finditer(text):
+            yield _Token(match[0], position + match.start(), place + match.start() * width, properties)
+        position += len(text)
+
+
+class _Reader:
+    def __init__(self, file: WordBinary) -> None:
+        self.file = file
+        self.tokens = list(_tokens(file))
+        self.positions = [token.position for token in self.tokens]
+        self.styles, self.lists, self.counter = file.styles(), file.lists(), Counter()
+        self.draft = Draft()
+        self.stories = [0, *accumulate(file.story_lengths)]
+        self.notes: dict[int, tuple[int, int]] = {}
+        for references, texts, story in (
+            (binary.FOOTNOTE_REFERENCES, binary.FOOTNOTE_TEXTS, self.stories[1]),
+            (binary.ENDNOTE_REFERENCES, binary.ENDNOTE_TEXTS, self.stories[5]),
+        ):
+            spans = pairwise(story + position for position in file.positions(texts))
+            self.notes.update(zip(file.positions(references, 2)[:-1], spans, strict=False))
+
+    def read(self) -> Draft:
+        text_boxes = self._blocks(self.stories[6], self.stories[7])
+        for block in text_boxes:
+            if isinstance(block, Prose):
+                block.cue = "note"
+        self.draft.blocks = self._blocks(0, self.stories[1]) + text_boxes
+        return self.draft
+
+    def _blocks(self, start: int, end: int) -> list[Block]:
+        blocks: list[Block] = []
+        rows: list[_Row] = []
+        cells: list[list[Block]] = [[]]
+        for paragraph, ending, properties in self._paragraphs(start, end):
+            if integer(properties.get(_ENDS_ROW, b"")):
+                rows.append(_Row(cells[:-1], properties))
+                cells = [[]]
+            elif integer(properties.get(_IN_TABLE, b"")) or ending == _CELL_END:
+                cells[-1] += paragraph
+                cells += [[]] if ending == _CELL_END else []
+            else:
+                blocks += [*([_table(rows)] if rows else []), *(block for cell in cells for block in cell), *paragraph]
+                rows, cells = [], [[]]
+        return [*blocks, *([_table(rows)] if rows else []), *(block for cell in cells for block in cell)]
+
+    def _paragraphs(self, start: int, end: int) -> Iterator[tuple[list[Block], str, Properties]]:
+        prose = ProseBuilder()
+        notes: list[Block] = []
+        open_fields: list[bool] = []
+        for token in self.tokens[bisect_left(self.positions, start) : bisect_left(self.positions, end)]:
+            if token.text == _FIELD_BEGIN:
+                open_fields.append(True)
+            elif token.text in (_FIELD_RESULT, _FIELD_END):
+                open_fields[-1:] = [False] if token.text == _FIELD_RESULT else []
+            elif token.text == _CELL_END or (token.text == "\r" and not token.has(_DELETED)):
+                properties = self.file.paragraph_at(token.place)
+                yield [*self._finished(prose, properties), *notes], token.text, properties
+                notes = []
+            elif token.has(_DELETED):
+                prose.delete() if token.text.strip() else None
+            elif any(open_fields):
+                prose.add(self._check_box(token))
+            elif token.position in self.notes:
+                notes.append(Prose(flattened(self._blocks(*self.notes.pop(token.position))), "note", 1))
+            else:
+                self._add(token, prose)
+        yield list(prose.take()), "\r", {}
+
+    def _add(self, token: _Token, prose: ProseBuilder) -> None:
+        text = token.text
+        if text in ("\x0b", "\x0c", "\x0e"):
+            prose.break_line()
+        elif text == "\x01":
+            self.draft.warnings.append(warning("pictures"))
+        elif token.has(_HIDDEN):
+            self.draft.warnings += [warning("hidden_text")] if text.isprintable() else []
+        elif text == "\x1e" or text[0] >= " " or text[0] == "\t":
+            text = text.replace("\x1e", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            if symbol := token.properties.get(_SYMBOL):
+                text = from_symbol_font(chr(integer(symbol, 2, 2)), self._font(integer(symbol, 0, 2))) * len(text)
+            elif "\uf000" <= text[0] <= "\uf0ff":
+                text = from_symbol_font(text, self._font(integer(token.properties.get(0x4A4F, b""))))
+            prose.add(raised(text) if token.has(_RAISED) else text, token.has(_INSERTED) or token.has(_STRUCK))
+
+    def _check_box(self, token: _Token) -> str:
+        """A form's check box is a field whose state lies in the data stream."""
+        if token.text != "\x01" or not token.has(0x0806):
+            return ""
+        start = integer(token.properties.get(0x6A03, b"")) + 68
+        form = self.file.data[start : start + 600]
+        bits = integer(form, 4, 2)
+        if integer(form) != 0xFFFFFFFF or bits & 3 != 1:
+            return ""
+        state = bits >> 2 & 0x1F
+        default = integer(form, 14 + 2 * integer(form, 10, 2), 2)
+        return "☑" if (default if state == 25 else state) else "□"
+
+    def _font(self, index: int) -> str:
+        fonts, at = self.file.part(_FONT_NAMES), 4
+        for _ in range(index):
+            at += integer(fonts, at, 1) + 1
+        return fonts[at + 40 : at + 104].decode("utf-16-le", "replace").partition("\0")[0]
+
+    def _finished(self, prose: ProseBuilder, own: Properties) -> list[Prose]:
+        style = integer(own.get(binary.STYLE, b""))
+        built_in, inherited = self.styles[style] if style < len(self.styles) else (0, {})
+        properties = inherited | own
+        word_list = self.lists.get(integer(properties.get(_LIST, b"")))
+        lines = prose.take(self.counter.next_label(word_list, integer(properties.get(_LIST_DEPTH, b""))))
+        heading = built_in if built_in in _HEADING_STYLES else integer(properties.get(_OUTLINE, b"\x09")) + 1
+        if lines and built_in in _CONTENTS_STYLES:
+            lines[0].cue = "contents"
+        elif lines and heading in _HEADING_STYLES:
+            lines[0].cue, lines[0].level = "heading", heading
+        return lines
+
+
+def _table(rows: list[_Row]) -> Table:
+    """Rows give their cells' edges on the page, from which the columns follow."""
+    definitions = [row.properties.get(binary.TABLE_DEFINITION, b"") for row in rows]
+    edges = [
+        struct.unpack_from(f"<{len(row.cells) + 1}h", definition, 1)
+        if definition[:1] == bytes([len(row.cells)])
+        else range(0, 1000 * len(row.cells) + 1, 1000)
+        for row, definition in zip(rows, definitions, strict=True)
+    ]
+    grid: list[int] = []
+    for edge in sorted({edge for row_edges in edges for edge in row_edges}):
+        grid += [edge] if not grid or edge - grid[-1] > _SAME_EDGE else []
+    table = Table([], sum(bool(integer(row.properties.get(_HEADER_ROW, b""))) for row in rows[:3]))
+    above: dict[int, GridCell] = {}
+    for number, row in enumerate(rows):
+        columns = [bisect_right(grid, edge) - 1 for edge in edges[number]]
+        for index, (blocks, (left, right)) in enumerate(zip(row.cells, pairwise(columns), strict=True)):
+            flags = integer(definitions[number], 1 + 2 * len(columns) + 20 * index, 2)
+            if flags >> 5 & 3 == 1 and left in above:
+                above[left].rows = number - above[left].row + 1
+            else:
+                above[left] = GridCell(number, left, blocks, columns=max(1, right - left))
+                table.cells.append(above[left])
+    return table
