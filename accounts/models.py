@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class User(AbstractUser):
-    display_name = models.CharField(_("Name"), max_length=100, blank=True)
+    display_name = models.CharField(_("Full name"), max_length=100, blank=True)
     time_zone = models.CharField(_("Time zone"), max_length=64, blank=True)
 
     def __str__(self) -> str:

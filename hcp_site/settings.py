@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "review.webhooks",
     "grounding",
     "grounding.generation",
+    "grounding.trials",
     "ingestion",
     "ingestion.anchoring",
     "ingestion.index",
@@ -144,6 +145,7 @@ if bucket := env.str("HCP_S3_BUCKET", default=""):
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 

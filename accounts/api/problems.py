@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.db import OperationalError
 from django.http import Http404, JsonResponse
 from django.utils.translation import gettext as _
 from rest_framework import serializers
@@ -40,6 +43,13 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> JsonResponse 
         return problem(error.status, error.code, error.message)
     if isinstance(error, Http404):
         return problem(404, "not_found", _("This project has nothing with that id."))
+    if isinstance(error, RequestDataTooBig):
+        megabytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
+        return problem(413, "too_large", _("A JSON body may be at most %d MB.") % megabytes)
+    if isinstance(error, OperationalError):
+        response = problem(503, "unavailable", _("The database is not available. Try again shortly."))
+        response["Retry-After"] = "2"
+        return response
     if isinstance(error, ValidationError):
         errors = [{"field": field, "detail": detail} for field, detail in _flatten(error.detail)]
         return problem(400, "invalid", " ".join("{field}: {detail}".format(**e) for e in errors), errors=errors)

@@ -87,7 +87,7 @@ class Migration(migrations.Migration):
                     "date_joined",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined"),
                 ),
-                ("display_name", models.CharField(blank=True, max_length=100, verbose_name="Name")),
+                ("display_name", models.CharField(blank=True, max_length=100, verbose_name="Full name")),
                 ("time_zone", models.CharField(blank=True, max_length=64, verbose_name="Time zone")),
                 (
                     "groups",

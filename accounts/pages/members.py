@@ -23,7 +23,7 @@ class MemberForm(RolesForm):
         validators=[UnicodeUsernameValidator()],
         help_text=_("A new person gets a link to choose a password. Enter them again for a fresh link."),
     )
-    display_name = forms.CharField(label=_("Name"), max_length=100, required=False)
+    display_name = forms.CharField(label=_("Full name"), max_length=100, required=False)
     email = forms.EmailField(label=_("Email"), required=False)
     field_order = ["username", "display_name", "email", "roles"]
 

@@ -19,6 +19,8 @@ def services(home: Home, host: str, port: int) -> list[Service]:
     # Threads, because requests that wait for a verdict spend their time asleep.
     web = [sys.executable, "-m", "gunicorn", "hcp_site.wsgi", f"--bind={host}:{port}", "--preload"]
     web += ["--workers=2", "--threads=32", "--graceful-timeout=2", "--no-control-socket"]
+    # A Chinese character takes nine bytes in a URL.
+    web += ["--limit-request-line=8190"]
     beat = [*CELERY, "beat", f"--schedule={home.folder('beat') / 'schedule'}"]
     return [
         _worker("models", "--concurrency=1"),
@@ -36,7 +38,7 @@ def _worker(queue: str, *pool: str, wrapper: tuple[str, ...] = ()) -> Service:
     command = [*wrapper, *CELERY, "worker", f"--queues={queue}", f"--hostname={queue}@%h", *pool]
     command += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     # Jobs are rows, so a worker can drop what it is doing.
-    return Service(f"worker-{queue}", command, {"C_FORCE_ROOT": "1"}, stop_signal=signal.SIGQUIT)
+    return Service(queue, command, {"C_FORCE_ROOT": "1"}, stop_signal=signal.SIGQUIT)
 
 
 def check_port(host: str, port: int) -> None:

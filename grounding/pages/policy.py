@@ -1,0 +1,68 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.access import ProjectRequest, project_page
+from accounts.models import Role
+from grounding.models import PolicyVersion, Run, RunStatus
+from grounding.pages.policy_form import PolicyForm
+from grounding.policies import current_policy, load_policy
+from grounding.rule_titles import rule_title
+from grounding.trials.replay import adopt_trial, start_trial
+from grounding.verifier import PRESETS, Policy
+
+READERS = (Role.ADMIN, Role.ENGINEER, Role.AUDITOR)
+
+
+@project_page(READERS)
+def policy_page(request: ProjectRequest) -> HttpResponse:
+    current = current_policy(request.project)
+    form = PolicyForm(_starting_point(request, current), request.POST or None)
+    if form.is_valid():
+        # The version that the admin was looking at, so that two admins do not undo each other's changes.
+        base = get_object_or_404(request.project.policies, number=_number(request.POST.get("base")))
+        trial = start_trial(request.project, base, form.policy, form.cleaned_data["note"])
+        return redirect("policy-trial", request.project.slug, trial.pk)
+    versions = request.project.policies.select_related("author").defer("settings").order_by("-number")[:50]
+    return render(request, "grounding/policy.html", {"form": form, "current": current, "versions": versions})
+
+
+def _starting_point(request: ProjectRequest, current: PolicyVersion) -> Policy:
+    """What fills the form: a preset, an earlier version, a trial to go on with, or today's policy."""
+    start = request.GET.get("from", "")
+    if start in PRESETS:
+        return PRESETS[start]
+    if start == "trial" and (trial := request.project.policy_trials.order_by("created_at").last()):
+        return Policy.from_dict(trial.settings)
+    return load_policy((request.project.policies.filter(number=_number(start)).first() or current).pk)
+
+
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
+
+
+@project_page(READERS)
+def trial_page(request: ProjectRequest, trial_id: UUID) -> HttpResponse:
+    trial = get_object_or_404(request.project.policy_trials, pk=trial_id)
+    if request.method == "POST":
+        version = adopt_trial(trial, actor=request.user)
+        messages.success(request, _("Policy version %d is in force for new runs.") % version.number)
+        return redirect("policy", request.project.slug)
+    runs = (
+        request.project.runs.filter(pk__in=trial.changes).select_related("verdict", "release").order_by("-created_at")
+    )
+    changes = [
+        {"run": run, "was_wrong": _was_wrong(run), "rules": [rule_title(rule) for rule in trial.changes[str(run.pk)]]}
+        for run in runs
+    ]
+    held = sum(bool(change["rules"]) for change in changes)
+    context = {"trial": trial, "changes": changes, "held": held, "released": len(changes) - held}
+    return render(request, "grounding/policy_trial.html", context)
+
+
+def _was_wrong(run: Run) -> bool:
+    corrected = run.release is not None and run.release.draft != run.draft
+    return corrected or run.status in (RunStatus.REJECTED, RunStatus.WITHDRAWN)

@@ -1,0 +1,26 @@
+import uuid
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from accounts.models import Project
+from grounding.models import PolicyVersion
+from ingestion.jobs import Job
+
+
+class PolicyTrial(Job):
+    """An unsaved policy, replayed over past runs so that an admin sees what it would change."""
+
+    task_name = "grounding.trials.tasks.continue_trial"
+    queue = "models"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="policy_trials")
+    base = models.ForeignKey(PolicyVersion, models.PROTECT, related_name="+")
+    settings = models.JSONField()
+    note = models.CharField(max_length=200, blank=True)
+    runs = ArrayField(models.UUIDField())
+    replayed = models.PositiveIntegerField(default=0)
+    # By run id, the rules that would hold it; an empty list where it would be released.
+    changes = models.JSONField(default=dict)
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,79 @@
+"""Trying a policy on past runs before it is saved."""
+
+import time
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.changes import changing
+from accounts.errors import RefusedError
+from accounts.models import Project, User
+from grounding.drafts import Draft
+from grounding.models import PolicyVersion, Run
+from grounding.policies import current_policy, save_policy
+from grounding.remarks import is_remark
+from grounding.runs import attempt
+from grounding.trials.models import PolicyTrial
+from grounding.verdicts import judge
+from grounding.verifier import RULES, Policy
+from grounding.verifier.verdict import Verdict
+from ingestion import jobs
+from ingestion.models import SnapshotStatus
+
+NEWEST_RUNS = 1000
+# A trial shares the models with live runs, so it goes to the back of the queue this often.
+TURN_SECONDS = 0.5
+
+
+@transaction.atomic
+def start_trial(project: Project, base: PolicyVersion, policy: Policy, note: str) -> PolicyTrial:
+    _stop_trials(project)
+    past = project.runs.filter(verdict__isnull=False, snapshot__status=SnapshotStatus.SEALED).order_by("-created_at")
+    runs = list(past.values_list("pk", flat=True)[:NEWEST_RUNS])
+    trial = project.policy_trials.create(base=base, settings=policy.to_dict(), note=note, runs=runs)
+    trial.wake_worker()
+    return trial
+
+
+def adopt_trial(trial: PolicyTrial, *, actor: User) -> PolicyVersion:
+    with changing(trial.project_id):
+        if current_policy(trial.project) != trial.base:
+            raise RefusedError("policy_changed", _("The policy was changed in the meantime. Edit the new version."))
+        _stop_trials(trial.project)
+        return save_policy(trial.project, Policy.from_dict(trial.settings), actor=actor, note=trial.note)
+
+
+def continue_trial(trial_id: str) -> None:
+    with jobs.leased(PolicyTrial, trial_id) as trial:
+        if trial is None:
+            return
+        policy, turn_ends = Policy.from_dict(trial.settings), time.monotonic() + TURN_SECONDS
+        while trial.replayed < len(trial.runs) and time.monotonic() < turn_ends:
+            run = Run.objects.select_related("verdict", "snapshot").get(pk=trial.runs[trial.replayed])
+            outcome = attempt(trial, partial(judge, run, Draft.from_json(run.draft), policy))
+            if not isinstance(outcome, Verdict):
+                trial.finish(outcome)
+                return
+            if _changes(run, outcome):
+                trial.changes[str(run.pk)] = sorted({finding.rule for finding in outcome.findings})
+            trial.replayed += 1
+        progress = {"replayed": trial.replayed, "changes": trial.changes}
+        if trial.replayed == len(trial.runs):
+            trial.finish(**progress)
+            return
+    unfinished = PolicyTrial.objects.filter(pk=trial.pk, wake_at__isnull=False)
+    if unfinished.update(**progress, attempts=0, leased_until=None, wake_at=timezone.now()):
+        trial.wake_worker()
+
+
+def _changes(run: Run, verdict: Verdict) -> bool:
+    assert run.verdict is not None
+    # What held a run from outside the verifier, such as a generator's doubt, holds it under any policy.
+    held_anyway = any(finding.rule not in RULES or is_remark(finding) for finding in run.verdict.detail.findings)
+    return verdict.passed != run.verdict.passed and not held_anyway
+
+
+def _stop_trials(project: Project) -> None:
+    project.policy_trials.filter(wake_at__isnull=False).update(wake_at=None)

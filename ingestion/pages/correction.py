@@ -1,0 +1,82 @@
+"""The page on which an admin fixes one chunk: its words, or where it is cut."""
+
+from difflib import SequenceMatcher
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.access import ADMINS, ProjectRequest, project_page
+from accounts.errors import RefusedError
+from ingestion.corrections import correct_reading
+from ingestion.documents import load_document
+from ingestion.marking import marked
+from ingestion.reading import Reading, highlight
+from ingestion.reading.revision import Confirm, Edit, Join, Replace, SetArticle, Split
+from ingestion.reading.types import Chunk
+from ingestion.readings import load_reading
+
+
+class FixForm(forms.Form):
+    text = forms.CharField(label=_("Text"), widget=forms.Textarea({"rows": 6, "class": "legal"}), required=False)
+    split_before = forms.CharField(
+        label=_("Split before these words"), required=False, help_text=_("Copy the first words of the new paragraph.")
+    )
+
+
+@project_page(ADMINS)
+def fix(request: ProjectRequest, document_id: UUID, reading_id: int, position: int) -> HttpResponse:
+    document = load_document(request.project, document_id)
+    reading = load_reading(get_object_or_404(document.readings.only("pk"), pk=reading_id).pk)
+    if position >= len(reading.chunks):
+        raise Http404
+    chunk = reading.chunks[position]
+    form = FixForm(request.POST or None, initial={"text": reading.text[chunk.start : chunk.end]})
+    if form.is_valid():
+        try:
+            edits = _edits(request.POST.get("action"), reading, chunk, **form.cleaned_data)
+            correct_reading(document, reading_id, edits, actor=request.user)
+        except RefusedError as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            messages.success(request, _("Saved as a new reading. Seal a new snapshot to use it."))
+            return redirect(f"{reverse('document', args=[request.project.slug, document.pk])}?at={chunk.start}#target")
+    marks = [(mark.start, mark.end, str(mark.kind)) for mark in reading.marks if mark.kind != "ocr"]
+    pieces = marked(reading.text, marks, chunk.start, chunk.end)
+    boxes = highlight(reading, chunk.start, chunk.end) if chunk.page else []
+    context = {
+        "document": document,
+        "form": form,
+        "chunk": chunk,
+        "position": position,
+        "pieces": pieces,
+        "unproven": any(piece.marks for piece in pieces),
+        "opens_article": chunk.article and (position == 0 or reading.chunks[position - 1].provision != chunk.provision),
+        "boxes": [(box.x0, box.y0, box.x1 - box.x0, box.y1 - box.y0) for box in boxes if box.page == chunk.page],
+    }
+    return render(request, "ingestion/document_fix.html", context)
+
+
+def _edits(action: str | None, reading: Reading, chunk: Chunk, text: str, split_before: str) -> list[Edit]:
+    old = reading.text[chunk.start : chunk.end]
+    match action:
+        case "confirm":
+            return [Confirm(chunk.start, chunk.end)]
+        case "join":
+            return [Join(chunk.start)]
+        case "article" | "not-article":
+            return [SetArticle(chunk.start, action == "article")]
+        case "split":
+            if not split_before or old[1:].count(split_before) != 1:
+                raise RefusedError("invalid_edit", str(_("Give words that occur exactly once inside this paragraph.")))
+            return [Split(chunk.start + old.index(split_before, 1))]
+    # Only what changed is replaced, so that the rest keeps its place on the page image.
+    new = text.replace("\r\n", "\n")
+    changes = [change for change in SequenceMatcher(None, old, new).get_opcodes() if change[0] != "equal"]
+    if not changes:
+        raise RefusedError("invalid_edit", str(_("The text is unchanged.")))
+    return [Replace(chunk.start + start, chunk.start + end, new[a:b]) for _tag, start, end, a, b in changes]

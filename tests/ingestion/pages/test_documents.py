@@ -1,0 +1,119 @@
+import io
+import zipfile
+
+import docx
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from hcp_site.demo.files import demo_files
+from ingestion.readings import load_reading
+from tests.support.cast import LOAN, RIGHT, work
+
+
+def upload(firm, **files):
+    uploads = [SimpleUploadedFile(name, content) for name, content in files.items()]
+    page = firm.login("admin").post(firm.url("documents"), {"source": firm.source.pk, "files": uploads}, follow=True)
+    work()
+    return page
+
+
+def seal_all(firm):
+    firm.login("admin").post(firm.url("documents-seal"), {"everything": "1"})
+    return firm.project.snapshots.latest("pk").pk
+
+
+def fix(firm, words, **form):
+    document = firm.project.documents.get()
+    reading = load_reading(document.reading_id)
+    position = next(
+        index for index, chunk in enumerate(reading.chunks) if words in reading.text[chunk.start : chunk.end]
+    )
+    return firm.login("admin").post(firm.url("document-fix", document.pk, document.reading_id, position), form)
+
+
+def chunk_texts(firm):
+    return list(firm.project.documents.get().reading.chunks.order_by("position").values_list("text", flat=True))
+
+
+def test_bad_files_name_their_cause_and_spoil_no_other(firm):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr("合同/借款合同.txt", LOAN.encode("gb18030"))
+        members.writestr("合同/损坏.pdf", b"%PDF-1.7 cut short")
+    upload(firm, **{"合同.zip": archive.getvalue(), "空.txt": b""})
+    documents = {document.name.split("/")[-1]: document for document in firm.project.documents.all()}
+    assert {name: document.status for name, document in documents.items()} == {
+        "借款合同.txt": "ready",
+        "损坏.pdf": "failed",
+        "空.txt": "failed",
+    }
+    assert "empty" in firm.login("counsel").get(firm.url("document", documents["空.txt"].pk)).text
+    assert firm.api.verify(seal_all(firm), RIGHT)["status"] == "released"
+
+
+def test_a_pdf_shows_its_outline_and_a_cited_span_on_the_original(firm):
+    upload(firm, **{"借款合同.pdf": dict(demo_files())["借款合同.pdf"]})
+    document = firm.project.documents.get()
+    start = load_reading(document.reading_id).text.index("上海仲裁委员会")
+    counsel = firm.login("counsel")
+    page = counsel.get(firm.url("document", document.pk), {"at": start, "to": start + 7})
+    assert '<mark class="cited">上海仲裁委员会</mark>' in page.text
+    assert (page.context["page"].number, len(page.context["boxes"])) == (2, 1)
+    assert any("第五条" in entry.title for entry in page.context["outline"])
+    assert counsel.get(firm.url("document-page-image", document.pk, 2)).content.startswith(b"\x89PNG")
+    assert counsel.get(firm.url("document-page-image", document.pk, 3)).status_code == 404
+
+
+def test_markup_in_a_document_stays_text_and_its_original_is_a_download(firm):
+    upload(firm, **{"<b>.html": "<p>第一条 &lt;script&gt;alert(1)&lt;/script&gt; 不得转租。</p>".encode()})
+    document = firm.project.documents.get()
+    assert "<script>alert" not in firm.login("admin").get(firm.url("document", document.pk)).text
+    original = firm.login("admin").get(firm.url("document-original", document.pk))
+    assert original["Content-Disposition"].startswith("attachment")
+
+
+def test_a_fix_makes_a_new_reading_and_leaves_the_sealed_one(firm):
+    upload(firm, **{"loan.txt": LOAN.replace("500万元", "5OO万元").encode()})
+    before = seal_all(firm)
+    fix(firm, "5OO", action="replace", text=RIGHT)
+    assert firm.project.documents.get().readings.count() == 2
+    assert firm.api.verify(before, RIGHT)["status"] == "pending_review"
+    assert firm.api.verify(seal_all(firm), RIGHT)["status"] == "released"
+
+
+def test_a_wrong_cut_can_be_split_and_joined(firm):
+    upload(firm, **{"lease.txt": "第一条 租金按月支付。押金期满退还。".encode()})
+    fix(firm, "押金", action="split", split_before="押金")
+    assert chunk_texts(firm) == ["第一条 租金按月支付。", "押金期满退还。"]
+    fix(firm, "押金", action="join")
+    assert len(chunk_texts(firm)) == 1
+
+
+def test_a_tracked_change_proves_nothing_until_an_admin_confirms_it(firm):
+    word, content = docx.Document(), io.BytesIO()
+    inserted = f'<w:ins {nsdecls("w")} w:id="1" w:author="a"><w:r><w:t>五万元。</w:t></w:r></w:ins>'
+    word.add_paragraph("第一条 违约金为")._p.append(parse_xml(inserted))
+    word.save(content)
+    upload(firm, **{"draft.docx": content.getvalue()})
+    assert firm.api.verify(seal_all(firm), "违约金为五万元。")["status"] == "pending_review"
+    fix(firm, "违约金", action="confirm")
+    assert firm.api.verify(seal_all(firm), "违约金为五万元。")["status"] == "released"
+
+
+def test_a_fix_from_a_stale_page_is_refused_and_keeps_what_was_typed(firm):
+    upload(firm, **{"lease.txt": "第一条 月租金为八干元。".encode()})
+    document = firm.project.documents.get()
+    stale = firm.url("document-fix", document.pk, document.reading_id, 0)
+    fix(firm, "八干元", action="replace", text="第一条 月租金为八千元。")
+    page = firm.login("admin").post(stale, {"action": "replace", "text": "第一条 月租金为九千元。"})
+    assert "corrected in the meantime" in page.text
+    assert "九千元" in page.text
+    assert chunk_texts(firm) == ["第一条 月租金为八千元。"]
+
+
+@pytest.mark.parametrize("role", ["counsel", "auditor", "engineer"])
+def test_only_admins_upload(firm, role):
+    form = {"source": firm.source.pk, "files": SimpleUploadedFile("loan.txt", LOAN.encode())}
+    assert firm.login(role).post(firm.url("documents"), form).status_code == 403
