@@ -10,6 +10,7 @@ from cachetools import LRUCache, cached
 
 from grounding.retrieval.search import search
 from grounding.verifier import MemoryCorpus, Source
+from ingestion.caches import forget_on_purge
 from ingestion.models import Snapshot
 from ingestion.reading.folding import fold
 from ingestion.readings import load_reading
@@ -56,3 +57,6 @@ def _shortlist(snapshot: Snapshot, scope: Sequence[UUID], pinned: list[Pinned], 
 @cached(LRUCache(CACHED_CHARACTERS, getsizeof=lambda source: len(source.reading.text)), lock=threading.Lock())
 def _source(pin: Pinned) -> Source:
     return Source(str(pin.document), pin.name, load_reading(pin.reading))
+
+
+forget_on_purge(_source.cache_clear)

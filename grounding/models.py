@@ -7,7 +7,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ApiKey, Project, User
-from audit.triggers import append_only
+from audit.triggers import append_only, frozen
 from grounding.verifier.verdict import Verdict
 from ingestion.jobs import Job
 from ingestion.models import Snapshot
@@ -99,6 +99,9 @@ class Run(Job):
             models.Index(fields=["project", "-created_at"], name="run_by_age"),
             models.Index(fields=["snapshot"], condition=models.Q(status="withdrawn"), name="run_withdrawn"),
         ]
+        triggers = frozen(
+            "id", "project", "snapshot", "policy", "kind", "question", "scope", "historical", "incident", "created_at"
+        )
 
 
 class StoredVerdict(models.Model):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 import msgspec
@@ -36,11 +36,10 @@ Result = TypeVar("Result")
 # Leaves a run unfinished, so that requests wait for it, but out of the sweep's sight.
 AWAITING_DRAFT = datetime(9000, 1, 1, tzinfo=UTC)
 NO_MODEL = Bilingual("核验模型无法加载：{cause}", "The verifier's models could not load: {cause}")
-DAMAGED = Bilingual("《{name}》与封存时的哈希不符。", "{name} no longer matches its sealed hash.")
 
 
 def runs_of(project: Project) -> QuerySet[Run]:
-    return project.runs.select_related("verdict", "release", "policy")
+    return project.runs.select_related("verdict", "release", "policy", "generation__template")
 
 
 def load_run(project: Project, run_id: UUID | str) -> Run:
@@ -87,9 +86,9 @@ def submit_run(
     return run
 
 
-def request_sha256(run: Run) -> str:
-    """The hash of what was asked. A generated draft is no part of that; its verdict covers it."""
-    request = {
+def request_of(run: Run) -> dict[str, Any]:
+    """What was asked. A generated draft is no part of that; its verdict covers it."""
+    return {
         "snapshot": run.snapshot_id,
         "kind": run.kind,
         "question": run.question,
@@ -97,7 +96,10 @@ def request_sha256(run: Run) -> str:
         "historical": run.historical,
         "draft": run.draft if run.kind == RunKind.VERIFICATION else None,
     }
-    return canonical_sha256(request)
+
+
+def request_sha256(run: Run) -> str:
+    return canonical_sha256(request_of(run))
 
 
 def deliver_draft(run: Run, draft: Draft, remarks: Remarks, *, quoted: bool) -> None:
@@ -137,7 +139,7 @@ def attempt(job: jobs.Job, work: Callable[[], Result]) -> Result | tuple[str, Bi
         return "model_unavailable", NO_MODEL.format(cause=error)
     except DamagedError as error:
         standing.report_damage(error.document)
-        return "damaged", DAMAGED.format(name=error.document.name)
+        return "damaged", standing.DAMAGED.format(name=error.document.name)
 
 
 def settle_verdict(run: Run, draft: Draft, verdict: Verdict) -> None:

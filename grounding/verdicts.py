@@ -14,6 +14,7 @@ from grounding.remarks import NO_EVIDENCE, WITHDRAWN_BEFORE, Remarks, remark, wi
 from grounding.verifier import Policy, verify
 from grounding.verifier.verdict import Citation, FieldResult, Finding, Verdict
 from ingestion import standing
+from ingestion.integrity import check_cited
 from ingestion.reading.bilingual import Bilingual
 
 STANDING_RULE = "standing"
@@ -29,6 +30,7 @@ def judge(run: Run, draft: Draft, policy: Policy) -> Verdict:
         question = "" if run.quoted and draft.answer == run.draft["answer"] else run.question
         corpus = corpus_for(run.snapshot, run.scope, [run.question, draft.answer, *(field.value for field in stated)])
         verdict = verify(draft.answer, question, corpus, policy, citations=draft.citations, fields=stated)
+        check_cited(run.snapshot_id, _spans(verdict))
     results = {result.name: result for result in verdict.fields}
     blank = FieldResult(name="", passed=not draft.is_empty, confidence=0.0, risk="low", citations=(), findings=())
     fields = tuple(results.get(field.name) or replace(blank, name=field.name) for field in draft.fields)
@@ -45,9 +47,12 @@ def citations_of(verdict: Verdict) -> list[Citation]:
     return claimed + [citation for field in verdict.fields for citation in field.citations]
 
 
+def _spans(verdict: Verdict) -> list[tuple[str, int, int]]:
+    return [(citation.source, citation.start, citation.end) for citation in citations_of(verdict)]
+
+
 def objection_to(run: Run, verdict: Verdict) -> Bilingual | None:
-    spans = [(citation.source, citation.start, citation.end) for citation in citations_of(verdict)]
-    return standing.objection(run.snapshot_id, spans, historical=run.historical)
+    return standing.objection(run.snapshot_id, _spans(verdict), historical=run.historical)
 
 
 def with_standing(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
@@ -75,14 +80,12 @@ def verdict_json(verdict: Verdict) -> Any:
     return msgspec.json.decode(msgspec.json.encode(verdict))
 
 
+def covered_by(stored: StoredVerdict) -> dict[str, Any]:
+    return {"run": str(stored.run_id), "policy": stored.policy_id, "draft": stored.draft, "verdict": stored.content}
+
+
 def verdict_sha256(stored: StoredVerdict) -> str:
-    covered = {
-        "run": str(stored.run_id),
-        "policy": stored.policy_id,
-        "draft": stored.draft,
-        "verdict": stored.content,
-    }
-    return canonical_sha256(covered)
+    return canonical_sha256(covered_by(stored))
 
 
 def store_verdict(run: Run, draft: Draft, verdict: Verdict, policy_id: int) -> StoredVerdict:

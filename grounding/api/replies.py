@@ -1,12 +1,15 @@
 """What an app may know of a run. Held text that the app did not write itself never passes through here."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from grounding.desk import ReviewSummary, desk
-from grounding.drafts import Draft
+from grounding.generation.drafting.drafter import WARNINGS
+from grounding.generation.drafting.values import as_json
+from grounding.generation.results import Result, results_of
 from grounding.models import Run, RunKind, RunStatus, StoredVerdict
+from grounding.remarks import is_remark
 from grounding.verifier.verdict import Citation, Finding
 from ingestion.models import Document
 from ingestion.wording import localized
@@ -48,16 +51,21 @@ def _reply(run: Run, review: ReviewSummary | None, files: Files) -> dict[str, An
         "snapshot": run.snapshot_id,
         "question": run.question,
         "answer": shown.answer if released and shown else None,
+        "quoted": released and run.quoted and shown is not None and shown.answer == run.draft["answer"],
         "released_by": run.released_by if released else None,
         "risk": graded and graded.risk,
         "confidence": graded and graded.confidence,
         "claims": _claims(shown, files) if shown else [],
-        "findings": [_finding(finding, files) for finding in shown.detail.findings] if shown else [],
-        "fields": _fields(run, released, files),
+        "findings": _findings(run, shown, files),
+        "fields": [field_reply(result, files) for result in results_of(run)],
+        "generation": _generation(run),
         "review": review and asdict(review),
         "policy_version": run.policy.number,
         "models": graded.detail.models if graded else {},
         "error": run.error and {"code": run.error["code"], "message": localized(run.error)},
+        "retry_url": f"/api/v1/runs/{run.pk}/retry/" if run.status == RunStatus.FAILED else None,
+        "repeats": run.repeats_id,
+        "incident": run.incident or None,
         "created_at": run.created_at,
     }
 
@@ -75,24 +83,45 @@ def _claims(verdict: StoredVerdict, files: Files) -> list[dict[str, Any]]:
     ]
 
 
-def _fields(run: Run, released: bool, files: Files) -> list[dict[str, Any]]:
-    """A proven field stands while others wait for review."""
-    verdict = run.release if released else run.verdict
-    if verdict is None:
-        return []
-    values = {field.name: field.value for field in Draft.from_json(verdict.draft).fields}
+def _findings(run: Run, shown: StoredVerdict | None, files: Files) -> list[dict[str, Any]]:
+    """Of a held draft's findings only the remarks are shown, whose fixed wording gives nothing away."""
+    verdict = shown or run.verdict
     replies = []
-    for field in verdict.detail.fields:
-        stands = released or (field.passed and run.status == RunStatus.PENDING_REVIEW)
-        replies.append(
-            {
-                "name": field.name,
-                "status": RunStatus.RELEASED if stands else run.status,
-                "value": values[field.name] if stands else None,
-                "citations": [_citation(citation, files) for citation in field.citations] if stands else [],
-            }
-        )
+    for finding in verdict.detail.findings if verdict else ():
+        if is_remark(finding):
+            replies.append(_finding(replace(finding, end=0, evidence=None), files))
+        elif shown:
+            replies.append(_finding(finding, files))
     return replies
+
+
+def field_reply(result: Result, files: Files) -> dict[str, Any]:
+    return {
+        "name": result.name,
+        "label": result.label,
+        "status": result.status,
+        "outcome": result.outcome,
+        "value": result.value,
+        "parsed": result.parsed and as_json(result.parsed),
+        "confidence": result.confidence,
+        "derived": result.derived,
+        "possibly_incomplete": result.incomplete,
+        "citations": [_citation(citation, files) for citation in result.citations],
+    }
+
+
+def _generation(run: Run) -> dict[str, Any] | None:
+    if run.kind == RunKind.VERIFICATION:
+        return None
+    generation = run.generation
+    template = generation.template
+    return {
+        "template": template and {"name": template.name, "version": template.number},
+        "model": generation.model or None,
+        "prompt_version": generation.prompt_version,
+        "counts": generation.counts,
+        "warnings": [{"code": code, "message": localized(WARNINGS[code])} for code in generation.warnings],
+    }
 
 
 def _finding(finding: Finding, files: Files) -> dict[str, Any]:

@@ -13,6 +13,10 @@ from ingestion.snapshots import MAX_DOCUMENTS
 LARGEST_OFFSET = 2**31
 
 
+def documents_field() -> serializers.ListField:
+    return serializers.ListField(child=serializers.UUIDField(), required=False, min_length=1, max_length=MAX_DOCUMENTS)
+
+
 class RunRequestSerializer(StrictSerializer):
     snapshot = serializers.CharField(max_length=40, help_text="A sealed snapshot's id. `latest` is refused.")
     historical = serializers.BooleanField(
@@ -57,9 +61,7 @@ class VerificationSerializer(RunRequestSerializer):
     question = serializers.CharField(
         max_length=drafts.MAX_QUESTION_CHARACTERS, default="", allow_blank=True, allow_null=True
     )
-    documents = serializers.ListField(
-        child=serializers.UUIDField(), required=False, min_length=1, max_length=MAX_DOCUMENTS
-    )
+    documents = documents_field()
     incident = serializers.CharField(
         max_length=64, default="", help_text="The id of the incident that this answer is meant to put right."
     )

@@ -11,6 +11,7 @@ from grounding.api import schema
 from grounding.api.replies import run_replies
 from grounding.api.requests import RunFilterSerializer, VerificationSerializer
 from grounding.drafts import Draft
+from grounding.repeats import retry_run
 from grounding.runs import load_run, runs_of, submit_run
 
 STARTED = {201: schema.Run, 202: schema.Run, **PROBLEM}
@@ -47,6 +48,13 @@ class VerificationsView(StartsRunView):
             return [run.pk]
 
         return self.started(*self.create_once(body, submit))
+
+
+class RetryView(StartsRunView):
+    @extend_schema(request=None, parameters=[WAIT], responses=STARTED)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Make a failed run's request again, as a new run. A second retry of one run gives that same new run."""
+        return self.started(str(retry_run(load_run(self.project, id), actor=self.key).pk))
 
 
 class RunsView(KeyView):

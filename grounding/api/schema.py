@@ -1,5 +1,7 @@
 """The OpenAPI description of what replies.py builds."""
 
+from typing import get_args
+
 from drf_spectacular.utils import inline_serializer
 from rest_framework.serializers import (
     BooleanField,
@@ -14,6 +16,7 @@ from rest_framework.serializers import (
     UUIDField,
 )
 
+from grounding.generation.drafting.template import Outcome
 from grounding.models import Releaser, Risk, RunKind, RunStatus
 from ingestion.api.serializers import CauseField
 
@@ -39,6 +42,24 @@ Citation = type(
         },
     )
 )
+Field = type(
+    inline_serializer(
+        "Field",
+        {
+            "name": CharField(help_text="Entries of a list are numbered, as in `guarantors[2]`."),
+            "label": CharField(),
+            "status": ChoiceField(RunStatus.choices),
+            "outcome": ChoiceField(get_args(Outcome), help_text="A held value is always `unsure`."),
+            "value": CharField(allow_null=True, help_text="Null until the field is released."),
+            "parsed": DictField(allow_null=True, help_text="The typed value, with amounts as decimal strings."),
+            "confidence": FloatField(allow_null=True, help_text="The generator's own."),
+            "derived": BooleanField(),
+            "possibly_incomplete": BooleanField(),
+            "citations": Citation(many=True),
+        },
+    )
+)
+TemplateName = type(inline_serializer("TemplateName", {"name": CharField(), "version": IntegerField()}))
 Run = type(
     inline_serializer(
         "Run",
@@ -50,6 +71,7 @@ Run = type(
             "snapshot": CharField(),
             "question": CharField(),
             "answer": CharField(allow_null=True, help_text="Null until the run is released."),
+            "quoted": BooleanField(help_text="The answer is provisions quoted word for word, with no LLM."),
             "released_by": ChoiceField(Releaser.choices, allow_null=True),
             "risk": ChoiceField(Risk.choices, allow_null=True),
             "confidence": FloatField(allow_null=True),
@@ -75,15 +97,19 @@ Run = type(
                 },
                 many=True,
             ),
-            "fields": inline_serializer(
-                "Field",
+            "fields": Field(many=True),
+            "generation": inline_serializer(
+                "Generation",
                 {
-                    "name": CharField(),
-                    "status": ChoiceField(RunStatus.choices),
-                    "value": CharField(allow_null=True, help_text="Null until the field is released."),
-                    "citations": Citation(many=True),
+                    "template": TemplateName(allow_null=True),
+                    "model": CharField(allow_null=True),
+                    "prompt_version": IntegerField(allow_null=True),
+                    "counts": DictField(child=IntegerField()),
+                    "warnings": inline_serializer(
+                        "GenerationWarning", {"code": CharField(), "message": CharField()}, many=True
+                    ),
                 },
-                many=True,
+                allow_null=True,
             ),
             "review": inline_serializer(
                 "Review",
@@ -98,6 +124,9 @@ Run = type(
             "policy_version": IntegerField(),
             "models": DictField(child=CharField()),
             "error": CauseField(),
+            "retry_url": CharField(allow_null=True, help_text="POST here to retry a failed run."),
+            "repeats": UUIDField(allow_null=True, help_text="The run whose request this one makes again."),
+            "incident": CharField(allow_null=True),
             "created_at": DateTimeField(),
         },
     )

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from grounding.api import runs
 
@@ -6,4 +6,6 @@ urlpatterns = [
     path("verifications/", runs.VerificationsView.as_view()),
     path("runs/", runs.RunsView.as_view()),
     path("runs/<uuid:id>/", runs.RunView.as_view()),
+    path("runs/<uuid:id>/retry/", runs.RetryView.as_view()),
+    path("", include("grounding.generation.api.urls")),
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grounding.generation.drafting.quotes import Quote
 from grounding.generation.drafting.template import TYPED, FieldSpec
-from grounding.generation.drafting.words import CLAUSE_BREAK, DENIAL, SUPPOSITION, absence_of, any_word
+from grounding.generation.drafting.words import CLAUSE_BREAK, DENIAL, SUPPOSITION, absence_of, any_word, language_of
 from grounding.verifier.language.quantities import Found, find_quantities
 from ingestion.reading.folding import fold
 from ingestion.reading.types import Definition
@@ -67,9 +67,10 @@ def fit_denial(spec: FieldSpec, quote: Quote) -> Fit:
 
 
 def is_on_topic(spec: FieldSpec, quote: Quote) -> bool:
-    if not spec.cues:
-        return True
     line = quote.line
+    # Cues in Chinese alone say nothing about an English document.
+    if language_of(line.paper.reading.text) not in map(language_of, spec.cues):
+        return True
     context = [quote.sentence().text, line.text, *line.chunk.path, *(earlier.text for earlier in line.introduction())]
     names = [name for party in _definitions(quote) if party.is_party for name in party.names]
     return bool(re.search(any_word(spec.cues), fold(" / ".join(context + names)).text))

@@ -13,7 +13,7 @@ from grounding.generation.drafting.template import Kind
 from grounding.verifier.language.quantities import Quantity, find_quantities
 from ingestion.reading.folding import fold
 
-FORMULA = re.compile(r"\s*(\w+)\s*([-+*/])\s*(\w+)\s*")
+_FORMULA = re.compile(r"\s*(\w+)\s*([-+*/])\s*(\w+)\s*")
 PLACES = 6
 
 
@@ -101,3 +101,13 @@ OPERATIONS: dict[tuple[str, str, str], Callable[[Quantity, Quantity], Quantity |
     ("money", "*", "ratio"): _part,
     ("money", "/", "money"): _share,
 }
+
+
+def terms_of(formula: str) -> tuple[str, str, str]:
+    """A formula's first field, operator and second field. All are empty if it is not one."""
+    match = _FORMULA.fullmatch(formula)
+    return (match[1], match[2], match[3]) if match else ("", "", "")
+
+
+def compute(first: Quantity, operator: str, second: Quantity) -> Quantity | None:
+    return OPERATIONS[first.dimension, operator, second.dimension](first, second)

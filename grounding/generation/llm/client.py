@@ -28,6 +28,12 @@ class Prompt:
     user: str
     schema: str  # as text, because the order of its keys steers generation
 
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        return [
+            {"role": role, "content": text} for role, text in (("system", self.system), ("user", self.user)) if text
+        ]
+
 
 @dataclass
 class Counts:
@@ -97,12 +103,11 @@ class Client:
         raise LlmError("llm_refused", said, status=status)
 
     def _request(self, prompt: Prompt, seed: int) -> dict[str, Any]:
-        messages = [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}]
         schema = {"name": "reply", "schema": json.loads(prompt.schema), "strict": True}
         # One request a sample, each with its seed: Ollama ignores `n`, and vLLM refuses it at temperature 0.
         request = {
             "model": self.server.model,
-            "messages": [message for message in messages if message["content"]],
+            "messages": prompt.messages,
             "response_format": {"type": "json_schema", "json_schema": schema},
             "temperature": self.settings.temperature,
             "frequency_penalty": self.settings.frequency_penalty,

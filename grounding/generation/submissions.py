@@ -1,0 +1,52 @@
+"""Accepting a question or an extraction."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from accounts.changes import changing
+from accounts.errors import RefusedError
+from accounts.models import Actor, Project
+from grounding.drafts import Draft
+from grounding.generation.llm import LlmError, LlmSettings
+from grounding.generation.models import Generation, TemplateVersion
+from grounding.models import Run, RunKind
+from grounding.runs import submit_run
+from ingestion.wording import localized
+
+
+def require_llm() -> None:
+    if not LlmSettings.from_environment().is_set:
+        missing = LlmError("llm_not_set")
+        raise RefusedError(missing.code, localized(missing.message))
+
+
+def submit_generation(
+    project: Project,
+    snapshot_id: str,
+    *,
+    actor: Actor,
+    question: str = "",
+    template: TemplateVersion | None = None,
+    scope: Sequence[UUID] = (),
+    historical: bool = False,
+    incident: str = "",
+    repeats: Run | None = None,
+) -> Run:
+    """Start an answer to `question`, or an extraction by `template` from the one document in `scope`."""
+    with changing(project.pk):
+        run = submit_run(
+            project,
+            snapshot_id,
+            Draft(""),
+            actor=actor,
+            question=question,
+            scope=scope,
+            historical=historical,
+            kind=RunKind.EXTRACTION if template else RunKind.ANSWER,
+            incident=incident,
+            repeats=repeats,
+        )
+        if template:
+            require_llm()
+        Generation.objects.create(run=run, template=template).wake_worker()
+    return run
