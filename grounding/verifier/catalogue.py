@@ -42,4 +42,4 @@ RULES = {
 }
 
 # Without these something unproven could leave, so no policy may switch them off.
-ALWAYS_ON = frozenset({"confidence", "no_evidence", "no_claim", "too_long", "rule_error", "doubtful_source"})
+ALWAYS_ON = frozenset({"confidence", "judge", "no_evidence", "no_claim", "too_long", "rule_error", "doubtful_source"})

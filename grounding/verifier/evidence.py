@@ -61,7 +61,7 @@ class Evidence:
 def _only_names(sentence: Sentence) -> bool:
     definitions = sentence.source.reading.definitions
     defines = any(each.is_party and each.start < sentence.end and sentence.start < each.end for each in definitions)
-    return sentence.chunk.kind == "heading" or (defines and not sentence.statement.of_kind("force"))
+    return sentence.is_heading or (defines and not sentence.statement.of_kind("force"))
 
 
 def is_proviso(statement: Statement) -> bool:

@@ -56,7 +56,7 @@ def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]
     c = examined.comparison
     decay = c.policy.decay**c.evidence.distance
     confidence = score.confidence * decay * (_HELD if examined.findings else 1)
-    cited = dict.fromkeys([*c.evidence.core, *(each for each in c.evidence.whole if each.chunk.kind != "heading")])
+    cited = dict.fromkeys([*c.evidence.core, *(each for each in c.evidence.whole if not each.is_heading)])
     citations = tuple(sentence.source.cite(sentence, similarity=score.similarity) for sentence in cited)
     doubts = [] if examined.findings else list(_doubts(c, score, confidence))
     if not score.confidence >= c.policy.min_confidence and doubts:
@@ -67,8 +67,10 @@ def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]
 def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]:
     policy, positions = c.policy, c.assertion.positions
     risk = highest([stated_risk(c), "medium"])
+    if score.objection:
+        yield Finding("judge", score.objection, *c.whole, risk, by_model=True)
     # Written so that a score that is not a number holds.
-    if not confidence >= policy.min_confidence:
+    elif not confidence >= policy.min_confidence:
         is_scattered = score.confidence >= policy.min_confidence
         span = c.whole
         if score.doubted and positions and not is_scattered:

@@ -34,7 +34,7 @@ class Place:
         (start, end), text = self.spans[0], self.source.reading.text
         cut_off = text[sentences[0].start : max(start, sentences[0].start)] + text[end : sentences[-1].end]
         is_open = sentences[-1].written.endswith((":", "：")) or not set(sentences).issuperset(sentences[0].lead_ins)
-        is_heading = all(sentence.chunk.kind == "heading" for sentence in sentences)
+        is_heading = all(sentence.is_heading for sentence in sentences)
         return len(self.spans) == 1 and not (is_open or is_heading or any(map(str.isalnum, cut_off)))
 
     @property

@@ -13,7 +13,7 @@ _KEPT = 4
 def recall_by_meaning(text: str, corpus: Corpus, found: Sequence[Sentence]) -> list[Sentence]:
     is_small = sum(len(source.sentences) for source in corpus.sources) <= _MOST_EMBEDDED
     pool = [sentence for source in corpus.sources for sentence in source.sentences] if is_small else found
-    pool = [sentence for sentence in pool if sentence.chunk.kind != "heading"]
+    pool = [sentence for sentence in pool if not sentence.is_heading]
     new = [sentence for sentence in pool if sentence.vector is None]
     query, *vectors = embedding.embed([text, *(sentence.written for sentence in new)])
     for sentence, vector in zip(new, vectors, strict=True):

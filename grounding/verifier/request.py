@@ -29,9 +29,9 @@ def _evidence(c: Comparison) -> str:
 
 def _is_needed(sentence: Sentence, c: Comparison) -> bool:
     """A heading costs the model time, so it is sent only where it has a word that the text lacks."""
-    if sentence.chunk.kind != "heading" or sentence in c.evidence.core:
+    if not sentence.is_heading or sentence in c.evidence.core:
         return True
-    text = [each.statement for each in c.evidence.whole if each.chunk.kind != "heading"]
+    text = [each.statement for each in c.evidence.whole if not each.is_heading]
     asked = (*c.claim.content, *c.question.content)
     return any(presence(token, sentence.statement) == 1 > best_presence(token, text) for token in asked)
 
@@ -49,7 +49,7 @@ def _glossed(sentence: Sentence, c: Comparison) -> str:
             text += statement.raw[position:start] + name
             position = end
     text += statement.raw[position:]
-    return f"{text}:" if sentence.chunk.kind == "heading" else text
+    return f"{text}:" if sentence.is_heading else text
 
 
 def _names(statement: Statement) -> dict[str, str]:

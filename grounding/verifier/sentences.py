@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _END = pattern("sentence_end")
 _LABEL = pattern("label")
+_CAPTION = pattern("caption")
 _TICKED = re.compile("[☑☒■✓√✔]")
 _UNTICKED = re.compile(r"[□☐][^□☐☑☒■✓√✔，。；,;\n]*")
 _LONGEST = 1500  # characters; text with no full stops is cut here, so that no step grows with it
@@ -34,8 +35,13 @@ class Sentence:
     lead_in: "Sentence | None" = None
     heading: "Sentence | None" = None
     label: str = ""  # of an item that runs on inside its chunk
+    is_caption: bool = False  # a few words that head their own paragraph: "2. Deposit. Buyer shall…"
     vector: Any = field(default=None, repr=False)  # its embedding, once one has been needed
     surroundings: dict[Token, dict[str, float]] = field(default_factory=dict, repr=False)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.is_caption or self.chunk.kind == "heading"
 
     @property
     def written(self) -> str:
@@ -117,12 +123,21 @@ def cut_sentences(source: "Source") -> list[Sentence]:
         lead_in = None if chunk.cells else last_of_chunk.get(chunk.lead_in)
         for label, start, end in [("", chunk.start, chunk.end)] if chunk.cells else _spans(reading.text, chunk):
             sentence = Sentence(source, chunk, start, end, len(sentences), paragraph, lead_in, heading, label)
+            if (previous := last_of_chunk.get(index)) and _is_caption(previous):
+                previous.is_caption, sentence.heading = True, previous
+            elif previous:
+                sentence.heading = previous.heading
             sentence.lead_in = _inline_lead_in(sentence, last_of_chunk.get(index)) or lead_in
             sentences.append(sentence)
             last_of_chunk[index] = sentence
         if chunk.kind == "heading":
             heading = last_of_chunk.get(index, heading)
     return sentences
+
+
+def _is_caption(sentence: Sentence) -> bool:
+    label = sentence.source.reading.text[sentence.chunk.start : min(sentence.start, sentence.chunk.start + 40)]
+    return bool(_LABEL.fullmatch(fold(label).text)) and bool(_CAPTION.fullmatch(sentence.written))
 
 
 def _inline_lead_in(sentence: Sentence, previous: Sentence | None) -> Sentence | None:

@@ -23,7 +23,7 @@ from grounding.verifier.rules import (
 # These say something even where no evidence was found.
 POINTER_CHECKS = (quotations.check, references.check)
 # A plain copy can be wrong only by what it leaves out, or by being beside the point.
-COPY_CHECKS = (values.check_conflicts, conditions.check, fit.check, scope.check)
+COPY_CHECKS = (values.check_conflicts, negation.check_reply, conditions.check, fit.check, scope.check)
 EVIDENCE_CHECKS = (
     values.check_conflicts,
     values.check,
@@ -35,6 +35,7 @@ EVIDENCE_CHECKS = (
     terms.check,
     force.check,
     negation.check,
+    negation.check_reply,
     connectives.check,
     conditions.check,
     widening.check,

@@ -125,7 +125,7 @@ def _is_denied(statement: Statement, bound: Bound) -> bool:
 def _anchor(statement: Statement, order: Token) -> set[str]:
     """The words of the event that something comes before or after."""
     side = statement.after(order) if order.text.isascii() else statement.before(order)
-    return {token.key for token in [token for token in side if token.kind == "word"][:2]}
+    return {token.key for token in [token for token in side if token.kind in ("word", "value")][:2]}
 
 
 def _direction(order: Token) -> str:

@@ -70,7 +70,7 @@ def _check_subject(c: Comparison, asked: list[Token], own: list[Statement]) -> I
         return sum(weights[token] * best_presence(token, statements) ** 2 for token in asked)
 
     used = c.answered_from or []
-    others = [each for each in c.evidence.candidates if each not in used and each.chunk.kind != "heading"]
+    others = [each for each in c.evidence.candidates if each not in used and not each.is_heading]
     best = max(others, key=lambda sentence: met(_read([sentence])), default=None)
     own_share, best_share = met(own) / total, met(_read([best])) / total if best else 0.0
     c.signal("question_unmet", 1 - met([*own, c.claim, *c.siblings]) / total)
@@ -85,7 +85,7 @@ def _check_subject(c: Comparison, asked: list[Token], own: list[Statement]) -> I
             is_literal
             and not is_named
             and (is_apart or not best.chunk.article)
-            and best_share >= 0.6
+            and best_share >= (0.6 if own_share > 0.15 else 0.4)
             and not c.siblings[1:]
         )
         yield c.finding("fit", c.whole, _ELSEWHERE, best, risk="medium", sure=sure)

@@ -68,7 +68,6 @@ def check(c: Comparison) -> Iterator[Finding]:
     c.signal("negation_only_in_claim", mine and not theirs)
     c.signal("negation_only_in_evidence", theirs and not mine)
     yield from sorted(flips, key=lambda finding: finding.by_model)[:1]
-    yield from _check_reply(c)
 
 
 def _is_plain_flip(c: Comparison, token: Token, spot: Spot) -> bool:
@@ -170,7 +169,7 @@ def _lost(c: Comparison) -> Iterator[Finding]:
             )
 
 
-def _check_reply(c: Comparison) -> Iterator[Finding]:
+def check_reply(c: Comparison) -> Iterator[Finding]:
     """An opening yes or no must agree with what the evidence says of the thing asked."""
     if c.assertion.reply is None or any(token.negates for token in c.question.tokens):
         return

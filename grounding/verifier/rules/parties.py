@@ -16,11 +16,16 @@ _SWAPPED = Bilingual(
     "回答写的是“{words}”，原文此处是“{stated}”：“{passage}”",
     'The answer has "{words}" where the source has "{stated}": "{passage}"',
 )
+_MISNAMED = Bilingual(
+    "回答写的是“{words}”，原文是“{stated}”。", 'The answer says "{words}"; the source says "{stated}".'
+)
+_NAMING = frozenset(map(key_of, ("名称", "名字", "全称", "公司", "合同", "的", "name", "company", "agreement", "of")))
 _CONVERSE = frozenset(map(key_of, phrases(load("parties")["converse"])))
 _SIDES = [set(side) for side in groups(load("parties")["sides"])]
 
 
 def check(c: Comparison) -> Iterator[Finding]:
+    yield from _check_identity(c)
     rivals = {}
     for party in c.claim.of_kind("party"):
         c.signal("party_unmatched", c.found[party] < 1)
@@ -34,6 +39,8 @@ def check(c: Comparison) -> Iterator[Finding]:
         c.signal("party_rival", lead / (2 if are_opposed else 6))
         if is_mutual:
             yield c.finding("party", [party], _SWAPPED, spot, replace=True, sure=c.closeness(party) >= 0.5)
+        elif c.is_bare and not _words(c, party):
+            yield c.finding("party", [party], _SWAPPED, spot, replace=True, sure=are_opposed and lead >= 2)
         elif are_opposed or c.closeness(party) > 0.9:
             sure = (
                 lead >= 1
@@ -42,6 +49,21 @@ def check(c: Comparison) -> Iterator[Finding]:
                 and _is_firm(c, party, spot, are_opposed)
             )
             yield c.finding("party", [party], _SWAPPED, spot, replace=True, sure=sure)
+
+
+def _check_identity(c: Comparison) -> Iterator[Finding]:
+    """In 出租人是某公司, and in a name given for 出租人是谁, the two must be one party."""
+    tokens = [
+        token for statement in (c.question, c.claim) if statement is c.claim or c.is_bare for token in statement.tokens
+    ]
+    is_plain = all(token.kind in ("party", "stop") or token.key in _NAMING for token in tokens)
+    named = [token for token in tokens if token.kind == "party"]
+    cast = c.evidence.core[0].source.cast.parties
+    if is_plain and len({token.key for token in named} & cast.keys()) == 2 and named[-1] in c.claim.tokens:
+        own = next((token for token in named if token.key != named[-1].key), named[0])
+        if len(named) == 2 or named[-2] not in c.claim.tokens or named[-2].key == named[-1].key:
+            names = cast[own.key].names if own.key in cast else (own.text,)
+            yield c.finding("party", [named[-1]], _MISNAMED, stated=" / ".join(dict.fromkeys(names)))
 
 
 def _are_opposed(party: Token, spot: Spot) -> bool:

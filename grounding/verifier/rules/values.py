@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from grounding.verifier.comparison import Comparison, Match
 from grounding.verifier.language.quantities import Quantity
 from grounding.verifier.language.statement import Statement, Token
+from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.matching import Spot, contest, presence
 from grounding.verifier.rules.rates import AS_RATES
 from grounding.verifier.verdict import Finding
@@ -78,8 +79,29 @@ def _check_value(c: Comparison, token: Token) -> Iterator[Finding]:
     c.signal("value_matched", 1)
     if c.policy.source_numerals and token.text not in same.spot.sentence.statement.text:
         yield c.finding("numeral_form", [token], _FORM, same.spot, replace=True)
-    if rival and value.dimension != "ordinal":
+    if other_end := _other_end(c, token, same.spot, rivals):
+        yield c.finding("value_field", [token], _BORROWED, other_end, replace=True)
+    elif rival and value.dimension != "ordinal":
         yield from _check_field(c, token, same, rival)
+
+
+def _other_end(c: Comparison, token: Token, same: Spot, rivals: list[Spot]) -> Spot | None:
+    """The source's first day where the claim gives its last as the first, or the other way round."""
+    asked = [end for end, name in (("opens", "asks_opening"), ("closes", "asks_closing")) if c.is_bare and c.asks(name)]
+    mine = _end_of_span(c.claim, token) or (asked[0] if len(asked) == 1 else "")
+    twins = [spot for spot in c.figures if spot.token.key == same.token.key]
+    if not mine or any(_end_of_span(spot.sentence.statement, spot.token) in (mine, "") for spot in twins):
+        return None
+    ends = (spot for spot in rivals if spot.sentence is same.sentence)
+    return next((spot for spot in ends if _end_of_span(spot.sentence.statement, spot.token) == mine), None)
+
+
+def _end_of_span(statement: Statement, token: Token) -> str:
+    before = statement.text[max(token.start - 20, 0) : token.start]
+    for end in ("opens", "closes") if token.value and token.value.dimension == "date" else ():
+        if pattern(f"{end}_before").search(before) or pattern(f"{end}_after").match(statement.text, token.end):
+            return end
+    return ""
 
 
 def _check_field(c: Comparison, token: Token, same: Match, rival: Match) -> Iterator[Finding]:
@@ -89,7 +111,11 @@ def _check_field(c: Comparison, token: Token, same: Match, rival: Match) -> Iter
     c.signal("value_rival", other / (own + other + 0.5))
     c.signal("value_elsewhere", same.spot.sentence not in c.evidence.core)
     if lead > 0.1 and other > own:
-        is_clear = (other >= 0.6 and own < 0.3 * other) or (lead > _MARGIN and own < 0.5 * other)
+        is_clear = (
+            (other >= 0.6 and own < 0.3 * other)
+            or (other >= 0.4 and own < 0.1)
+            or (lead > _MARGIN and own < 0.5 * other)
+        )
         sure = is_clear and not _selects_case(c, same.spot, rival.spot)
         yield c.finding("value_field", [token], _BORROWED, rival.spot, replace=sure, sure=sure)
 

@@ -53,13 +53,23 @@ def check(c: Comparison) -> Iterator[Finding]:
             if all(known[token] < 0.4 for token in run):
                 is_lone = len(runs) == 1 and share_present(replaced.clause, c.told) >= 0.5
                 sure = _are_things(run, replaced.token) and (is_lone or run[-1].tag == replaced.token.tag == "ns")
-                yield c.finding("wording", run, _REPLACED, replaced, risk="medium", sure=sure)
+                is_name = replaced.token.tag in ("nr", "ns", "nt")
+                yield c.finding(
+                    "name" if is_name else "wording",
+                    run,
+                    _REPLACED,
+                    replaced,
+                    risk="high" if is_name else "medium",
+                    sure=sure,
+                )
 
 
 def _pieces(c: Comparison) -> Iterator[list[Token]]:
     """The claim's clauses, cut again at each 并 or "and"."""
     for clause in c.claim.clauses:
-        for is_joint, tokens in groupby(clause, lambda token: token.key == "and"):
+        for is_joint, tokens in groupby(
+            clause, lambda token: token.key == "and" and token.text not in ("和", "及", "以及")
+        ):
             if not is_joint and (piece := [token for token in tokens if token.kind in ("word", "value", "rate")]):
                 yield piece
 
