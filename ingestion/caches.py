@@ -1,6 +1,5 @@
 """Emptying each process's caches of document text after a purge, even if the process is idle."""
 
-import logging
 import os
 import threading
 import time
@@ -11,12 +10,11 @@ from functools import cache
 from django.core.cache import cache as shared
 from redis import RedisError
 
-logger = logging.getLogger(__name__)
-
 LAST_PURGE = "last-purge"
 WATCH_SECONDS = 2
 
 _clearers: list[Callable[[], object]] = []
+_last_seen: str | None = None
 
 
 def forget_on_purge(clear: Callable[[], object]) -> None:
@@ -28,30 +26,27 @@ def announce_purge() -> None:
     shared.set(LAST_PURGE, uuid.uuid4().hex, None)
 
 
-def watch_for_purges() -> None:
-    """Call before caching text. It starts one thread a process."""
-    _start_watching(os.getpid())
+def heed_purges() -> None:
+    """Call before using cached text. From the first call on, a thread keeps asking as well."""
+    global _last_seen
+    _keep_asking(os.getpid())
+    try:
+        last = shared.get(LAST_PURGE)
+    except RedisError:
+        return
+    if last != _last_seen:
+        _clear_all()
+        _last_seen = last
 
 
 @cache
-def _start_watching(process: int) -> None:
-    threading.Thread(target=_watch, args=[_last_purge()], daemon=True, name="purge-watch").start()
+def _keep_asking(process: int) -> None:
+    def ask() -> None:
+        while True:
+            time.sleep(WATCH_SECONDS)
+            heed_purges()
 
-
-def _watch(seen: str | None) -> None:
-    while True:
-        time.sleep(WATCH_SECONDS)
-        if (last := _last_purge()) not in (seen, None):
-            seen = last
-            _clear_all()
-
-
-def _last_purge() -> str | None:
-    try:
-        return shared.get(LAST_PURGE)
-    except RedisError:
-        logger.debug("Could not ask Redis about purges")
-        return None
+    threading.Thread(target=ask, daemon=True, name="heed-purges").start()
 
 
 def _clear_all() -> None:

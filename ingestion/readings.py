@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from audit.hashing import canonical_sha256, sha256_of
-from ingestion.caches import forget_on_purge, watch_for_purges
+from ingestion.caches import forget_on_purge, heed_purges
 from ingestion.files import DamagedError
 from ingestion.models import Document, DocumentStatus, StoredChunk, StoredReading
 from ingestion.reading.folding import fold
@@ -47,10 +47,14 @@ def store_reading(document: Document, reading: Reading) -> StoredReading:
     return stored
 
 
-@lru_cache(maxsize=32)
 def load_reading(reading_id: int) -> Reading:
     """A purged document's readings are empty."""
-    watch_for_purges()
+    heed_purges()
+    return _cached_reading(reading_id)
+
+
+@lru_cache(maxsize=32)
+def _cached_reading(reading_id: int) -> Reading:
     return decode_reading(StoredReading.objects.select_related("document").get(pk=reading_id))
 
 
@@ -66,4 +70,4 @@ def decode_reading(stored: StoredReading) -> Reading:
         raise DamagedError(stored.document) from None
 
 
-forget_on_purge(load_reading.cache_clear)
+forget_on_purge(_cached_reading.cache_clear)

@@ -1,10 +1,9 @@
 """Whether sealed documents may still be relied on. Standing changes; what was sealed does not."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.db.models import QuerySet
@@ -35,6 +34,9 @@ FALLEN = {
     Standing.REVOKED: Bilingual("《{name}》的来源已被移出白名单。", "The source of {name} has left the whitelist."),
 }
 
+# A document's id, and a start and an end in its sealed text.
+Span = tuple[str, int, int]
+
 # Sent inside the change, with the project as sender and the `documents` that can no longer be relied on.
 standing_lost = Signal()
 
@@ -44,41 +46,47 @@ def current_documents(project: Project) -> QuerySet[Document]:
     return Document.objects.in_force().filter(project=project)
 
 
-def objection(snapshot_id: str, cited: Iterable[tuple[str, int, int]], *, historical: bool) -> Bilingual | None:
-    """Why these spans (document id, start, end) may not back a release now. Ask inside the release's transaction."""
+def objection(snapshot_id: str, cited: Iterable[Span], *, historical: bool) -> Bilingual | None:
+    """Why these spans may not back a release now. Ask inside the release's transaction."""
     if not Snapshot.objects.filter(pk=snapshot_id, status=SnapshotStatus.SEALED).exists():
         return NOT_SEALED.format(id=snapshot_id)
-    return outdated(snapshot_id, cited, historical=historical)
+    return Currency(historical=historical).objection(snapshot_id, cited)
 
 
-def outdated(snapshot_id: str, cited: Iterable[tuple[str, int, int]], *, historical: bool = False) -> Bilingual | None:
-    """Why these spans are no longer the law, if they are not."""
-    spans = defaultdict(list)
-    for document_id, start, end in cited:
-        spans[str(document_id)].append((start, end))
-    for pin in Pin.objects.filter(snapshot=snapshot_id, document__in=spans).select_related("document__source"):
-        if historical and pin.document.standing != Standing.PURGED:
-            continue
-        if reason := _fault_with(pin, spans[str(pin.document_id)]):
-            return reason
-    return None
+class Currency:
+    """Says whether sealed text is still the law. It looks each document up once, so keep one only briefly."""
 
+    def __init__(self, *, historical: bool = False) -> None:
+        self._historical = historical
+        self._lapse_in = cache(self._look_up)
 
-def _fault_with(pin: Pin, spans: list[tuple[int, int]]) -> Bilingual | None:
-    document = pin.document
-    latest = latest_version(document)
-    for version in (document, latest):
-        if version.standing in FALLEN:
-            return FALLEN[version.standing].format(name=version.name)
-    if latest == document:
+    def objection(self, snapshot_id: str, cited: Iterable[Span]) -> Bilingual | None:
+        for document_id, start, end in cited:
+            if lapse := self._lapse_in(snapshot_id, str(document_id)):
+                reason, spans = lapse
+                if spans is None or any(start < last and first < end for first, last in spans):
+                    return reason
         return None
-    try:
-        changed = _changed_spans(pin.reading_id, latest.reading_id)
-    except DamagedError as error:
-        return DAMAGED.format(name=error.document.name)
-    if any(start < last and first < end for start, end in spans for first, last in changed):
-        return CHANGED.format(name=document.name, successor=latest.name)
-    return None
+
+    def _look_up(self, snapshot_id: str, document_id: str) -> tuple[Bilingual, list[tuple[int, int]] | None] | None:
+        """Why text of this document has lapsed, and which spans of it; None for all."""
+        pin = Pin.objects.select_related("document__source").filter(snapshot=snapshot_id, document=document_id).first()
+        if pin is None:
+            return DAMAGED.format(name=document_id), None
+        document = pin.document
+        if self._historical and document.standing != Standing.PURGED:
+            return None
+        latest = latest_version(document)
+        for version in (document, latest):
+            if version.standing in FALLEN:
+                return FALLEN[version.standing].format(name=version.name), None
+        if latest == document:
+            return None
+        try:
+            changed = _changed_spans(pin.reading_id, latest.reading_id)
+        except DamagedError as error:
+            return DAMAGED.format(name=error.document.name), None
+        return CHANGED.format(name=document.name, successor=latest.name), changed
 
 
 @lru_cache(maxsize=1024)

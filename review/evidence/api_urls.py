@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from review.evidence import api
+
+urlpatterns = [
+    path("runs/<uuid:id>/bundle/", api.BundleView.as_view()),
+    path("events/", api.EventsView.as_view()),
+    path("public-keys/", api.PublicKeysView.as_view()),
+]

@@ -1,0 +1,86 @@
+"""Where runs keep text, and how a purge blanks it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from django.db.models import Model, Q
+
+from audit.triggers import erasing
+from grounding.drafts import Draft
+from grounding.models import Recheck, Run, StoredVerdict
+from grounding.verdicts import citations_of, verdict_json
+from grounding.verifier.verdict import Finding, Verdict
+from ingestion.models import Document, Standing
+from ingestion.reading.bilingual import Bilingual
+from ingestion.standing import FALLEN
+from review.evidence.quotations import Quotations
+from review.evidence.seals import leave_tombstone
+from review.models import Incident, Note, Signature, Task
+
+GONE = "〔已清除 · purged〕"
+STANDING_RULE = "standing"
+ERASED_DRAFT = Draft(GONE).to_json()
+ERASED_MESSAGE = Bilingual("此处原文已被清除。", "The text here has been purged.")
+
+# Each table, its paths to a run, and the columns whose text may come from the run's documents.
+TEXT_OF_RUNS: list[tuple[type[Model], tuple[str, ...], tuple[str, ...]]] = [
+    (Task, ("run",), ("excerpt", "search_text")),
+    (Signature, ("task__run", "task__referrals__run"), ("note", "overruling")),
+    (Note, ("task__run", "task__referrals__run"), ("text",)),
+    (Incident, ("run",), ("note",)),
+]
+
+
+def documents_behind(verdict: Verdict) -> set[str]:
+    """Those that it cites, for a claim or against one. What was only retrieved is not among them."""
+    evidence = [finding.evidence for finding in verdict.findings if finding.evidence]
+    return {citation.source for citation in [*citations_of(verdict), *evidence]}
+
+
+class Erasure:
+    def __init__(self, document: Document, quotations: Quotations) -> None:
+        self.document, self.key, self.quotations = document, str(document.pk), quotations
+
+    def erase_run(self, run: Run) -> None:
+        """For a run that rests on the document: its answer, findings and notes all derive from it."""
+        question = GONE if self.quotations.are_in(run.question) else run.question
+        self.change(run, draft=ERASED_DRAFT, remarks={}, question=question)
+        for stored in [*run.verdicts.all(), *run.rechecks.all()]:
+            self.change(stored, draft=ERASED_DRAFT, content=stored.content and self._erased(stored.content))
+        for model, paths, columns in TEXT_OF_RUNS:
+            for row in _rows_of(run, model, paths):
+                self.change(row, **{column: GONE for column in columns if getattr(row, column)})
+        for task in run.tasks.all():
+            self.change(task, finding=None, title=GONE if question == GONE else task.title)
+
+    def erase_passages(self, run: Run) -> None:
+        """For a run that rests on other documents, and only retrieved this one."""
+        verdicts: list[StoredVerdict | Recheck] = [*run.verdicts.all(), *run.rechecks.exclude(content=None)]
+        for stored in verdicts:
+            verdict = msgspec.convert(stored.content, Verdict)
+            kept = tuple(passage for passage in verdict.passages if passage.source != self.key)
+            if kept != verdict.passages:
+                self.change(stored, content=verdict_json(replace(verdict, passages=kept)))
+        passages = run.remarks.get("passages", [])
+        if (others := [passage for passage in passages if passage["source"] != self.key]) != passages:
+            Run.objects.filter(pk=run.pk).update(remarks=run.remarks | {"passages": others})
+
+    def change(self, row: Model, **values: Any) -> None:
+        if all(getattr(row, column) == value for column, value in values.items()):
+            return
+        for column, value in values.items():
+            setattr(row, column, value)
+        with erasing(type(row)):
+            row.save(update_fields=list(values))
+        leave_tombstone(self.document.project_id, row, self.key)
+
+    def _erased(self, content: Any) -> Any:
+        verdict = msgspec.convert(content, Verdict)
+        finding = Finding(STANDING_RULE, FALLEN[Standing.PURGED].format(name=self.document.name), 0, 0, verdict.risk)
+        return verdict_json(Verdict(verdict.passed, verdict.confidence, verdict.risk, (), (finding,), (), verdict.models))
+
+
+def _rows_of(run: Run, model: type[Model], paths: Iterable[str]) -> Iterable[Model]:
+    return model._default_manager.filter(Q(*((path, run) for path in paths), _connector=Q.OR)).distinct()
