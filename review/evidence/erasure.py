@@ -79,7 +79,9 @@ class Erasure:
     def _erased(self, content: Any) -> Any:
         verdict = msgspec.convert(content, Verdict)
         finding = Finding(STANDING_RULE, FALLEN[Standing.PURGED].format(name=self.document.name), 0, 0, verdict.risk)
-        return verdict_json(Verdict(verdict.passed, verdict.confidence, verdict.risk, (), (finding,), (), verdict.models))
+        return verdict_json(
+            Verdict(verdict.passed, verdict.confidence, verdict.risk, (), (finding,), (), verdict.models)
+        )
 
 
 def _rows_of(run: Run, model: type[Model], paths: Iterable[str]) -> Iterable[Model]:

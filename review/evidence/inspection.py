@@ -7,17 +7,16 @@ from typing import Any
 import msgspec
 from django.db import connection, transaction
 from django.db.models import F, Q
-from audit.log import reference
-from grounding.verdicts import citations_of
 
 from accounts.models import Project
 from audit.chain import chain_faults
 from audit.hashing import has_sha256
+from audit.log import reference
 from grounding.models import RunStatus, StoredVerdict
+from grounding.verdicts import citations_of
 from ingestion.anchoring.receipts import Trusted, receipt_fault
-from ingestion.files import stored_bytes
 from ingestion.integrity import Fault, Inspection, settle
-from ingestion.models import DocumentStatus, Manifest, Snapshot, SnapshotStatus, StoredChunk, StoredReading
+from ingestion.models import DocumentStatus, Manifest, SnapshotStatus
 from review.evidence.seals import ERASED, RUN_EVENTS, SEALS, Seal, subject_id
 from review.models import Task
 

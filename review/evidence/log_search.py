@@ -88,4 +88,6 @@ def _mentioning(project: Project, text: str) -> Q:
     )
     notes = Signature.objects.filter(Q(note__icontains=text) | Q(overruling__icontains=text), task__project=project)
     own = Q(action__icontains=text) | Q(subject__icontains=text) | Q(data__icontains=text) | Q(sha256__iexact=text)
-    return own | _about_runs(runs) | _about([notes, _named(project, text), project.sources.filter(name__icontains=text)])
+    return (
+        own | _about_runs(runs) | _about([notes, _named(project, text), project.sources.filter(name__icontains=text)])
+    )

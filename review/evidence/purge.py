@@ -78,7 +78,9 @@ def finish_purge(purge_id: str) -> None:
             still_working = runs.filter(_unfinished()).exists()
             _erase(erasure, reach_of(erasure, runs), None)
             if still_working:
-                Purge.objects.filter(pk=job.pk).update(wake_at=timezone.now() + LOOK_AGAIN, leased_until=None, attempts=0)
+                Purge.objects.filter(pk=job.pk).update(
+                    wake_at=timezone.now() + LOOK_AGAIN, leased_until=None, attempts=0
+                )
             else:
                 job.finish()
 
@@ -99,7 +101,9 @@ def reach_of(erasure: Erasure, runs: QuerySet[Run]) -> Reach:
             (reach.resting if cites else reach.retrieving).add(run_id)
     reach.retrieving |= set(runs.filter(remarks__icontains=erasure.key).values_list("pk", flat=True))
     unreleased = runs.exclude(status=RunStatus.RELEASED)
-    for run_id, *texts in unreleased.values_list("pk", "question", "draft", "rechecks__draft", "verdicts__draft").iterator():
+    for run_id, *texts in unreleased.values_list(
+        "pk", "question", "draft", "rechecks__draft", "verdicts__draft"
+    ).iterator():
         if run_id not in reach.resting and erasure.quotations.are_in(texts):
             reach.resting.add(run_id)
     return reach
@@ -109,7 +113,9 @@ def _erase(erasure: Erasure, reach: Reach, actor: Actor) -> None:
     for run in Run.objects.filter(pk__in=reach.resting).iterator(200):
         _end(run, erasure.document, actor)
         erasure.erase_run(run)
-    for task in Task.objects.filter(Q(run__in=reach.resting) | Q(referrals__run__in=reach.resting), closed_at=None).distinct():
+    for task in Task.objects.filter(
+        Q(run__in=reach.resting) | Q(referrals__run__in=reach.resting), closed_at=None
+    ).distinct():
         if not task.referrals.filter(run__status=RunStatus.PENDING_REVIEW).exists():
             cancel(task, actor=actor)
     for run in Run.objects.filter(pk__in=reach.retrieving - reach.resting).iterator(200):

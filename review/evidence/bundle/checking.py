@@ -43,7 +43,9 @@ def check_bundle(top: Place, keys: Sequence[str], trusted: Trusted) -> Result:
     if contents.version != format.VERSION:
         raise NotABundleError(f"it has format {contents.version}, and this HCP reads format {format.VERSION}")
     if not is_signed("bundle", canonical_sha256(contents.files), contents.signature, keys):
-        return Result([f"{format.CONTENTS} is not signed by the given public key: it was changed, or the key is another"])
+        return Result(
+            [f"{format.CONTENTS} is not signed by the given public key: it was changed, or the key is another"]
+        )
     found = {path: _sha256(file) for path, file in files.items() if path != format.CONTENTS}
     faults = [
         f"{path} {'is missing' if path not in found else 'was changed' if path in contents.files else 'was added'}"
@@ -110,7 +112,9 @@ def _event_faults(record: format.Record, keys: Sequence[str]) -> Iterator[str]:
             yield f"{name} does not match its signature"
         elif root_from(event.sha256, event.path) != roots.get(event.checkpoint):
             yield f"{name} is not under a signed checkpoint"
-    actions = [event.statement["action"] for event in record.events if event.statement["subject"] == f"run:{record.run}"]
+    actions = [
+        event.statement["action"] for event in record.events if event.statement["subject"] == f"run:{record.run}"
+    ]
     if RUN_EVENTS.get(next((action for action in reversed(actions) if action in RUN_EVENTS), "")) != record.status:
         yield f"the run's status, {record.status}, is not the one that was logged"
 

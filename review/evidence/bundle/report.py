@@ -6,12 +6,12 @@ from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
+from grounding.rule_titles import rule_title
 from PIL import Image, ImageDraw
 
 from audit.signing import public_keys
 from grounding.drafts import Draft
 from grounding.models import StoredVerdict
-from grounding.rule_titles import rule_title
 from grounding.verdicts import citations_of
 from grounding.verifier.verdict import Citation
 from ingestion.files import load_file
@@ -41,7 +41,12 @@ def write_report(evidence: Evidence) -> bytes:
         "signatures": [(signature, signature.sha256 in counted) for signature in evidence.signatures],
         "sources": [(pin.document, evidence.sources[key]) for key, pin in pins.items()],
         "events": [
-            (event, EVENT_TITLES.get(event.action, event.action), evidence.people.get(event.actor, "HCP"), event.sequence <= witnessed)
+            (
+                event,
+                EVENT_TITLES.get(event.action, event.action),
+                evidence.people.get(event.actor, "HCP"),
+                event.sequence <= witnessed,
+            )
             for event in evidence.events
         ],
         "anchors": evidence.anchors,
