@@ -3,26 +3,25 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
+from uuid import UUID
 
 import msgspec
 from django.db.models import Model, Q
 
 from audit.triggers import erasing
 from grounding.drafts import Draft
+from grounding.generation.models import Example, Exchange, Generation
 from grounding.models import Recheck, Run, StoredVerdict
-from grounding.verdicts import citations_of, verdict_json
+from grounding.verdicts import STANDING_RULE, citations_of, verdict_json
 from grounding.verifier.verdict import Finding, Verdict
 from ingestion.models import Document, Standing
-from ingestion.reading.bilingual import Bilingual
 from ingestion.standing import FALLEN
 from review.evidence.quotations import Quotations
 from review.evidence.seals import leave_tombstone
 from review.models import Incident, Note, Signature, Task
 
 GONE = "〔已清除 · purged〕"
-STANDING_RULE = "standing"
 ERASED_DRAFT = Draft(GONE).to_json()
-ERASED_MESSAGE = Bilingual("此处原文已被清除。", "The text here has been purged.")
 
 # Each table, its paths to a run, and the columns whose text may come from the run's documents.
 TEXT_OF_RUNS: list[tuple[type[Model], tuple[str, ...], tuple[str, ...]]] = [
@@ -54,6 +53,7 @@ class Erasure:
                 self.change(row, **{column: GONE for column in columns if getattr(row, column)})
         for task in run.tasks.all():
             self.change(task, finding=None, title=GONE if question == GONE else task.title)
+        self._erase_prompts(run.pk)
 
     def erase_passages(self, run: Run) -> None:
         """For a run that rests on other documents, and only retrieved this one."""
@@ -66,6 +66,33 @@ class Erasure:
         passages = run.remarks.get("passages", [])
         if (others := [passage for passage in passages if passage["source"] != self.key]) != passages:
             Run.objects.filter(pk=run.pk).update(remarks=run.remarks | {"passages": others})
+        self._erase_prompts(run.pk)
+
+    def prompted_runs(self) -> set[UUID]:
+        """Runs on any snapshot whose prompts quote the document, as they do once a lesson from it is an example."""
+        taught = Exchange.objects.filter(generation__run__project=self.document.project_id).exclude(
+            generation__examples=[]
+        )
+        prompts = taught.values_list("generation", "system", "user").iterator(200)
+        return {run_id for run_id, *texts in prompts if self.quotations.are_in(texts)}
+
+    def erase_examples(self, prompted_runs: Iterable[UUID]) -> None:
+        for example in Example.objects.filter(project=self.document.project_id):
+            if self.quotations.are_in([example.question, example.evidence, example.wrong, example.right]):
+                example.delete()
+        for run_id in prompted_runs:
+            self._erase_prompts(run_id)
+
+    def _erase_prompts(self, run_id: UUID) -> None:
+        Generation.objects.filter(run=run_id).update(server_said="")
+        with erasing(Exchange):
+            erased = (
+                Exchange.objects.filter(generation=run_id)
+                .exclude(user=GONE)
+                .update(system=GONE, user=GONE, schema="", replies=[])
+            )
+        if erased:
+            leave_tombstone(self.document.project_id, Generation.objects.get(run=run_id), self.key)
 
     def change(self, row: Model, **values: Any) -> None:
         if all(getattr(row, column) == value for column, value in values.items()):

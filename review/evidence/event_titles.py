@@ -22,6 +22,7 @@ EVENT_TITLES = {
     "document.added": _("Document received"),
     "document.refused": _("Document refused"),
     "document.read": _("Document read"),
+    "document.corrected": _("Reading corrected"),
     "document.failed": _("Document unreadable"),
     "document.type_set": _("Document's type set"),
     "document.superseded": _("Document superseded"),

@@ -78,7 +78,9 @@ def _seal_faults(project: Project, seal: Seal) -> Iterator[str]:
     for row in seal.rows(project.pk).iterator(500):
         key, name = str(row.pk), _name(seal, row)
         if (sealed := first.pop(key, None)) is None:
-            yield f"{name} has no audit event"
+            # A generation that has not ended has no prompts yet, and no event.
+            if seal.covered(row):
+                yield f"{name} has no audit event"
         elif not has_sha256(seal.covered(row), last[key]) or getattr(row, "sha256", sealed) != sealed:
             yield f"{name} was changed"
     for key in first:
@@ -132,11 +134,14 @@ def _document_faults(project: Project) -> Iterator[str]:
     added, purged = _logged(project, "document.added"), _logged(project, "document.purged")
     withdrawals = _logged(project, "document.withdrawn", "document.reinstated")
     successions = _logged(project, "document.superseded", "document.supersession_undone")
-    for document in project.documents.iterator(2000):
+    readings = _logged(project, "document.read", "document.corrected")
+    for document in project.documents.annotate(reading_sha256=F("reading__sha256")).iterator(2000):
         key, name = str(document.pk), f"document {document.pk} ({document.name})"
         facts = added.pop(key, ("", {}))[1]
         if (document.sha256, document.source_id) != (facts.get("sha256"), facts.get("source")):
             yield f"{name} was changed: its hash or source is not the one that was logged"
+        if document.reading_sha256 != readings.get(key, ("", {}))[1].get("reading_sha256"):
+            yield f"{name} was changed: its newest reading is not the one that was logged"
         successor = document.superseded_by_id and str(document.superseded_by_id)
         standing = (document.status == DocumentStatus.PURGED, document.withdrawn_at is not None, successor)
         withdrawn = withdrawals.get(key, ("", {}))[0] == "document.withdrawn"

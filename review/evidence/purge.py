@@ -28,8 +28,6 @@ from ingestion.standing import FALLEN
 from review.evidence.erasure import Erasure, documents_behind
 from review.evidence.models import Purge
 from review.evidence.quotations import Quotations
-from review.models import Task
-from review.signing import cancel
 
 LOOK_AGAIN = timedelta(seconds=10)
 
@@ -52,6 +50,7 @@ def purge_document(document: Document, *, actor: Actor) -> None:
     # Looking through every run is slow, so only those that changed meanwhile are looked at under the lock.
     erasures = {copy.pk: Erasure(copy, _quotations_of(copy)) for copy in copies_of(document)}
     reaches = {pk: reach_of(erasure, _runs_on(erasure.document)) for pk, erasure in erasures.items()}
+    prompted = {pk: erasure.prompted_runs() for pk, erasure in erasures.items()}
     with changing(document.project_id):
         for copy in copies_of(document):
             if copy.status == DocumentStatus.READING or copy.pk not in erasures:
@@ -63,6 +62,7 @@ def purge_document(document: Document, *, actor: Actor) -> None:
             late = reach_of(erasure, under_way)
             erase_document(copy, actor=actor)
             _erase(erasure, Reach(reach.resting | late.resting, reach.retrieving | late.retrieving), actor)
+            erasure.erase_examples(prompted[copy.pk])
             transaction.on_commit(partial(discard_file, copy), robust=True)
             job.wake_worker()
 
@@ -106,6 +106,8 @@ def reach_of(erasure: Erasure, runs: QuerySet[Run]) -> Reach:
     ).iterator():
         if run_id not in reach.resting and erasure.quotations.are_in(texts):
             reach.resting.add(run_id)
+    # Runs that shared one review were released with one run's verdict.
+    reach.resting |= set(runs.filter(release__run__in=reach.resting).values_list("pk", flat=True))
     return reach
 
 
@@ -113,11 +115,6 @@ def _erase(erasure: Erasure, reach: Reach, actor: Actor) -> None:
     for run in Run.objects.filter(pk__in=reach.resting).iterator(200):
         _end(run, erasure.document, actor)
         erasure.erase_run(run)
-    for task in Task.objects.filter(
-        Q(run__in=reach.resting) | Q(referrals__run__in=reach.resting), closed_at=None
-    ).distinct():
-        if not task.referrals.filter(run__status=RunStatus.PENDING_REVIEW).exists():
-            cancel(task, actor=actor)
     for run in Run.objects.filter(pk__in=reach.retrieving - reach.resting).iterator(200):
         erasure.erase_passages(run)
 

@@ -9,6 +9,7 @@ from django.db.models import Model, QuerySet
 from audit.hashing import canonical_sha256
 from audit.log import record
 from audit.models import AuditEvent
+from grounding.generation.models import Generation
 from grounding.models import PolicyVersion, Run, RunStatus, StoredVerdict
 from grounding.runs import request_of
 from grounding.verdicts import covered_by
@@ -52,10 +53,16 @@ def subject_id(event: AuditEvent) -> str:
     return event.subject.partition(":")[2]
 
 
+def _prompts_of(generation: Generation) -> list[dict[str, Any]]:
+    columns = ("system", "user", "schema", "replies")
+    return [{column: getattr(exchange, column) for column in columns} for exchange in generation.exchanges.all()]
+
+
 SEALS = {
     seal.model: seal
     for seal in (
         Seal("run", Run, "project", "run.submitted", request_of),
+        Seal("prompt log", Generation, "run__project", "run.generated", _prompts_of, related=("exchanges",)),
         Seal("policy", PolicyVersion, "project", "policy.saved", lambda policy: policy.settings),
         Seal("verdict", StoredVerdict, "run__project", "verdict.stored", covered_by, id_key="verdict"),
         Seal("signature", Signature, "task__project", "signature.added", Signature.covered, related=("verdict",)),

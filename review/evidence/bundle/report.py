@@ -6,12 +6,13 @@ from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
-from grounding.rule_titles import rule_title
 from PIL import Image, ImageDraw
 
 from audit.signing import public_keys
 from grounding.drafts import Draft
+from grounding.generation.models import Generation
 from grounding.models import StoredVerdict
+from grounding.rule_titles import rule_title
 from grounding.verdicts import citations_of
 from grounding.verifier.verdict import Citation
 from ingestion.files import load_file
@@ -37,6 +38,7 @@ def write_report(evidence: Evidence) -> bytes:
     witnessed = max((each.last for each in evidence.checkpoints if each.sha256 in anchored), default=0)
     context = {
         "run": run,
+        "generation": Generation.objects.filter(run=run).exclude(model="").first(),
         "verdicts": [_verdict(stored, pins) for stored in evidence.verdicts],
         "signatures": [(signature, signature.sha256 in counted) for signature in evidence.signatures],
         "sources": [(pin.document, evidence.sources[key]) for key, pin in pins.items()],

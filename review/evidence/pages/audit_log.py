@@ -8,13 +8,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import NoReverseMatch, reverse
 from django.utils.translation import gettext_lazy as _
-from grounding.rule_titles import rule_title
 
 from accounts.access import ProjectRequest, project_page
 from accounts.models import Project, Role
 from audit.models import AuditEvent
 from audit.signing import public_keys
 from grounding.models import StoredVerdict
+from grounding.rule_titles import rule_title
 from ingestion.anchoring.anchors import delay_of
 from ingestion.anchoring.witnesses import Witnesses
 from review.evidence.event_titles import EVENT_TITLES

@@ -7,7 +7,11 @@ from ingestion.likeness import are_versions, title_stem
 from ingestion.reading import read_text
 from tests.support.cast import LOAN
 
-LAW = "示例法\n第一条 为了规范公司的组织和行为，制定本法。\n第二条 股东应当按期足额缴纳出资。\n第三条 监事会每年度至少召开一次会议。\n"
+LAW = """示例法
+第一条 为了规范公司的组织和行为，制定本法。
+第二条 股东应当按期足额缴纳出资。
+第三条 监事会每年度至少召开一次会议。
+"""
 SUPPLY = """Supply Agreement
 Contract No. SA-17
 1. Delivery. The Supplier shall deliver the Goods within 30 days of each order.
@@ -43,7 +47,10 @@ def test_changed_text_is_the_provisions_that_no_longer_say_the_same(old, new, ex
 
 
 def test_articles_are_paired_by_wording_across_renumbering():
-    new = "示例法\n第一条 公司是企业法人。\n第二条 为了规范公司的组织和行为，制定本法。\n第三条 股东应当在五年内足额缴纳出资。\n"
+    new = """示例法
+第一条 公司是企业法人。
+第二条 为了规范公司的组织和行为，制定本法。
+第三条 股东应当在五年内足额缴纳出资。"""
     differences = compare(read_text(LAW), read_text(new))
     assert [(each.kind, each.old and each.old.article, each.new and each.new.article) for each in differences[1:]] == [
         ("added", None, "第一条"),

@@ -120,7 +120,7 @@ def test_what_is_no_bundle_or_no_key_gets_a_sentence(tmp_path):
     assert "neither 64 hex digits" in hcp_audit(tmp_path, "--public-key", "abc")[1]
 
 
-def test_a_bundle_shows_nothing_of_documents_that_the_run_did_not_cite(firm):
+def test_a_bundle_holds_no_file_or_name_of_documents_that_the_run_did_not_cite(firm):
     snapshot = firm.api.seal(loan=LOAN, merger="并购协议\n第一条 交割日为六月三十日。")
     record = export(firm, firm.api.verify(snapshot, RIGHT))
     assert len([name for name in record if name.startswith("sources/")]) == 1
