@@ -11,12 +11,17 @@ from review.models import DeskSettings, ReasonCode
 
 # Code, Chinese label, English label, and the rules that suggest it.
 DEFAULT_REASONS = [
-    ("R1", "数值不一致", "Figures differ", ["amount", "date", "period", "percentage", "number", "quantity"]),
-    ("R2", "逻辑矛盾", "Contradiction", ["negation", "modality", "condition", "bound", "contradiction"]),
-    ("R3", "术语错误", "Wrong term", ["term"]),
-    ("R4", "主体错误", "Wrong party", ["party"]),
-    ("R5", "引证错误", "Wrong citation", ["citation", "quote", "article", "standing"]),
-    ("R6", "缺乏依据", "No support", ["unsupported", "confidence", "no_evidence", "no_claim"]),
+    ("R1", "数值不一致", "Figures differ", "value value_field value_conflict numeral_form rate comparator"),
+    ("R2", "逻辑矛盾", "Contradiction", "force negation connective condition widening logic disagreement"),
+    ("R3", "术语错误", "Wrong term", "term operative"),
+    ("R4", "主体错误", "Wrong party", "party name"),
+    (
+        "R5",
+        "引证错误",
+        "Wrong citation",
+        "quotation cut_quotation citation reference stitching standing bad_quote misfit",
+    ),
+    ("R6", "缺乏依据", "No support", "wording fit similarity confidence judge spread no_evidence no_claim not_found"),
 ]
 
 
@@ -38,7 +43,7 @@ def reason_codes(project_id: int) -> list[ReasonCode]:
     if found := list(codes):
         return found
     defaults = [
-        ReasonCode(project_id=project_id, code=code, label_zh=zh, label_en=en, rules=rules)
+        ReasonCode(project_id=project_id, code=code, label_zh=zh, label_en=en, rules=rules.split())
         for code, zh, en, rules in DEFAULT_REASONS
     ]
     ReasonCode.objects.bulk_create(defaults, ignore_conflicts=True)

@@ -4,38 +4,32 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.conf import settings
-from django.utils import timezone
 
-from audit.log import record
 from grounding.desk import ReviewSummary
-from grounding.models import Risk, Run
-from review.configuration import settings_of
-from review.models import Level, Referral, Task, TaskKind
+from grounding.models import Run, RunStatus
+from review import spot_checks
+from review.models import Referral, Task
+from review.referrals import refer
 from review.signals import run_admitted, run_announced
+from review.signing import cancel_tasks_on
+from review.suspensions import refuse_if_suspended
 
 
 def admit(run: Run) -> None:
+    refuse_if_suspended(run)
     run_admitted.send(Run, run=run)
 
 
 def open_review(run: Run) -> None:
     assert run.verdict is not None
-    risk = run.verdict.risk
-    level = Level.L1 if risk == Risk.LOW else Level.L2
-    task = Task.objects.create(
-        project_id=run.project_id,
-        kind=TaskKind.HELD,
-        level=level,
-        risk=risk,
-        run=run,
-        signatures_required=2 if risk == Risk.HIGH else 1,
-        due_at=timezone.now() + settings_of(run.project_id).allowance(level),
-    )
-    Referral.objects.create(run=run, task=task)
-    record(run.project_id, "task.opened", task, actor=None, level=int(level), run=str(run.pk))
+    refer(run, run.verdict)
 
 
 def announce(run: Run) -> None:
+    if run.status == RunStatus.RELEASED:
+        spot_checks.draw(run)
+    else:
+        cancel_tasks_on(run, actor=None)
     run_announced.send(Run, run=run)
 
 

@@ -5,10 +5,12 @@ from decimal import Decimal
 from accounts.changes import changing
 from accounts.models import Actor, User
 from audit.log import record
-from grounding.models import Run
-from grounding.verdicts import citations_of
-from grounding.verifier.verdict import Citation, Verdict
+from grounding.drafts import Draft
+from grounding.models import Releaser, Run
+from grounding.verifier.verdict import Citation
+from review.findings import place_of
 from review.models import Decision, Incident, Origin, Stage
+from review.patterns import watch
 from review.signals import incident_recorded
 
 
@@ -49,17 +51,12 @@ def record_incident(
         incident.save()
         facts = {"run": str(run.pk), "origin": str(origin), "reason_code": reason_code}
         record(run.project_id, "incident.recorded", incident, actor=actor, **facts)
+        watch(incident)
         incident_recorded.send(Incident, incident=incident, actor=actor)
     return incident
 
 
-def place_of(verdict: Verdict) -> Citation | None:
-    """The passage that a verdict is most about: what a finding points to, else what is cited or was found."""
-    evidence = [finding.evidence for finding in verdict.findings if finding.evidence]
-    return next(iter([*evidence, *citations_of(verdict), *verdict.passages]), None)
-
-
 def _likely_stage(run: Run, origin: Origin) -> Stage:
     if origin in (Origin.SPOT_CHECK, Origin.ESCAPE):
-        return Stage.REVIEW if run.released_by == "reviewer" else Stage.RULE
-    return Stage.GENERATION
+        return Stage.REVIEW if run.released_by == Releaser.REVIEWER else Stage.RULE
+    return Stage.RETRIEVAL if Draft.from_json(run.draft).is_empty else Stage.GENERATION

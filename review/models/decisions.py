@@ -28,6 +28,8 @@ class Signature(models.Model):
     # Why the signer went against a rule's finding.
     overruling = models.TextField(blank=True)
     note = models.TextField(blank=True)
+    # What an L4 inquiry's signers agree on: a `review.inquiries.Plan` as JSON.
+    plan = models.JSONField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     sha256 = models.CharField(max_length=64)
 
@@ -44,6 +46,7 @@ class Signature(models.Model):
             "reason_code": self.reason_code,
             "overruling": self.overruling,
             "note": self.note,
+            "plan": self.plan,
             "created_at": _instant(self.created_at),
         }
 

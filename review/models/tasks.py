@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Project, User
+from accounts.models import Project, Role, User
 from grounding.models import Risk, Run, StoredVerdict
 from ingestion.models import Document
 
@@ -45,12 +45,16 @@ class Task(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="tasks", db_index=False)
     kind = models.CharField(max_length=16, choices=TaskKind)
     level = models.PositiveSmallIntegerField(choices=Level)
+    # The level whose people may sign. A missed deadline raises `level` and leaves this, so that it shuts nobody out.
+    signing_level = models.PositiveSmallIntegerField(choices=Level, default=Level.L1)
     risk = models.CharField(max_length=8, choices=Risk, blank=True)
     signatures_required = models.PositiveSmallIntegerField(default=1)
 
     run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="tasks")
     document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+", db_index=False)
     month = models.DateField(null=True)
+    # Ids of the incidents that opened an L3 task.
+    grounds = ArrayField(models.BigIntegerField(), default=list)
     # The same for every run that asks for the same review.
     fingerprint = models.CharField(max_length=64, blank=True)
     # What the queue shows and searches, copied here so that it reads one table.
@@ -59,11 +63,15 @@ class Task(models.Model):
     finding = models.JSONField(null=True)
     search_text = models.TextField(blank=True)
 
-    # Counts the changes that make a page stale: each signature and each change of level.
+    # Counts the changes that make a page stale: each signature, reassignment and change of signing level.
     revision = models.PositiveIntegerField(default=0)
-    # The text that `signers` have signed, while it waits for one more.
+    # The text that a reviewer put forward, while it waits for another.
     proposal = models.ForeignKey(StoredVerdict, models.PROTECT, null=True, related_name="+", db_index=False)
-    signers = ArrayField(models.BigIntegerField(), default=list)
+    # Ids of the signatures that count so far.
+    signed = ArrayField(models.BigIntegerField(), default=list)
+    # Who can give the next one: a member with one of `roles`, unless `barred` for having signed this text already.
+    roles = ArrayField(models.CharField(max_length=16, choices=Role), default=list)
+    barred = ArrayField(models.BigIntegerField(), default=list)
 
     assignee = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     leased_until = models.DateTimeField(null=True)
@@ -74,6 +82,8 @@ class Task(models.Model):
     due_at = models.DateTimeField()
     # Null once the warning has gone out.
     warn_at = models.DateTimeField(null=True)
+    # When it next goes up a level; null once it can go no higher.
+    escalate_at = models.DateTimeField(null=True)
     missed_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
@@ -83,6 +93,9 @@ class Task(models.Model):
             models.Index(fields=["project", "due_at", "id"], condition=OPEN, name="task_open"),
             models.Index(fields=["project", "assignee", "due_at", "id"], condition=OPEN, name="task_mine"),
             models.Index(fields=["project", "-closed_at", "-id"], condition=~OPEN, name="task_done"),
+            models.Index(fields=["warn_at"], condition=OPEN, name="task_to_warn"),
+            models.Index(fields=["escalate_at"], condition=OPEN, name="task_to_escalate"),
+            models.Index(fields=["leased_until"], condition=OPEN, name="task_leased"),
             models.Index(fields=["fingerprint"], name="task_by_fingerprint"),
             models.Index(fields=["project", "document", "-closed_at"], name="task_by_document"),
         ]
@@ -97,6 +110,10 @@ class Task(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("task", args=[self.project.slug, self.pk])
+
+    @property
+    def is_about_a_run(self) -> bool:
+        return self.run_id is not None
 
     @property
     def is_open(self) -> bool:

@@ -1,9 +1,94 @@
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+from django.views.decorators.http import require_POST
 
-from accounts.access import ProjectRequest, project_page
+from accounts.access import EVERYONE, ProjectRequest, project_page
+from grounding.models import Risk
+from ingestion.reading.folding import fold
+from review.leases import lease_next
+from review.levels import REVIEWERS
+from review.lists import by_tab, counted, load_task
+from review.models import Level, Task, TaskKind
+from review.suspensions import in_force
+
+PAGE_SIZE = 30
+TABS = {
+    "mine": _("Mine"),
+    "open": pgettext_lazy("tasks", "Open"),
+    "overdue": _("Overdue"),
+    "done": pgettext_lazy("tasks", "Done"),
+}
+
+
+class Filters(forms.Form):
+    """Kept in the URL, from the queue through each task to the next. A value that makes no sense is ignored."""
+
+    q = forms.CharField(label=_("Search"), max_length=200, required=False)
+    level = forms.ChoiceField(label=_("Level"), choices=[("", _("All levels")), *Level.choices], required=False)
+    kind = forms.ChoiceField(label=_("Kind"), choices=[("", _("All kinds")), *TaskKind.choices], required=False)
+    risk = forms.ChoiceField(label=_("Risk"), choices=[("", _("Any risk")), *Risk.choices], required=False)
+    tab = forms.ChoiceField(choices=TABS, required=False)
+    page = forms.IntegerField(min_value=1, max_value=1_000_000, required=False)
+
+    def chosen(self) -> dict[str, str]:
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value and name != "page"}
+
+    def query(self) -> str:
+        return f"?{urlencode(self.chosen())}" if self.chosen() else ""
+
+    def apply(self, tasks: QuerySet[Task]) -> QuerySet[Task]:
+        chosen = self.chosen()
+        tasks = tasks.filter(**{name: chosen[name] for name in ("level", "kind", "risk") if name in chosen})
+        for word in chosen.get("q", "").split()[:8]:
+            if word.startswith("#") and word[1:].isdecimal():
+                tasks = tasks.filter(pk=int(word[1:]))
+            else:
+                tasks = tasks.filter(search_text__contains=fold(word).text)
+        return tasks
 
 
 @project_page()
-def queue(request: ProjectRequest, task_id: int | None = None) -> HttpResponse:
-    return render(request, "shell.html")
+def queue(request: ProjectRequest) -> HttpResponse:
+    filters, everything = Filters(request.GET), request.project.tasks.all()
+    tab = filters.chosen().get("tab", "open")
+    page = filters.cleaned_data.get("page") or 1
+    listed = by_tab(filters.apply(everything), request.membership)[tab].select_related("assignee").defer("search_text")
+    tasks = list(listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE + 1])
+    context = {
+        "filters": filters,
+        "filtered": bool(set(filters.chosen()) - {"tab"}),
+        "tab": tab,
+        "tabs": [(name, TABS[name], counted(found)) for name, found in by_tab(everything, request.membership).items()],
+        "tasks": tasks[:PAGE_SIZE],
+        "page": page,
+        "has_more": len(tasks) > PAGE_SIZE,
+        "is_reviewer": request.membership.has(*REVIEWERS),
+    }
+    if request.htmx:
+        return render(request, "review/queue.html#list", context)
+    return render(request, "review/queue.html", context | {"suspended": in_force(request.project.pk).count()})
+
+
+@project_page(write=EVERYONE)
+@require_POST
+def next_task(request: ProjectRequest) -> HttpResponse:
+    skipped = request.POST.get("after", "")
+    return go_on(request, load_task(request.project, int(skipped)) if skipped.isdecimal() else None)
+
+
+def go_on(request: ProjectRequest, after: Task | None = None) -> HttpResponse:
+    """To the next task within the queue's filters, or back to the queue when there is none."""
+    filters = Filters(request.GET)
+    tabs = by_tab(filters.apply(request.project.tasks.all()), request.membership)
+    if task := lease_next(tabs.get(filters.chosen().get("tab", ""), tabs["open"]), request.membership, after=after):
+        return redirect(task.get_absolute_url() + filters.query())
+    messages.info(request, _("Nothing else here is waiting for you."))
+    return redirect(reverse("queue", args=[request.project.slug]) + filters.query())

@@ -1,8 +1,21 @@
 from django.urls import path
 
-from review.pages import queue
+from review.pages import editor, notifications, oversight, queue, settings, sources, task
 
 urlpatterns = [
     path("queue/", queue.queue, name="queue"),
-    path("queue/<int:task_id>/", queue.queue, name="task"),
+    path("queue/next/", queue.next_task, name="task-next"),
+    path("queue/<int:task_id>/", task.task_page, name="task"),
+    path("queue/<int:task_id>/lease/", task.keep_lease, name="task-lease"),
+    path("queue/<int:task_id>/check/", editor.check, name="task-check"),
+    path("queue/<int:task_id>/source/", sources.source, name="task-source"),
+    path("queue/<int:task_id>/search/", sources.search_snapshot, name="task-search"),
+    path("queue/follow-up/", oversight.follow_up, name="follow-up"),
+    path("queue/suspensions/<int:suspension_id>/lift/", oversight.lift, name="suspension-lift"),
+    path("queue/actions/<int:item_id>/done/", oversight.finish, name="action-done"),
+    path("notifications/", notifications.inbox, name="notifications"),
+    path("notifications/status/", notifications.status, name="desk-status"),
+    path("review-settings/", settings.review_settings, name="review-settings"),
+    path("review-settings/reasons/new/", settings.reason_code, name="reason-new"),
+    path("review-settings/reasons/<int:reason_id>/", settings.reason_code, name="reason-edit"),
 ]

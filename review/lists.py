@@ -1,0 +1,31 @@
+"""A project's tasks, as the queue lists and counts them."""
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from accounts.models import Membership, Project
+from review.models import Task
+
+# Counting stops here, so that a page costs the same however long the backlog is.
+MOST_COUNTED = 9_999
+
+
+def load_task(project: Project, task_id: int) -> Task:
+    related = ("assignee", "document", "proposal", "run__verdict", "run__release", "run__policy", "run__snapshot")
+    return get_object_or_404(project.tasks.select_related(*related), pk=task_id)
+
+
+def by_tab(tasks: QuerySet[Task], membership: Membership) -> dict[str, QuerySet[Task]]:
+    waiting = tasks.filter(closed_at=None).order_by("due_at", "pk")
+    return {
+        "mine": waiting.filter(assignee=membership.user_id),
+        "open": waiting,
+        "overdue": waiting.filter(due_at__lte=timezone.now()),
+        "done": tasks.filter(closed_at__isnull=False).order_by("-closed_at", "-pk"),
+    }
+
+
+def counted(tasks: QuerySet[Task], most: int = MOST_COUNTED) -> str:
+    count = tasks.order_by().values("project")[: most + 1].count()
+    return f"{most:,}+" if count > most else f"{count:,}"
