@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from array import array
 from dataclasses import dataclass
 
 from ingestion.reading.types import Reading
@@ -22,12 +23,14 @@ class Box:
     y1: float
 
 
-def records(page: int, rectangles: list[tuple[float, float, float, float]]) -> bytes:
-    steps = (
-        [0 if value < 0 else _STEPS if value > 1 else int(value * _STEPS + 0.5) for value in rectangle]
-        for rectangle in rectangles
-    )
-    return b"".join([_RECORD.pack(page, *rectangle) for rectangle in steps])
+def records(page: int, x0: list[float], y0: list[float], x1: list[float], y1: list[float]) -> bytes:
+    """A record for each character, from the fractions of the page at which its sides lie."""
+    data = array("H", [page]) * (5 * len(x0))
+    for place, sides in enumerate((x0, y0, x1, y1), start=1):
+        if min(sides) < 0 or max(sides) > 1:
+            sides = [min(max(side, 0), 1) for side in sides]
+        data[place::5] = array("H", [int(side * _STEPS + 0.5) for side in sides])
+    return data.tobytes()
 
 
 def pack(data: bytes) -> bytes:

@@ -9,12 +9,14 @@ _IDEOGRAPHS = {
     chr(code): unicodedata.normalize("NFKC", chr(code)) for code in (*range(0x2F00, 0x2FD6), *range(0xF900, 0xFA6E))
 } | dict(zip(_SUPPLEMENT[::2], _SUPPLEMENT[1::2], strict=True))
 _IDEOGRAPHS["⼾"] = "户"  # NFKC gives the traditional 戶, but simplified fonts share this glyph with 户
+# Only those that the words of structure are written with.
+_TRADITIONAL = "條条編编節节項项錄录則则兩两貳贰陸陆︰:稱称簡简統统應应買买賣卖貸贷證证擔担權权債债務务託托發发讓让許许購购貨货運运單单勞劳動动規规約约據据辦办頁页協协議议書书"
 _PLAIN = (
     _IDEOGRAPHS
     | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
     | dict.fromkeys("\r\xa0\u3000\u202f\ufeff\u2060" + "".join(map(chr, range(0x2000, 0x200E))), " ")
     | dict.fromkeys("\f\v\x85\u2028\u2029", "\n")
-    | dict(zip("條編節項錄則兩貳參陸︰", "条编节项录则两贰叁陆:", strict=True))
+    | dict(zip(_TRADITIONAL[::2], _TRADITIONAL[1::2], strict=True))
 )
 _IDEOGRAPH_PATTERN = re.compile(f"[{''.join(_IDEOGRAPHS)}]")
 _PLAIN_PATTERN = re.compile(f"[{''.join(_PLAIN)}]")

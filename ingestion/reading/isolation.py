@@ -1,5 +1,6 @@
 """Reads a file in a child process, so that no file can hang, exhaust or crash the caller."""
 
+import gc
 import os
 import resource
 import signal
@@ -62,6 +63,7 @@ def _child(name: str, seconds: float, memory: int) -> int:
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    gc.set_threshold(100_000)  # a page is tens of thousands of short-lived objects
     wind_alarm()
     with reply:
         try:

@@ -70,6 +70,7 @@ def _rows(table: Table) -> Iterator[Prose | TableRow]:
         continues = bool(header) and header[-1] is rows[position - 1][1] and _refines(header[-1], row)
         reshaped = not header or _columns(row) != _columns(header[-1])
         opens = may_open and reshaped and position + 1 < len(rows) and _names_columns(row)
+        opens = opens or _heads_more_figures(rows, position)
         declared = number < table.header_rows
         if continues or (declared and header):
             header.append(row)
@@ -108,6 +109,16 @@ def _is_numbered_paragraph(texts: list[_Filled]) -> bool:
     first = plain(texts[0].text).rstrip(".")
     label = find_label(first + ".", 0, len(first) + 1)
     return label is not None and label.end >= len(first) and not texts[0].text.isdecimal() and not _is_figure(texts[1])
+
+
+def _heads_more_figures(rows: list[tuple[int, list[_Filled]]], position: int) -> bool:
+    """A row of words between rows of figures, with no subject of its own, names the columns anew."""
+    if not 1 < position < len(rows) - 1:
+        return False
+    above, row, below = (rows[position + step][1] for step in (-1, 0, 1))
+    if row[0].text not in ("", rows[0][1][0].text) or not _names_columns(row) or any(map(_is_figure, row)):
+        return False
+    return all(len(other) == len(row) and sum(map(_is_figure, other)) >= len(row) / 2 for other in (above, below))
 
 
 def _is_figure(filled: _Filled) -> bool:

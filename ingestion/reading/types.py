@@ -8,7 +8,7 @@ from ingestion.reading.bilingual import Bilingual
 ChunkKind = Literal["paragraph", "item", "heading", "row", "contents", "note"]
 MarkKind = Literal["ocr", "doubtful", "revised"]
 # "wrapped" says that the line before was full, so a number that opens this one may be part of a sentence.
-CueKind = Literal["heading", "note", "contents", "wrapped", "split", "join", "article", "not_article"]
+CueKind = Literal["title", "heading", "note", "contents", "wrapped", "split", "join", "article", "not_article"]
 
 
 class UnreadableFileError(Exception):

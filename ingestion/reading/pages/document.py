@@ -88,7 +88,9 @@ class _Reader:
         scale = _OCR_SCALE * 595 / min(page.rect.width, page.rect.height)
         scan = self._scan(sources.draw_pdf_page(page, scale), number)
         if whole or _patch(layer, scan, pictures):
-            self.warnings.append(warning("bad_text_layer" if layer.garbled or layer.hidden else "ocr", number))
+            self.warnings.append(
+                warning("bad_text_layer" if layer.garbled or (whole and layer.hidden) else "ocr", number)
+            )
         return scan if whole else face
 
     def _scan(self, image: "Image", number: int) -> Face:

@@ -24,9 +24,15 @@ class Drawings:
     def mark_struck(self, fragment: Fragment) -> None:
         """A line through the middle of words, and ending with them, is a printed deletion."""
         height, size = fragment.bottom - fragment.top, fragment.size
+        if not self.horizontals:
+            return
         first = bisect_left(self.horizontals, (fragment.top + 0.35 * height,))
         for rule in self.horizontals[first : bisect_right(self.horizontals, (fragment.top + 0.68 * height,))]:
-            if rule.start > fragment.left - size and rule.end < fragment.right + size:
+            if (
+                rule.end - rule.start > 0.7 * size
+                and rule.start > fragment.left - size
+                and rule.end < fragment.right + size
+            ):
                 fragment.glyphs = [
                     (character, left, right, ("revised",) if rule.start < (left + right) / 2 < rule.end else marks)
                     for character, left, right, marks in fragment.glyphs

@@ -52,10 +52,6 @@ def _pitch(before: Line, line: Line) -> float | None:
     return (line.main.bottom - before.main.bottom) / line.main.size if line.measure is before.measure else None
 
 
-def _ends_sentence(line: Line) -> bool:
-    return words.SENTENCE_END.search(plain(line.text[-12:])) is not None
-
-
 def _is_full(before: Line, line: Line) -> bool:
     """Whether the next line's first word would not have fitted."""
     first = line.pieces[0]
@@ -68,9 +64,9 @@ def _is_full(before: Line, line: Line) -> bool:
 
 def _habits(lines: list[Line], size: float) -> _Habits:
     pairs = [(a, b, pitch) for a, b in pairwise(lines) if (pitch := _pitch(a, b))]
-    wraps = [pitch for a, b, pitch in pairs if _is_full(a, b) and not _ends_sentence(a)]
+    wraps = [pitch for a, b, pitch in pairs if _is_full(a, b) and not a.ends_sentence]
     pitch = median(wraps) if wraps else min((pitch for _, _, pitch in pairs), default=1.5)
-    breaks = [(b, gap) for a, b, gap in pairs if not _is_full(a, b) and _ends_sentence(a)]
+    breaks = [(b, gap) for a, b, gap in pairs if not _is_full(a, b) and a.ends_sentence]
     sizes = {round(line.main.size) for line in lines if line.main.size > _LARGER * size and not line.measure.scanned}
     return _Habits(
         size,
@@ -91,8 +87,8 @@ def _paragraphs(stretch: list[Line], habits: _Habits) -> list[Prose]:
     cues: list[Cue] = []
     kind: CueKind | None = None
     for index, line in enumerate(lines):
-        kind = _cue(lines[index - 1], line, kind not in ("join", "wrapped"), habits) if index else None
-        if kind != "join" and round(line.main.size) in habits.heading_sizes and line.main.size > _LARGER * habits.size:
+        kind = _cue(lines[index - 1], line, kind != "join", habits) if index else None
+        if kind not in ("join", "wrapped") and _is_heading(line, habits):
             cues.append(Cue(starts[index], "heading", habits.heading_sizes.index(round(line.main.size)) + 1))
         elif kind:
             cues.append(Cue(starts[index], kind))
@@ -122,31 +118,44 @@ def _paragraphs(stretch: list[Line], habits: _Habits) -> list[Prose]:
 
 def _cue(before: Line, line: Line, before_is_first: bool, habits: _Habits) -> CueKind | None:
     pitch, scanned = _pitch(before, line), line.measure.scanned or before.measure.scanned
-    if not scanned and not 1 / _LARGER < line.main.size / before.main.size < _LARGER:
-        return "split" if max(line.main.size, before.main.size) > _LARGER * habits.size else None
+    is_large = max(line.main.size, before.main.size) > _LARGER * habits.size and not scanned
+    if is_large and not 1 / _LARGER < line.main.size / before.main.size < _LARGER:
+        return "split"
     opening = plain(line.text[:40])
     labelled = find_label(opening, 0, len(opening)) is not None
-    spaced = pitch is not None and pitch > habits.pitch * (1.4 if scanned else 1.2)
-    if not _is_full(before, line) or (spaced and not scanned):
-        is_title = before.main.size > _LARGER * habits.size and pitch is not None and pitch < 2 and not scanned
-        return "join" if is_title and not labelled and before.indent > 1 and not opening.startswith("(") else None
-    if not _ends_sentence(before):
-        if words.PAGE_REFERENCE.search(plain(before.text[-24:])) or (
-            before.indent > before.room + 8 and before_is_first
-        ):
-            return None
-        is_indented = habits.indents_paragraphs and line.indent > 1.2 and line.indent >= before.indent - 0.5
-        if labelled:
-            return None if is_indented and before_is_first else "wrapped"
-        return None if words.FIELD.match(opening) and words.FIELD.match(plain(before.text[:40])) else "join"
-    if labelled or spaced:
+    spaced = pitch is not None and pitch > habits.pitch * (1.5 if scanned else 1.2)
+    if not _is_full(before, line) or spaced:
+        is_title = is_large and pitch is not None and pitch < 2 and before.indent > 1 and _is_heading(before, habits)
+        return "join" if is_title and not labelled and not opening.startswith("(") else None
+    if before.ends_sentence:
+        return "join" if not labelled and _is_mid_paragraph(before, line, before_is_first, habits) else None
+    is_set_right = before.indent > before.room + 8 and before_is_first
+    if is_set_right or words.PAGE_REFERENCE.search(plain(before.text[-24:])):
         return None
+    if labelled:
+        return None if habits.indents_paragraphs and line.indent > max(1.2, before.indent - 0.5) else "wrapped"
+    return (
+        None
+        if words.FIELD.match(opening)
+        and words.FIELD.match(plain(before.text[:40]))
+        and before_is_first
+        and line.indent > before.indent - 0.5
+        and len(before.pieces) > 1
+        else "join"
+    )
+
+
+def _is_mid_paragraph(before: Line, line: Line, before_is_first: bool, habits: _Habits) -> bool:
+    """A sentence ended with a full line. Only the document's habits tell whether the paragraph did."""
     shift = line.indent - before.indent
-    if habits.spaces_paragraphs and pitch is not None:
-        return "join"
-    if before_is_first and shift < -0.8:
-        return "join"
-    return "join" if habits.indents_paragraphs and abs(shift) < 0.8 and not before_is_first else None
+    if (habits.spaces_paragraphs and line.measure is before.measure) or (before_is_first and shift < -0.8):
+        return True
+    return habits.indents_paragraphs and abs(shift) < 0.8 and not before_is_first
+
+
+def _is_heading(line: Line, habits: _Habits) -> bool:
+    is_large = line.main.size > _LARGER * habits.size and round(line.main.size) in habits.heading_sizes
+    return is_large and not words.NOT_IN_CAPTION.search(plain(line.text))
 
 
 def _add_note(notes: list[Prose], line: Line, habits: _Habits) -> None:

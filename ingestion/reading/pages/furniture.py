@@ -10,7 +10,7 @@ from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import find_label
 
 _PAGE_NUMBER = re.compile(rf"{words.NAMED_PAGE_NUMBER}|\d{{1,4}}/\d{{1,4}}")
-_BARE_NUMBER = re.compile(r"[-–—·]?(?:(\d{1,4})|[ivx]{1,5}|[IVX]{1,5})[-–—·]?")
+_BARE_NUMBER = re.compile(r"[-–—·]?(?:(\d{1,5})|[ivx]{1,5}|[IVX]{1,5})[-–—·]?")
 _BROWSER_LINE = re.compile(
     r"(?:https?|file)://\S+?\d+/\d+$|about:blank|^\d{1,4}[/-]\d\d?[/-]\d{1,4},?(?:[上下]午)?\d\d?:\d\d"
 )
@@ -39,9 +39,19 @@ def remove_furniture(sheets: list[Sheet], body_size: float) -> None:
     found = _page_numbers(rows, len(sheets)) | _running(rows, len(sheets))
     found |= {row for row in rows if _is_evident(row, body_size)}
     found |= _in_same_slot(rows, found, len(sheets))
-    doomed = {piece for row in found for piece in row.pieces}
+    doomed = {piece for row in found for piece in (*row.pieces, *_beside_page_number(row, body_size))}
     for sheet in sheets:
         sheet.pieces = [piece for piece in sheet.pieces if piece not in doomed]
+
+
+def _beside_page_number(row: _EdgeRow, body_size: float) -> list[Piece]:
+    """Small print in the bottom margin, such as a letterhead's address."""
+    if row.at_top or row.inset > _MARGIN:
+        return []
+    top = row.pieces[0].top - 2 * row.size
+    return [
+        piece for piece in row.sheet.pieces if piece.top > top and piece.size < 0.85 * body_size and row.sheet.scanned
+    ]
 
 
 def _edge_rows(sheet: Sheet) -> list[_EdgeRow]:
@@ -53,7 +63,7 @@ def _edge_rows(sheet: Sheet) -> list[_EdgeRow]:
         top, bottom = spans[index]
         above = [end for start, end in spans if start < top]
         below = [start for start, _ in spans if start > top]
-        at_top = top + bottom < sheet.height and (len(below) > 0 or not above)
+        at_top = (len(above), top + bottom) < (len(below), sheet.height)
         gap = min(below, default=sheet.height) - bottom if at_top else top - max(above, default=0)
         inset = (top + bottom) / 2 / sheet.height
         text = "".join(plain("".join(piece.text for piece in rows[index])).split())
@@ -127,8 +137,13 @@ def _is_provision(row: _EdgeRow) -> bool:
 
 def _is_evident(row: _EdgeRow, body_size: float) -> bool:
     """Furniture that one page is enough to show."""
+    if any(_PAGE_NUMBER.fullmatch(piece.text) for piece in row.pieces) and row.inset < _MARGIN / 1.5:
+        return True
     if _PAGE_NUMBER.fullmatch(row.text):
         return row.depth < 2 and (row.inset < _WIDE_MARGIN or "/" not in row.text)
+    ends = {row.pieces[0].text, row.pieces[-1].text}
+    if len(row.pieces) > 1 and str(row.sheet.number) in ends and row.size < 0.95 * body_size and not row.depth:
+        return row.inset < _WIDE_MARGIN and row.gap > 1
     if row.depth or row.inset > _MARGIN:
         return False
     if _BROWSER_LINE.search(row.text) and row.size < body_size:

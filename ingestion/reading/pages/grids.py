@@ -176,7 +176,11 @@ def cell_text(lines: list[list[Piece]], width: float) -> list[Block]:
                 and _is_broken(ending, opening)
             ):
                 between = ""
-            if room < 3 or between == " " or ending[-1] in ",，、" or len(ending) <= 4:
+            is_listed = ending[-1] in "日元%。；" and (opening[0].isdecimal() or room >= 3)
+            is_field = room >= 3 and any(mark in ending + opening for mark in "：:□☑")
+            if between == " " or not (
+                is_listed or is_field or (room >= 3 and (ending[-1] + opening[0]).isascii() and ending[-1] != ",")
+            ):
                 prose.runs += [Run(between), *runs]
                 before = line
                 continue

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ingestion.reading.characters import plain
 from ingestion.reading.pages.columns import Column, in_columns
 from ingestion.reading.pages.sheet import Grid, Piece, Sheet, in_rows
+from ingestion.reading.structure.vocabulary import SENTENCE_END
 
 _NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹①-⑳*†]|\[\d+\]|\d{1,3}(?: |$|(?=[A-Z\u3400-\u9fff]))")
 
@@ -21,28 +23,17 @@ class Measure:
     scanned: bool
 
 
-@dataclass(slots=True)
 class Line:
-    pieces: list[Piece]
-    measure: Measure
-    is_note: bool = False
-
-    @property
-    def text(self) -> str:
-        return " ".join(piece.text for piece in self.pieces)
-
-    @property
-    def main(self) -> Piece:
-        return max(self.pieces, key=lambda piece: len(piece.text))
-
-    @property
-    def indent(self) -> float:
-        """In font sizes, as is `room`."""
-        return (self.pieces[0].left - self.measure.left) / self.main.size
-
-    @property
-    def room(self) -> float:
-        return (self.measure.right - self.pieces[-1].right) / self.main.size
+    def __init__(self, pieces: list[Piece], measure: Measure) -> None:
+        self.pieces = pieces
+        self.measure = measure
+        self.is_note = False
+        self.text = " ".join([piece.text for piece in pieces])
+        self.main = max(pieces, key=lambda piece: len(piece.text))
+        # What is left empty at its start and its end, in font sizes.
+        self.indent = (pieces[0].left - measure.left) / self.main.size
+        self.room = (measure.right - pieces[-1].right) / self.main.size
+        self.ends_sentence = SENTENCE_END.search(plain(self.text[-12:])) is not None
 
 
 def body_size(sheets: list[Sheet]) -> float:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ingestion.reading.characters import is_wide, plain
 from ingestion.reading.pages.imaging import Image, find_rules, lift_seals
 from ingestion.reading.pages.sheet import Face, Fragment, Glyph, Rectangle, Transform, share_within, trimmed
-from ingestion.reading.structure.vocabulary import DIGITS, UNITS
+from ingestion.reading.structure.vocabulary import DIGITS, HAN, UNITS
 
 Quad = NDArray[np.float32]
 Recognised = list[tuple[str, float, float]]  # a character, its confidence, and how far along the line it is
@@ -21,6 +21,7 @@ _PAGE_WIDTH = 595  # points
 _DETECTION_PIXELS = 1_500_000
 _SURE, _SURE_OF_FIGURE, _NOISE = 0.8, 0.95, 0.45
 _FIGURE = re.compile(rf"(?:\d[\d,.]*\d|[\d{''.join(DIGITS)}{''.join(UNITS)}万亿%‰])+")
+_BY_CHINESE = re.compile(rf"(?<=[{HAN}])[(),;:]|[(),;](?=[{HAN}])")
 _HAS_VALUE = re.compile(r"\d|[壹贰叁肆伍陆柒捌玖拾]")
 
 
@@ -135,11 +136,19 @@ def _doubts(crop: Image, line: Recognised) -> set[int]:
     return doubts
 
 
+def _respelled(text: str) -> str:
+    """OCR cannot tell wide punctuation from narrow. Its neighbours can."""
+    text = re.sub(r"(?<=\d)，(?=\d{3}(?!\d))", ",", text)
+    return _BY_CHINESE.sub(lambda mark: chr(ord(mark[0]) + 0xFEE0), text)
+
+
 def _fragments(crop: Image, quad: Quad, seals: list[Rectangle]) -> list[Fragment]:
     line = _recognise(crop)
     if not line or (len(line) < 3 and max(sure for _, sure, _ in line) < _NOISE):
         return []
     doubts = _doubts(crop, line)
+    spelling = _respelled("".join(character for character, _, _ in line))
+    line = [(character, sure, along) for character, (_, sure, along) in zip(spelling, line, strict=True)]
     height = _sides(quad)[1]
     middle, left, right = float(quad[:, 1].mean()), float(quad[[0, 3], 0].mean()), float(quad[[1, 2], 0].mean())
     centres = [left + along * (right - left) for _, _, along in line]

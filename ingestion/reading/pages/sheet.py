@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple, Protocol, TypeVar
 
 from ingestion.reading import boxes
@@ -150,13 +151,23 @@ P = TypeVar("P", bound=Placed)
 
 def packed(fragment: Fragment, page: int, to_image: Transform) -> Piece:
     runs = []
-    top, bottom = fragment.top, fragment.bottom
-    for marks, group in groupby(fragment.glyphs, key=lambda glyph: glyph[3]):
-        glyphs = list(group)
-        records = boxes.records(page, [to_image.rectangle((glyph[1], top, glyph[2], bottom)) for glyph in glyphs])
-        runs.append(Run("".join([glyph[0] for glyph in glyphs]), marks, page, records))
-    text = "".join(run.text for run in runs)
-    return Piece(runs, text, fragment.left, top, fragment.right, bottom, fragment.size)
+    a, b, c, d, e, f = to_image
+    # Of a character's corners, those that lie leftmost and topmost in the image, and their opposites.
+    low_x, high_x = sorted((c * fragment.top + e, c * fragment.bottom + e))
+    low_y, high_y = sorted((d * fragment.top + f, d * fragment.bottom + f))
+    for marks, group in groupby(fragment.glyphs, key=itemgetter(3)):
+        characters, lefts, rights, _ = zip(*group, strict=True)
+        (x0, x1), (y0, y1) = ((lefts, rights) if slope >= 0 else (rights, lefts) for slope in (a, b))
+        records = boxes.records(
+            page,
+            [a * side + low_x for side in x0],
+            [b * side + low_y for side in y0],
+            [a * side + high_x for side in x1],
+            [b * side + high_y for side in y1],
+        )
+        runs.append(Run("".join(characters), marks, page, records))
+    text = "".join([run.text for run in runs])
+    return Piece(runs, text, fragment.left, fragment.top, fragment.right, fragment.bottom, fragment.size)
 
 
 def trimmed(glyphs: list[Glyph]) -> list[Glyph]:

@@ -8,6 +8,7 @@ from ingestion.reading.pages.sheet import Piece
 from ingestion.reading.structure.labels import find_label
 
 FAR_APART = 1.5  # font sizes: separate cells or fields, not words
+_PUNCTUATION = frozenset("，。、；：？！（）《》“”‘’【】〔〕,.;:()")
 _BROKEN_FIGURE = re.compile(r"\d,\n\d{3}(?!\d)")
 
 
@@ -15,13 +16,11 @@ def needs_space(before: str, after: str, gap: float) -> bool:
     """`gap` is in font sizes. Typesetters put a little air between Chinese and digits, and it is no space."""
     if before.isspace() or after.isspace():
         return False
+    if before in "条章节编" and after not in _PUNCTUATION:
+        return gap > (0.4 if after.isdecimal() else 0.2)
     if is_wide(before + after):
-        return (
-            gap > (0.2 if before in "条章节编" else 0.6)
-            and before.isalnum()
-            and (after.isalnum() or before in "条章节编")
-        )
-    return gap > 0.14
+        return gap > 0.45 and before not in _PUNCTUATION and after not in _PUNCTUATION
+    return gap > (0.4 if after in ".,;" else 0.14)
 
 
 def across_line_end(before: str, after: str) -> str:

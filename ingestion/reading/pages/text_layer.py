@@ -46,7 +46,12 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
     to_fractions = Transform(1 / page.rect.width, 0, 0, 1 / page.rect.height)
     face = Face(width, height, to_upright.inverse().then(Transform(*page.rotation_matrix)).then(to_fractions))
     layer = TextLayer(face, read_drawings(page, to_upright, face))
-    _Collector(layer, to_upright, angle, _garbled_fonts(page, lines)).collect(lines)
+    drawn_fonts = _drawn_fonts(page)
+    for span in (span for line in lines for span in line["spans"] if span["font"] in drawn_fonts):
+        # Such glyphs paint themselves, and so are reported as unpainted.
+        span.update({} if span["char_flags"] & _PAINTED else {"char_flags": _PAINTED, "alpha": 255})
+    unmapped = {font for font, is_mapped in drawn_fonts.items() if not is_mapped}
+    _Collector(layer, to_upright, angle, _garbled_fonts(lines) | unmapped).collect(lines)
     return layer
 
 
@@ -64,22 +69,40 @@ def _main_direction(lines: list[Raw], rotation: int) -> int:
     return max(weights, key=weights.__getitem__, default=-rotation % 360)
 
 
-def _garbled_fonts(page: pymupdf.Page, lines: list[Raw]) -> set[str]:
+def _garbled_fonts(lines: list[Raw]) -> set[str]:
     texts = defaultdict(list)
     for line in lines:
         for span in line["spans"]:
             texts[span["font"]].append(span["text"])
-    fonts = {font for font, parts in texts.items() if garbling.is_garbled("".join(parts))}
-    for xref, _, kind, name, *_ in page.get_fonts():
-        # A Type 3 font draws pictures, and without a map its codes are only a guess at their meaning.
-        if kind == "Type3" and xref and page.parent.xref_get_key(xref, "ToUnicode")[0] == "null":
-            fonts |= {name, f"Type3 ({xref} 0 R)"}
-    return fonts
+    return {font for font, parts in texts.items() if garbling.is_garbled("".join(parts)[:400])}
+
+
+def _drawn_fonts(page: pymupdf.Page) -> dict[str, bool]:
+    """Type 3 fonts, and whether each has a map to Unicode. Without one, its codes are only a guess."""
+    return {
+        known_as: page.parent.xref_get_key(xref, "ToUnicode")[0] != "null"
+        for xref, _, kind, name, *_ in page.get_fonts()
+        if kind == "Type3" and xref
+        for known_as in (name, f"Type3 ({xref} 0 R)")
+    }
 
 
 def _lightness(span: Raw) -> float:
     red, green, blue = (span["color"] >> shift & 0xFF for shift in (16, 8, 0))
     return float(1 - (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255) * span["alpha"] / 255)
+
+
+@dataclass(slots=True)
+class _Printed:
+    """What is already on a baseline."""
+
+    right: float = -math.inf
+    glyphs: list[Glyph] = field(default_factory=list)
+
+    def has(self, character: str, left: float, right: float) -> bool:
+        """Bold is often faked by printing a character again a hair's breadth away."""
+        reach = min(0.4 * (right - left), 1.5)
+        return any(glyph[0] == character and abs(glyph[1] - left) < reach for glyph in reversed(self.glyphs))
 
 
 class _Collector:
@@ -88,7 +111,7 @@ class _Collector:
         self.to_upright = to_upright
         self.angle = angle
         self.garbled_fonts = garbled_fonts
-        self.printed: dict[tuple[str, int], list[tuple[float, float]]] = {}
+        self.baselines: dict[int, _Printed] = {}
 
     def collect(self, lines: list[Raw]) -> None:
         spans = [span for line in lines for span in line["spans"] if span["text"].strip()]
@@ -130,11 +153,13 @@ class _Collector:
         size = main["size"]
         x, y = main["origin"]
         baseline = self.to_upright.rectangle((x, y, x, y))[1]
+        nearby = (self.baselines.get(round(baseline) + step) for step in (0, -1, 1))
+        printed = next(filter(None, nearby), None) or self.baselines.setdefault(round(baseline), _Printed())
         groups: list[list[Glyph]] = [[]]
         garbled_from: list[float] = []
         for span in spans:
             is_garbled = span["font"] in self.garbled_fonts or garbling.has_undecoded(span["text"])
-            self._add_span(span, baseline, groups)
+            self._add_span(span, printed, groups)
             if is_garbled and span["text"].strip() and groups[-1]:
                 garbled_from.append(self.to_upright.rectangle(span["bbox"])[0])
                 garbled_from.append(self.to_upright.rectangle(span["bbox"])[2])
@@ -145,34 +170,22 @@ class _Collector:
             is_garbled = any(left < fragment.right and right > fragment.left for left, right in extents)
             (self.layer.garbled if is_garbled else self.layer.face.fragments).append(fragment)
 
-    def _add_span(self, span: Raw, baseline: float, groups: list[list[Glyph]]) -> None:
+    def _add_span(self, span: Raw, printed: _Printed, groups: list[list[Glyph]]) -> None:
         size, glyphs = span["size"], groups[-1]
         is_level = self.angle == 0
         for character, char in zip(span["text"], span["chars"], strict=True):
             left, _, right, _ = char["bbox"] if is_level else self.to_upright.rectangle(char["bbox"])
-            if char["synthetic"] or self._is_overprint(character, left, right, baseline):
+            if char["synthetic"] or (right < printed.right + 1.5 and printed.has(character, left, right)):
                 continue
-            if glyphs:
-                before = glyphs[-1]
-                gap = left - before[2]
-                if gap > _WIDE_GAP * size:
+            if glyphs and (gap := (left - glyphs[-1][2]) / size) > 0.14:
+                if gap > _WIDE_GAP:
                     groups.append(glyphs := [])
-                elif gap > 0.14 * size and needs_space(before[0], character, gap / size):
-                    glyphs.append((" ", before[2], left, ()))
-            glyphs.append((character, left, right, ()))
-
-    def _is_overprint(self, character: str, left: float, right: float, baseline: float) -> bool:
-        """Bold is often faked by printing a character again a hair's breadth away."""
-        reach = min(0.4 * (right - left), 1.5)
-        near = self.printed.setdefault((character, int(left + 1.5) >> 4), [])
-        for x, y in near:
-            if abs(x - left) < reach and abs(y - baseline) < 1.5:
-                return True
-        near.append((left, baseline))
-        for bucket in (int(left) >> 4, int(left + 3) >> 4):
-            if bucket != int(left + 1.5) >> 4:
-                self.printed.setdefault((character, bucket), []).append((left, baseline))
-        return False
+                elif needs_space(glyphs[-1][0], character, gap):
+                    glyphs.append((" ", glyphs[-1][2], left, ()))
+            glyphs.append(glyph := (character, left, right, ()))
+            printed.glyphs.append(glyph)
+            if right > printed.right:
+                printed.right = right
 
     def _add_sideways(self, lines: list[tuple[Raw, list[Raw]]]) -> None:
         """Text on its side is a column's heading within the body, and a printer's note in the margin."""
@@ -188,6 +201,8 @@ class _Collector:
 
 def _without_letter_spacing(glyphs: list[Glyph]) -> list[Glyph]:
     text = "".join([glyph[0] for glyph in glyphs])
+    if text.count(" ") < 3:
+        return glyphs
     spaced = {index for run in _LETTER_SPACED.finditer(text) for index in range(run.start() + 1, run.end(), 2)}
     kept = [glyph for index, glyph in enumerate(glyphs) if index not in spaced or text[index - 1] in "条章节"]
     return kept if spaced else glyphs

@@ -2,21 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
-from ingestion.reading.characters import plain, with_ideographs
+from ingestion.reading.characters import plain
 from ingestion.reading.numerals import chinese_numeral
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.contents import mark_contents
 from ingestion.reading.structure.definitions import find_definitions
-from ingestion.reading.structure.labels import is_caption
 from ingestion.reading.structure.paragraphs import Paragraph, find_paragraphs
-from ingestion.reading.structure.tree import Placement, Tree
 from ingestion.reading.structure.pipe_tables import pipe_rows
-from ingestion.reading.types import Chunk, Cue, Page, Reading, Row
+from ingestion.reading.structure.titles import citation_cues, mark_titles
+from ingestion.reading.structure.tree import Node, Placement, Tree
+from ingestion.reading.types import Chunk, ChunkKind, Cue, Page, Reading, Row
 
 LONGEST_CHUNK = 1500
-_TITLE_WITHIN = 12
 
 
 def read_text(text: str) -> Reading:
@@ -28,9 +26,9 @@ def cut(
     original: str, format: str, cues: Sequence[Cue] = (), rows: Sequence[Row] = (), pages: Sequence[Page] = ()
 ) -> Reading:
     text = plain(original)
-    paragraphs = find_paragraphs(text, [*cues, *_citation_line(text)], rows, bool(pages))
+    paragraphs = find_paragraphs(text, [*cues, *citation_cues(text)], rows, bool(pages))
     mark_contents(text, paragraphs)
-    title = _mark_title(original, text, paragraphs)
+    title = mark_titles(original, text, paragraphs, bool(pages))
     tree = Tree(original, text, paragraphs)
     placements = [tree.place(index) for index in range(len(paragraphs))]
     chunks = tuple(_chunks(text, paragraphs, placements, pages))
@@ -38,69 +36,44 @@ def cut(
     return Reading(original, title, format, chunks, tuple(pages), definitions=definitions, cues=tuple(cues))
 
 
-def _citation_line(text: str) -> list[Cue]:
-    """An excerpt often opens with the law's name and the article's number run together."""
-    first_line = text[:200].lstrip().partition("\n")[0].rstrip()
-    match = words.TITLED_ARTICLE.match(first_line)
-    if not match or words.REFERENCE_LEAD.match(first_line[:2]):
-        return []
-    return [Cue(text.index(first_line) + match.end(), "article")]
-
-
-def _mark_title(original: str, text: str, paragraphs: list[Paragraph]) -> str:
-    """The opening caption that names a kind of document, or else the first line if it is a caption."""
-    candidates = []
-    for paragraph in paragraphs[:_TITLE_WITHIN]:
-        line = text[paragraph.start : paragraph.end]
-        if (paragraph.label and paragraph.label.rank != 0) or "contents" in paragraph.cues:
-            break
-        named = len(line) <= 100 and words.TITLE.search(line) and not words.NOT_IN_CAPTION.search(line)
-        if not paragraph.row and not paragraph.label and (is_caption(line) or (named and not line.isascii())):
-            candidates.append((not named, paragraph.start, paragraph))
-    unnamed, _, title = min(candidates, default=(True, 0, None))
-    if title is None or (unnamed and title is not paragraphs[0] and "heading" not in title.cues):
-        return ""
-    wording = text[title.start : title.end]
-    for paragraph in paragraphs:
-        if paragraph.end - paragraph.start == len(wording) and text.startswith(wording, paragraph.start):
-            paragraph.cues["title"] = 0
-    name = " ".join(with_ideographs(original[title.start : title.end]).split())
-    return name[1:-1] if name.startswith("《") and name.endswith("》") else name
-
-
 def _chunks(
     text: str, paragraphs: list[Paragraph], placements: list[Placement], pages: Sequence[Page]
 ) -> Iterator[Chunk]:
     filled = [page for page in pages if page.end > page.start]
     page_starts = [page.start for page in filled]
-    last_chunk: list[int] = []  # of each paragraph; a long one is cut into several
+    last_chunks: list[int] = []  # of each paragraph; a long one is cut into several
     row_chunks: dict[int | None, int] = {}
-    provision, owner = -1, object()
-    for index, (paragraph, placement) in enumerate(zip(paragraphs, placements, strict=True)):
-        article = next((node for node in reversed(placement.ancestors) if node.role == "article"), None)
-        lead_in = None if placement.lead_in is None else last_chunk[placement.lead_in]
-        count = last_chunk[-1] + 1 if last_chunk else 0
+    for index, (paragraph, placement, provision) in enumerate(
+        zip(paragraphs, placements, _provisions(paragraphs, placements), strict=True)
+    ):
+        first = last_chunks[-1] + 1 if last_chunks else 0
+        lead_in = None if placement.lead_in is None else last_chunks[placement.lead_in]
         if paragraph.row:
-            row_chunks[paragraph.start] = count
+            row_chunks[paragraph.start] = first
             lead_in = row_chunks.get(paragraph.row.header, lead_in)
-        if article is not owner and (article or owner or lead_in is None):
-            provision += 1
-        elif article is None and lead_in is None:
-            provision += 1
-        owner = article
         kind, path = _kind(index, paragraph, placement), _path(placement)
-        for start, end in _pieces(text, paragraph):
+        article = placement.article.name if placement.article else None
+        cells = paragraph.row.cells if paragraph.row else ()
+        pieces = list(_pieces(text, paragraph))
+        for start, end in pieces:
             page = filled[max(0, bisect_right(page_starts, start) - 1)].number if filled else None
-            cells = paragraph.row.cells if paragraph.row else ()
-            label = article.name if article else None
-            yield Chunk(start, end, kind, page, path, label, provision, lead_in, cells, placement.paragraph)
-            count += 1
-        last_chunk.append(count - 1)
+            yield Chunk(start, end, kind, page, path, article, provision, lead_in, cells, placement.paragraph)
+        last_chunks.append(first + len(pieces) - 1)
 
 
-def _kind(
-    index: int, paragraph: Paragraph, placement: Placement
-) -> Literal["paragraph", "item", "heading", "row", "contents", "note"]:
+def _provisions(paragraphs: list[Paragraph], placements: list[Placement]) -> list[int]:
+    """One number for each article. Outside articles, a paragraph with its items, or a table, is a provision."""
+    numbers: dict[Node | int, int] = {}
+    owners: list[Node | int] = []
+    for index, placement in enumerate(placements):
+        row = paragraphs[index].row
+        holder = index - 1 if row and row.header is not None else placement.lead_in
+        stands_alone = holder is None or placements[holder].article is not None
+        owners.append(placement.article or (index if holder is None or stands_alone else owners[holder]))
+    return [numbers.setdefault(owner, len(numbers)) for owner in owners]
+
+
+def _kind(index: int, paragraph: Paragraph, placement: Placement) -> ChunkKind:
     if "contents" in paragraph.cues:
         return "contents"
     if paragraph.row:

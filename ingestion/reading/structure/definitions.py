@@ -8,9 +8,10 @@ from ingestion.reading.types import Chunk, Definition
 
 _ROLE = re.compile(rf"(?:{words.ROLES}|(?i:{words.ENGLISH_ROLES}))")
 _ROLE_FIELD = re.compile(
-    rf"(?:^|(?<=[\s|;,。]))(?P<role>{_ROLE.pattern})(?:名称|全称)? ?(?P<aliases>(?:\([^()\n]{{1,30}}\) ?){{0,2}})"
-    r"(?:名称|全称)?(?::[ |]*| \| )"
+    rf"(?:^|(?<=[\s|;,。]))(?P<role>{_ROLE.pattern}|(?P<other>[{words.HAN}]{{2,8}}?))(?:名称|全称)? ?"
+    r"(?P<aliases>(?:\([^()\n]{1,30}\) ?){0,2})(?:名称|全称)?(?::[ |]*| \| )"
 )
+_ALIAS = re.compile(rf"{_ROLE.pattern}|(?<=[(/、])[{words.HAN}]{{1,5}}(?:[方商]|单位|(?<!自然|.法)人)(?=[)/、])")
 _NAME_END = re.compile(rf"[\n\t|;。]|(?<=[{words.HAN}])[ ,]| {{2}}|\((?:以下|下称|简称|盖章|签|公章|here|the )")
 _QUOTED = re.compile(r"[“\"「‘]([^“”\"「」‘\n]{1,60}?)[,.]?[”\"」’](?![a-z])")
 _ZH_SHORT_NAME = re.compile(r"\((?:以下|下文|下)?(?:[简统合]称|称)为?[:,]? ?(?P<names>[^()\n]{1,40})\)")
@@ -36,7 +37,8 @@ def find_definitions(original: str, text: str, chunks: Sequence[Chunk]) -> tuple
         passage, written = text[chunk.start : chunk.end], original[chunk.start : chunk.end]
         for spans, is_party in _definitions_in(passage):
             names = tuple(dict.fromkeys(" ".join(written[start:end].split()) for start, end in spans))
-            found.setdefault(frozenset(names), Definition(names, is_party, chunk.start, chunk.end))
+            if names := tuple(name for name in names if any(map(str.isalnum, name))):
+                found.setdefault(frozenset(names), Definition(names, is_party, chunk.start, chunk.end))
     return tuple(found.values())
 
 
@@ -66,13 +68,18 @@ def _with_party_flag(passage: str, spans: list[Span]) -> tuple[list[Span], bool]
 
 
 def _party_field(passage: str, match: re.Match[str]) -> list[Span]:
-    """出租人（甲方）：某某公司"""
-    spans = [match.span("role")]
-    spans += [alias.span() for alias in _ROLE.finditer(passage, *match.span("aliases"))]
+    """出租人（甲方）：某某公司. Any other word is a role if a known one explains it, or it names a company."""
+    aliases = [alias.span() for alias in _ALIAS.finditer(passage, *match.span("aliases"))]
     limit = min(len(passage), match.end() + 100)
     stop = _NAME_END.search(passage, match.end(), limit)
     name = passage[match.end() : stop.start() if stop else limit].rstrip()
-    is_name = len(name) <= 4 or words.COMPANY.search(name) or _EN_NAME.fullmatch(name)
+    is_company = words.COMPANY.search(name) is not None
+    if match["other"] and not _ROLE.search(match["aliases"]):
+        opens_line = not match.start() and ":" in match[0]
+        if not (is_company and opens_line) or words.NOT_A_ROLE.search(match["other"]):
+            return []
+    spans = [match.span("role"), *aliases]
+    is_name = is_company or len(name) <= 4 or _EN_NAME.fullmatch(name)
     if is_name and not _NOT_A_NAME.search(name) and not _ROLE.match(name):
         spans.append((match.end(), match.end() + len(name)))
     return spans
@@ -81,11 +88,19 @@ def _party_field(passage: str, match: re.Match[str]) -> list[Span]:
 def _chinese_short_name(passage: str, match: re.Match[str]) -> list[Span]:
     """某某公司（以下简称“甲方”）"""
     spans = [quoted.span(1) for quoted in _QUOTED.finditer(passage, *match.span("names"))] or [match.span("names")]
+    if len(spans) == 1 and (either := passage.find("或", *spans[0])) > spans[0][0]:
+        spans = [(spans[0][0], either), (either + 1, spans[0][1])]
     end = len(passage[: match.start()].rstrip())
     if passage[:end].endswith("》"):
         return [*spans, (passage.rfind("《", 0, end) + 1, end - 1)]
     company = words.COMPANY.search(passage, max(0, end - 44), end)
-    if company and company.end() == end and len(spans) == 1 and "合称" not in match[0] and "统称" not in match[0]:
+    if (
+        company
+        and company.end() == end
+        and (len(spans) == 1 or "或" in match[0])
+        and "合称" not in match[0]
+        and "统称" not in match[0]
+    ):
         before = words.BEFORE_NAME.match(passage, company.start(), end - 2)
         spans.append((before.end() if before else company.start(), end))
     return spans

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ingestion.reading.characters import is_wide, plain
 from ingestion.reading.structure import vocabulary as words
 
-_PATTERNS = {style: re.compile(pattern) for style, pattern in words.LABELS.items()}
 _ANY_LABEL = re.compile(
     "|".join(f"({re.sub(r'[(][?]P<[a-z]+>', '(?:', pattern)})" for pattern in words.LABELS.values())
 )
@@ -56,8 +56,8 @@ def find_label(text: str, start: int, end: int) -> Label | None:
     if not found or not found.lastindex:
         return None
     style = _STYLES[found.lastindex - 1]
-    match = _PATTERNS[style].match(text, start, end)
-    if not match or (style == "1.1" and words.QUANTITY_TAIL.match(text, match.end(), end)):
+    match = _pattern(style).match(text, start, end)
+    if not match or (style in ("1.1", "1") and words.QUANTITY_TAIL.match(text, match.end(), end)):
         return None
     if style in LETTERED:
         letters = match["number"].lower()
@@ -78,6 +78,11 @@ def is_caption(text: str) -> bool:
     return all(word[0].isupper() for word in major[: 1 if len(major) <= 3 else None])
 
 
+@cache
+def _pattern(style: str) -> re.Pattern[str]:
+    return re.compile(words.LABELS[style])
+
+
 def _number(match: re.Match[str]) -> ArticleNumber:
     groups = match.groupdict()
     parts = tuple(_value(part) for part in re.split("[.-]", groups.get("number") or "0"))
@@ -86,6 +91,7 @@ def _number(match: re.Match[str]) -> ArticleNumber:
     return ArticleNumber(parts, int(insertion, 36) - 9 if is_letter else _value(insertion))
 
 
+@lru_cache(maxsize=4096)
 def _value(numeral: str) -> int:
     numeral = numeral.replace(" ", "").lower()
     if numeral.isdecimal():

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ingestion.reading.characters import is_wide
 from ingestion.reading.structure import vocabulary as words
@@ -12,7 +12,7 @@ from ingestion.reading.types import Cue, Row
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _INSERTION = re.compile(r"之 ?[一二三四五六七八九十]")
-_OWN_PARAGRAPH = frozenset({"heading", "note", "contents", "split", "article"})
+_OWN_PARAGRAPH = frozenset({"title", "heading", "note", "contents", "split", "article"})
 _FULL_LINE = 0.8
 _WIDEST_WRAP = 135
 
@@ -43,7 +43,7 @@ def _lines(text: str, cues: Sequence[Cue], rows: Sequence[Row]) -> list[Paragrap
     position = 0
     splits = sorted(
         {cue.start for cue in cues if cue.kind in ("split", "article")}
-        | {match.end() for match in words.INLINE_LABEL.finditer(text)}
+        | {match.end() for pattern in (words.INLINE_LABEL, words.RUN_ON_DIVISION) for match in pattern.finditer(text)}
     )
     for row in rows:
         lines += _prose_lines(text, position, row.start, splits)
@@ -88,16 +88,18 @@ class _Joiner:
         self.paragraphs: list[Paragraph] = []
         self.last_line = ""
         self.wrapped = False
+        self.leaves_blank_lines = text.count("\n\n") > 0.1 * text.count("\n")
         self.latest: dict[str, ArticleNumber] = {}
 
     def add(self, line: Paragraph) -> None:
         previous = self.paragraphs[-1] if self.paragraphs else None
         self.wrapped = "wrapped" in line.cues
-        if not line.row and "not_article" not in line.cues:
-            line.label = find_label(self.text, line.start, line.end)
-        if line.label and self._is_reference(line.label, line, previous):
-            line.label = None
-        if previous and self._continues(previous, line):
+        label = None if line.row or "not_article" in line.cues else find_label(self.text, line.start, line.end)
+        if label and label.style == "1":
+            label = self._bare_number(label, line, previous)
+        is_reference = label is not None and self._is_reference(label, line, previous)
+        line.label = None if is_reference else label
+        if previous and self._continues(previous, line, is_reference):
             previous.end = line.end
             if previous.label and _INSERTION.match(self.text, line.start):
                 previous.label = find_label(self.text, previous.start, previous.end)
@@ -106,6 +108,18 @@ class _Joiner:
         if label := self.paragraphs[-1].label:
             self.latest[label.style] = label.number
         self.last_line = self.text[line.start : line.end]
+
+    def _bare_number(self, label: Label, line: Paragraph, previous: Paragraph | None) -> Label | None:
+        """A number with no stop after it is a label only in its turn: 1 Scope, 2 Terms."""
+        latest = self.latest.get("1.")
+        opens = label.number.parts == (1,) and is_caption(self.text[label.end : line.end])
+        runs_on = previous and self._is_unfinished(previous) and (self._was_full() or self._is_open_ended())
+        return (
+            replace(label, style="1.") if (opens or (latest and label.number.follows(latest))) and not runs_on else None
+        )
+
+    def _is_open_ended(self) -> bool:
+        return words.OPEN_ENDED.search(self.last_line[-12:]) is not None
 
     def _is_reference(self, label: Label, line: Paragraph, previous: Paragraph | None) -> bool:
         if "join" in line.cues:
@@ -118,12 +132,14 @@ class _Joiner:
         announced = mid_sentence and words.REFERENCE_LEAD.search(self.last_line[-14:]) is not None
         if label.rank is None:
             return self._is_figure(label, line, in_sequence, announced) if mid_sentence else False
+        if label.rank == 0 and not is_caption(text[label.end : line.end].replace(":", "")):
+            return True
         if words.CERTAIN_REFERENCE_TAIL.match(text, label.end, line.end):
-            return not (in_sequence and not mid_sentence and text.startswith(" 所", label.end))
-        set_off = label.end == line.end or text[label.end] in " \t【:、.-–—"
+            return not (text.startswith(" 所", label.end) and not announced)
+        set_off = label.end == line.end or text[label.end] in " \t【】:、.-–—"
         likely = words.LIKELY_REFERENCE_TAIL.match(text, label.end, line.end) is not None
         if not is_wide(text[line.start]):
-            runs_on = mid_sentence and words.OPEN_ENDED.search(self.last_line[-12:]) is not None
+            runs_on = mid_sentence and self._is_open_ended()
             return runs_on or (likely and (mid_sentence or text[label.end] != "."))
         if set_off:
             return announced and not in_sequence
@@ -138,7 +154,7 @@ class _Joiner:
         last_word = self.last_line[-12:].rpartition(" ")[2].lower().rpartition("-")[2]
         if label.style == "(1)" and (last_word in words.ENGLISH_NUMBERS or last_word.endswith("ty")):
             return True
-        if announced and not self.last_line.endswith("》"):
+        if announced and not is_wide(self.last_line[-1]):
             return True
         if label.style == "•" or not self._was_full():
             return False
@@ -150,7 +166,11 @@ class _Joiner:
         return lower or not (in_sequence or label.number.parts[-1] == 1 or label.roman)
 
     def _is_unfinished(self, paragraph: Paragraph) -> bool:
-        if paragraph.row or "heading" in paragraph.cues or words.SENTENCE_END.search(self.last_line[-12:]):
+        if (
+            paragraph.row
+            or paragraph.cues.keys() & {"title", "heading"}
+            or words.SENTENCE_END.search(self.last_line[-12:])
+        ):
             return False
         if words.PAGE_REFERENCE.search(self.last_line[-24:]):
             return False
@@ -163,7 +183,7 @@ class _Joiner:
     def _was_full(self) -> bool:
         return self.wrapped or (self.wrap_width is not None and _width(self.last_line) >= _FULL_LINE * self.wrap_width)
 
-    def _continues(self, previous: Paragraph, line: Paragraph) -> bool:
+    def _continues(self, previous: Paragraph, line: Paragraph, is_reference: bool) -> bool:
         if previous.row or line.row:
             return False
         if "join" in line.cues:
@@ -180,20 +200,33 @@ class _Joiner:
         if not self._is_unfinished(previous):
             wraps = self._was_full() and adjacent and not is_wide(opening) and not previous.cues
             return wraps and not words.PAGE_REFERENCE.search(self.last_line[-24:])
+        if is_reference and not words.FILING.match(opening) and not self._is_captioned(previous):
+            return True
         return self._finishes_sentence(previous, opening, adjacent)
 
+    def _is_captioned(self, paragraph: Paragraph) -> bool:
+        if paragraph.end - paragraph.start > 130 or words.REFERENCE_LEAD.search(self.last_line[-14:]):
+            return False
+        body = paragraph.body(self.text)
+        return is_caption(body) and (body.endswith("】") or not words.OBLIGES.search(body))
+
     def _finishes_sentence(self, previous: Paragraph, opening: str, adjacent: bool) -> bool:
-        ending = self.last_line[-14:]
         if words.FIELD.match(opening) and not self._was_full():
             return False
-        if opening[0].islower() or words.OPEN_ENDED.search(ending):
+        if opening[0].islower() or self._is_open_ended():
             return True
-        if words.REFERENCE_LEAD.search(ending) and opening[0] in "第0123456789(":
+        if self.wrap_width and self.leaves_blank_lines and adjacent and not previous.label and not is_wide(opening):
             return True
-        if previous.end - previous.start < 130 and is_caption(previous.body(self.text)):
+        if self._is_captioned(previous):
             return self._was_full() and adjacent and (is_wide(opening) or self.last_line.isupper())
         if self._was_full():
             return adjacent or not is_caption(opening)
         if words.FIELD.match(self.last_line) or is_caption(opening):
             return False
-        return _width(self.last_line) >= 50 and ("," in self.last_line or not is_wide(ending))
+        if previous.label and previous.label.style in ("一、", "(一)") and len(opening) > 40:
+            return False  # a long heading, and the paragraph under it
+        if is_wide(self.last_line[-4:]):
+            return bool(words.OBLIGES.search(self.last_line)) or (
+                _width(self.last_line) >= 50 and "," in self.last_line
+            )
+        return _width(self.last_line) >= 50 and (adjacent or not previous.label)

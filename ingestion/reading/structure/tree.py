@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ingestion.reading.characters import with_ideographs
+from ingestion.reading.characters import is_wide, with_ideographs
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import LETTERED, ArticleNumber, Label, is_caption
 from ingestion.reading.structure.paragraphs import Paragraph
@@ -30,6 +30,7 @@ class Node:
     lead_in: int | None = None
     paragraphs: int = 0
     has_content: bool = False
+    siblings_have_bodies: bool = False
 
 
 @dataclass(slots=True)
@@ -37,6 +38,7 @@ class Placement:
     ancestors: tuple[Node, ...] = ()
     lead_in: int | None = None
     paragraph: int = 0
+    article: Node | None = None
 
 
 @dataclass
@@ -50,6 +52,7 @@ class Tree:
         body = [p for p in self.paragraphs if not p.cues.keys() & {"contents", "note"}]
         styles = {p.label.style for p in body if p.label}
         self.article_style = next((style for style in ("条", "§") if style in styles), None)
+        self.latest, self.latest_index = Placement(), -1
         self.next_labelled: list[int | None] = []
         following = None
         for index in reversed(range(len(self.paragraphs))):
@@ -59,6 +62,10 @@ class Tree:
 
     def place(self, index: int) -> Placement:
         paragraph = self.paragraphs[index]
+        if "title" in paragraph.cues:
+            self._close_document(index)
+        if paragraph.cues.get("note") and self.stack:
+            return replace(self.latest, lead_in=None)
         if paragraph.cues.keys() & {"contents", "note", "title"}:
             return Placement()
         node = self._open(index)
@@ -66,28 +73,35 @@ class Tree:
             self._close_lists(index)
         for ancestor in self.stack:
             ancestor.has_content = True
-        lead_in = node.lead_in if node else self._introduction(index)
+        lead_in = node.lead_in if node else self._shared_introduction(index)
         if node:
             self.stack.append(node)
-        if not self.stack:
-            return Placement(lead_in=lead_in)
-        top = self.stack[-1]
-        if not paragraph.row:
-            top.last = index
-            top.paragraphs += not (node and node.captioned)
+        if self.stack and not paragraph.row:
+            self.stack[-1].last = index
+            self.stack[-1].paragraphs += not (node and node.captioned)
         article = next((node for node in reversed(self.stack) if node.role == "article"), None)
-        return Placement(tuple(self.stack), lead_in, article.paragraphs if article else 0)
+        self.latest = Placement(tuple(self.stack), lead_in, article.paragraphs if article else 0, article)
+        self.latest_index = index
+        return self.latest
+
+    def _close_document(self, index: int) -> None:
+        """A title begins a new document, unless it is a running head left in the middle of one."""
+        following = self._label_after(index)
+        if following is None or following.rank is not None or following.number.parts == (1,):
+            self.stack.clear()
 
     def _open(self, index: int) -> Node | None:
         paragraph = self.paragraphs[index]
         label = paragraph.label
         if label is None:
             return self._open_unnumbered(index)
+        if label.rank == 0 and self._is_mention_of_annex(index):
+            return None
         style, number = self._reading_of(label, index)
-        written = "".join(self.original[paragraph.start : label.end].split()) if style == "条" else None
-        name = _tidy(written or self.original[paragraph.start : label.end])
+        written = self.original[paragraph.start : label.end]
+        name = "•" if style == "•" else _tidy("".join(written.split()) if style == "条" else written)
         body = paragraph.body(self.text)
-        captioned = is_caption(body) and (label.rank is not None or not body.endswith((".", ":")) or body.istitle())
+        captioned = _is_captioned(body, style) or ("heading" in paragraph.cues and len(body) < 80 and body[-1:] != "。")
         node = Node("item", style, number, name, index, index, captioned, label.rank)
         node.level = paragraph.cues.get("heading", 0)
         if label.rank is not None:
@@ -165,9 +179,10 @@ class Tree:
             sibling = self.stack[at]
             restarts = node.number.parts[-1] == 1 and sibling.style == node.style
             node.lead_in = self._introduction(index) if restarts else sibling.lead_in
+            node.siblings_have_bodies = sibling.siblings_have_bodies or sibling.last != sibling.first
             del self.stack[at:]
         elif self._introduction(index) is not None:
-            node.lead_in = index - 1
+            node.lead_in = self.latest_index
         elif self.stack and self.stack[-1].role != "division" and node.style != "1.1":
             parent = self.stack[-1]
             node.lead_in = parent.last if parent.paragraphs else None
@@ -231,10 +246,30 @@ class Tree:
         return None if following is None else self.paragraphs[following].label
 
     def _introduction(self, index: int) -> int | None:
-        if not index:
+        """The paragraph before, if it ends in a colon."""
+        if self.latest_index < 0:
             return None
-        before = self.paragraphs[index - 1]
-        return index - 1 if words.LEADS_IN.search(self.text, max(before.start, before.end - 12), before.end) else None
+        before = self.paragraphs[self.latest_index]
+        return self.latest_index if self._ends_with(words.LEADS_IN, before) else None
+
+    def _shared_introduction(self, index: int) -> int | None:
+        """Unnumbered items, parted by semicolons, and a table's rows all hang from one lead-in."""
+        before = self.paragraphs[self.latest_index]
+        if before.row and self.paragraphs[index].row:
+            return self.latest.lead_in
+        if not before.label and self.latest.lead_in is not None and self._ends_with(words.GOES_ON, before):
+            return self.latest.lead_in
+        return self._introduction(index)
+
+    def _ends_with(self, pattern: re.Pattern[str], paragraph: Paragraph) -> bool:
+        return pattern.search(self.text, max(paragraph.start, paragraph.end - 12), paragraph.end) is not None
+
+    def _is_mention_of_annex(self, index: int) -> bool:
+        """An article may list the annexes, and the articles go on after it."""
+        article = next((node for node in self.stack if node.style == "条"), None)
+        following = (p.label for p in self.paragraphs[index + 1 : index + 40] if p.label and p.label.style == "条")
+        label = next(following, None)
+        return article is not None and label is not None and label.number.follows(article.number)
 
     def _close_lists(self, index: int) -> None:
         """An unnumbered paragraph after a list belongs to whatever holds the list."""
@@ -246,9 +281,26 @@ class Tree:
         following = self._label_after(index)
         while self.stack and (top := self.stack[-1]).role == "item":
             goes_on = following and following.style == top.style and following.number.follows(top.number)
-            if goes_on or top.captioned or top.last != top.first or top.lead_in is None:
+            has_body = top.captioned or top.siblings_have_bodies or top.last != top.first
+            is_listed = top.lead_in is not None and (
+                self._ends_with(words.LEADS_IN, self.paragraphs[top.lead_in]) or self.stack[-2:][0].style == "条"
+            )
+            if goes_on or (top.style != "•" and (has_body or not is_listed)):
                 break
             self.stack.pop()
+
+
+def _is_captioned(body: str, style: str) -> bool:
+    """Whether the words after a label only name the provision."""
+    body = body.strip()
+    if body.endswith(":") and (style == "条" or words.OBLIGES.search(body)):
+        return False
+    if is_wide(body):
+        return is_caption(body) and not body.endswith(":")
+    if body.endswith((".", ":")):
+        return is_caption(body) and all(word[0].isupper() for word in body.split() if len(word) > 4)
+    is_short = len(body.split()) <= 12 and not words.OBLIGES.search(body) and not re.search(r"[.;:]", body[1:])
+    return is_caption(body) or (is_short and style in ("article", "§", "section"))
 
 
 def _tidy(name: str) -> str:

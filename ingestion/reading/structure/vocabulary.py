@@ -21,6 +21,7 @@ ENGLISH_ORDINALS = (
 _NUMERAL = f"[{''.join(DIGITS)}{''.join(UNITS)}]"
 _SMALL = "[一二三四五六七八九十]{1,3}"
 _ZH_NUMBER = rf"(?:{_NUMERAL}(?: ?{_NUMERAL}){{0,9}}|\d{{1,4}}(?:\.\d{{1,3}}){{0,4}})"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6},? \d|[年月日天个份名人次件台套项号时分]"
 _DOTTED = r"\d{1,4}(?:[.-]\d{1,4}){0,4}"
 _EN_NUMBER = rf"(?:{_DOTTED}|[IVXLC]{{1,7}}|(?i:{'|'.join(ENGLISH_NUMBERS)}))"
 _ARTICLE = rf"第 {{0,3}}(?P<number>{_ZH_NUMBER}) {{0,3}}条(?:\s{{0,4}}之\s?(?P<insertion>{_SMALL}|\d\d?))?"
@@ -36,12 +37,13 @@ LABELS = {
     rf" +(?P<number>{_EN_NUMBER}|[A-Z])(?=$|[\s:.–—-])",
     "§": rf"§ {{0,2}}(?P<number>{_DOTTED})(?P<insertion>[a-z])?(?!\w)",
     "article": rf"(?:ARTICLE|Article) +(?P<number>{_EN_NUMBER})(?P<insertion>[A-Za-z])?(?![A-Za-z\d])",
-    "section": rf"(?:SECTION|Section|SEC\.|Sec\.|CLAUSE|Clause) +(?P<number>{_EN_NUMBER})"
+    "section": rf"(?:SECTION|Section|SEC\.|Sec\.|CLAUSE|Clause|RULE|Rule|REGULATION|Regulation) +(?P<number>{_EN_NUMBER})"
     r"(?P<insertion>[A-Za-z])?(?![A-Za-z\d])",
-    "一、": rf"(?P<number>{_SMALL}) ?[、.]",
+    "一、": rf"(?P<number>{_SMALL}) ?(?:、|\.(?!\d))",
     "(一)": rf"\( ?(?P<number>{_SMALL}) ?\)",
     "1.1": rf"(?P<number>[1-9]\d?(?:\.\d\d?){{1,4}})(?=\.?(?:\s|$)|[、【\"“{HAN}]|[A-Z][a-z])",
     "1.": r"(?P<number>\d{1,3}) ?(?:、|\.(?!\d)|\.(?=\d{4}年))",
+    "1": rf"(?P<number>[1-9]\d?)(?=[ \t]+(?!{_MONTH})[A-Z{HAN}])",
     "(1)": r"\( ?(?P<number>\d{1,2}) ?\)",
     "1)": r"(?P<number>\d{1,2})\)",
     "①": r"(?P<number>[①-⑳])",
@@ -62,7 +64,7 @@ RANKS = {
 REFERENCES = (
     re.compile(_ARTICLE),
     re.compile(
-        rf"(?:§§?|\b(?i:articles?|art\.|sections?|sec\.|clauses?|paragraphs?)) *(?P<number>{_EN_NUMBER})"
+        rf"(?:§§?|\b(?i:articles?|art\.|sections?|sec\.|clauses?|paragraphs?|rules?|regulations?)) *(?P<number>{_EN_NUMBER})"
         r"(?P<insertion>[A-Za-z])?(?![A-Za-z\d])"
     ),
     re.compile(rf"^\s*(?P<number>{_DOTTED}|{_SMALL}|[IVXLC]{{1,7}})(?:[.、]|\s|\(|$)"),
@@ -89,12 +91,20 @@ OPEN_ENDED = re.compile(
     r"(?:[,、(“《]|[a-z]-|\b(?:of|the|an?|and|or|to|in|by|for|with|that|any|such|as|at|on|from|not|shall|under))$"
 )
 SENTENCE_BREAK = re.compile(
-    r"[。!?][”’)」]*\s*|(?<=[a-z)]{2})(?<!\bNo)(?<!Inc)(?<!Ltd)(?<!Corp)(?<!Sec)(?<!Mrs)\.[”\")]*\s+(?=[A-Z“\"])"
+    r"[。!?][”’)」]*\s*|(?<=[a-z)]{2})(?<!\b[A-Z][a-z]{2})(?<!Corp)(?<!Stat)\.[”\")]*\s+(?=[A-Z“\"](?!\.))"
 )
 INLINE_LABEL = re.compile(
     rf"。[”)]?\s*(?=第{_NUMERAL}+[条章节](?:之{_SMALL})?[ 【]|{_SMALL}、(?!{_NUMERAL})|\({_SMALL}\))"
+    r"|\.(?<=[a-z)”\"]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)[”\"]? +"
+    r"(?=(?:(?:Section|SECTION) )?[1-9]\d?(?:(?:\.\d\d?){1,3}\.?|\.) +(?:[A-Z]{3}|[A-Z][\w ,;/&’'-]{2,60}[a-z][.:] ))"
+    r"|WITNESSETH:? +(?=1\. )"
+)
+# Text that lost its line breaks runs a division's caption into what comes next.
+RUN_ON_DIVISION = re.compile(
+    rf"第{_NUMERAL}+(?:分?编|[章节]) +[{HAN}、 ]{{2,30}}? *(?=第{_NUMERAL}+(?:分?编|[章节条]) )"
 )
 LEADS_IN = re.compile(r"(?::[-–—]?|[—–]|如下。?|\bas follows\.?)$")
+GOES_ON = re.compile(r";(?: +(?:and|or))?$")
 AGREES_TO_ALL = re.compile(
     r"(?i:\bagree[sd]?(?: [a-z, ]{0,40})?(?:as follows)?[:.]-?$|^whereas:$)|(?:达成|订立|签订)[^,。]{0,12}[:。]$"
 )
@@ -104,14 +114,24 @@ MINOR_WORDS = frozenset("a an and as at be by for from in not of on or the to up
 
 CONTENTS_TITLE = re.compile(r"(?:目 *[录次]|(?i:(?:table +of +)?contents|index)):?$")
 PAGE_REFERENCE = re.compile(r"(?:(?:[.·…_] ?){4}|……|\t) *[(-]? ?(?:\d{1,4}|[ivx]{1,5}) ?[)-]?$")
-UNNUMBERED_DIVISION = re.compile(r"(?:附 *则|序 *言|总 *则|分 *则)$")
-CLOSING = re.compile(r"\(?(?:以下|本页)无正文|IN WITNESS WHEREOF|In [Ww]itness [Ww]hereof")
+UNNUMBERED_DIVISION = re.compile(rf"(?:附 *则|序 *言|总 *则|分 *则|[{HAN}]{{2,4}}(?<![主改汇选简新续])编)$")
+CLOSING = re.compile(
+    r"\(?(?:以下|本页)[^。\n]{0,12}无正文|\(下接签[署字章]页|IN WITNESS WHEREOF|In [Ww]itness [Ww]hereof"
+)
+OBLIGES = re.compile(r"应当|不得|有权|必须|\b(?:shall|must|will|may|is|are)\b")
 
 TITLED_ARTICLE = re.compile(
-    rf"(?P<title>《[^\n》]{{2,80}}》|[^\s,。:;]{{0,78}}(?:法|法典|条例|规定|办法|解释|细则|规则|\))) ?(?=第{_ZH_NUMBER}条(?:之{_SMALL})?(?:[ :]|$))"
+    r"(?P<title>【?(?:《[^\n》]{2,80}》|[^\s,。:;]{1,78}(?:[法典则]|条例|规定|解释|意见|决定|批复|通知|[)》]))) ?"
+    rf"(?=第{_ZH_NUMBER}条(?:之{_SMALL})?(?:[ :】]|$))"
 )
+CITING = re.compile("^(?:依照|按照|根据|依据|参照|违反|适用|参见|详见|见|本)")
+LAW = re.compile(
+    rf"《[^\n》]{{2,80}}》|[{HAN}、《》〈〉]{{2,60}}(?:法|法典|条例|实施细则|的解释|的规定)(?:\([^()\n]+\))?"
+)
+OPENS_TITLE = re.compile(r"关于[^\n。,:]*\n$")  # the first line of a title that runs to two
+FILING = re.compile(r"(?i:exhibit|annex|attachment|schedule|ex-?\d)|附件")
 TITLE = re.compile(
-    r"(?:法|法典|条例|规定|办法|解释|细则|规则|决定|合同|协议|合同书|协议书|章程|通知|方案|报告|公告|状|函|意见|指南)》?"
+    r"(?:法|法典|条例|规定|办法|解释|细则|规则|决定|合同|协议|合同书|协议书|章程|通知|方案|报告|公告|状|函|意见|指南|说明|说明书|标准|规则)》?"
     r" ?(?:\([^()]*\))?$|(?i:\b(?:agreement|contract|act|lease|terms|policy|deed|nda)\b)"
 )
 
@@ -126,11 +146,13 @@ ENGLISH_ROLES = (
     "Consultant|Distributor|Recipient|Discloser|Disclosing Party|Receiving Party"
 )
 COMPANY = re.compile(
-    rf"[{HAN}A-Za-z()]{{2,40}}(?:公司|集团|银行|[分支]行|事务所|研究[院所]|大学|医院|中心|合伙企业|委员会|厂|局)$"
+    rf"[{HAN}A-Za-z()]{{2,40}}(?:公司|集[团團]|[银銀]行|[分支]行|事[务務]所|研究[院所]|大[学學]|[医醫]院|中心|合伙企业|委员会|厂|局)$"
     r"|\b(?i:inc|llc|llp|ltd|limited|corp|corporation|company|co|gmbh|plc|l\.p|n\.a|n\.v|s\.a|ag|bank|university)\b"
 )
+# A field that holds a company's name without making it a party.
+NOT_A_ROLE = re.compile("开户|银行|地址|住所|名称|账|法院|仲裁|代表|代理|联系|抄送|主送|^[注附致]")
 # Words that run up against a name in Chinese, which has no spaces to set it off.
-BEFORE_NAME = re.compile(r".*(?:[由与和向对将系为是及的]|根据|依据|按照|委托)(?=.{4})")
+BEFORE_NAME = re.compile(r".*(?:[由与向对将系为是及的]|根据|依据|按照|委托|收到|起诉)(?=.{4})")
 
 NAMED_PAGE_NUMBER = (
     r"[-–—－] ?\d{1,4} ?[-–—－]|第 ?\d{1,4} ?页(?: ?[/,，]? ?共 ?\d{1,4} ?页)?|共 ?\d{1,4} ?页[ ,，]*第 ?\d{1,4} ?页"

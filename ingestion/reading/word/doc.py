@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from ingestion.reading.characters import from_symbol_font, raised
-from ingestion.reading.draft import Block, Draft, GridCell, Prose, Table, flattened
+from ingestion.reading.draft import Block, Draft, GridCell, Prose, Run, Table, flattened
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.revised import ProseBuilder
 from ingestion.reading.word import binary
@@ -159,7 +159,8 @@ class _Reader:
         built_in, inherited = self.styles[style] if style < len(self.styles) else (0, {})
         properties = inherited | own
         word_list = self.lists.get(integer(properties.get(_LIST, b"")))
-        lines = prose.take(self.counter.next_label(word_list, integer(properties.get(_LIST_DEPTH, b""))))
+        label = self.counter.next_label(word_list, integer(properties.get(_LIST_DEPTH, b"")))
+        lines = prose.take(label) or ([Prose([Run(label)])] if label not in ("", "• ") else [])
         heading = built_in if built_in in _HEADING_STYLES else integer(properties.get(_OUTLINE, b"\x09")) + 1
         if lines and built_in in _CONTENTS_STYLES:
             lines[0].cue = "contents"

@@ -100,11 +100,13 @@ class _Reader:
         if is_on(mark, "del") or is_on(mark, "moveFrom"):
             return asides  # its end was deleted, so what is left of it runs into the next paragraph
         label = ""
-        if style.list_id and not (is_on(mark, "vanish") and prose.lines == [[]]):
+        # Word gives no number to an empty paragraph that is hidden, or that only ends a section.
+        is_mere_mark = is_on(mark, "vanish") or value(properties, "sectPr") is not None
+        if style.list_id and not (is_mere_mark and prose.lines == [[]]):
             depth = self.package.style_depths.get(style_id, 0) if style.depth is None else style.depth
             label = self.counter.next_label(self.package.lists.get(style.list_id), depth)
         lines = prose.take(label)
-        if not lines and label.endswith("条 "):
+        if not lines and label not in ("", "• "):
             lines = [Prose([Run(label)])]
         if lines and (style.is_contents or style.heading):
             lines[0].cue, lines[0].level = ("contents", 0) if style.is_contents else ("heading", style.heading)
