@@ -1,6 +1,7 @@
 """A template as forms: one for its name and title, and one for each field."""
 
 import re
+from dataclasses import astuple
 from typing import Any
 
 from django import forms
@@ -74,7 +75,7 @@ class FieldForm(forms.Form):
             if not wording_of(data, name).zh:
                 self.add_error(f"{name}_zh", _("Fill this in, in at least one language."))
         if data.get("kind") == "check":
-            met, not_met = (set(vars(wording_of(data, name)).values()) for name in ("met", "not_met"))
+            met, not_met = (set(astuple(wording_of(data, name))) for name in ("met", "not_met"))
             if met & not_met - {""}:
                 self.add_error("not_met_zh", _("The two verdicts must differ."))
 

@@ -84,7 +84,7 @@ def test_a_new_template_is_run_over_a_snapshot_compared_and_downloaded(llm, firm
     page.get_by_role("button", name="Save as a new version").click()
     page.get_by_role("link", name="Use it").click()
     page.get_by_role("button", name="Start extracting").click()
-    expect(page.get_by_text("Released 2")).to_be_visible()
+    expect(page.get_by_text("Released 2", exact=True)).to_be_visible()
     assert serious_violations(page) == []
     with page.expect_download() as download:
         page.get_by_role("link", name="Download CSV").click()
