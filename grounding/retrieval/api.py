@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,10 +10,10 @@ from accounts.api.views import KeyView, StrictSerializer
 from accounts.errors import RefusedError
 from accounts.models import Scope
 from grounding.retrieval.search import LONGEST_QUERY, search
-from ingestion.files import DamagedError
+from grounding.runs import require_pinned
 from ingestion.neural.hub import ModelUnavailableError
-from ingestion.snapshots import MAX_DOCUMENTS, load_snapshot
-from ingestion.standing import report_damage
+from ingestion.snapshots import MAX_DOCUMENTS, load_snapshot, require_sealed
+from ingestion.standing import refusing_damage
 
 MOST_RESULTS = 100
 
@@ -63,12 +62,11 @@ class SearchView(KeyView):
         query = SearchQuerySerializer(data={**request.query_params.dict(), "documents": documents})
         query.is_valid(raise_exception=True)
         asked = query.validated_data
+        require_sealed(snapshot)
+        require_pinned(snapshot, asked["documents"])
         try:
-            hits = search(snapshot, asked["q"], asked["documents"], asked["limit"])
-        except DamagedError as error:
-            report_damage(error.document)
-            message = _("%s no longer matches its hashes, so the snapshot is now in quarantine.")
-            raise RefusedError("damaged", message % error.document.name) from error
+            with refusing_damage():
+                hits = search(snapshot, asked["q"], asked["documents"], asked["limit"])
         except ModelUnavailableError as error:
             raise RefusedError("model_unavailable", str(error), 503) from error
         return Response(SearchResultsSerializer({"results": hits}).data)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grounding.retrieval.scope import Scope
+from grounding.retrieval.scope import Rows, Scope
 from ingestion.index.postings import LENGTHS, read_entries
 
 SATURATION = 1.6
@@ -18,6 +18,8 @@ class KeywordScores(NamedTuple):
     by_row: NDArray[np.float64]
     # What a passage of middling length would score if it held each of the query's own terms once.
     full_marks: float
+    # The passages that hold every one of them. Since pairs are terms, they nearly always hold the very words.
+    complete: Rows
 
 
 def score_keywords(scope: Scope, weights: Mapping[str, float]) -> KeywordScores:
@@ -26,13 +28,24 @@ def score_keywords(scope: Scope, weights: Mapping[str, float]) -> KeywordScores:
     by_shape = (counts * (SATURATION + 1) / (counts + damping[:, None])).ravel()
     scores = np.zeros(scope.size)
     rarity = dict.fromkeys(weights, _rarity(1, scope.size))
+    holders: dict[str, Rows] = {term: np.empty(0, np.intp) for term, weight in weights.items() if weight == 1}
     for term, entries in read_entries(scope.readings, weights).items():
         rows, shapes = scope.rows(entries["reading"], entries["position"]), entries["shape"]
         if not (inside := rows < scope.size).all():
             rows, shapes = rows[inside], shapes[inside]
         rarity[term] = _rarity(max(1, len(rows)), scope.size)
         np.add.at(scores, rows, by_shape.take(shapes) * (weights[term] * rarity[term]))
-    return KeywordScores(scores, sum(rarity[term] for term, weight in weights.items() if weight == 1) or 1.0)
+        if term in holders:
+            holders[term] = rows
+    return KeywordScores(scores, sum(rarity[term] for term in holders) or 1.0, _in_all(list(holders.values())))
+
+
+def _in_all(lists: list[Rows]) -> Rows:
+    shared, *longer = sorted(lists, key=len) or [np.empty(0, np.intp)]
+    for rows in longer:
+        if len(shared):
+            shared = shared[np.isin(shared, rows)]
+    return shared
 
 
 def _rarity(holders: int, passages: int) -> float:

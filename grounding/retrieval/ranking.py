@@ -13,8 +13,11 @@ from grounding.retrieval.scope import Rows, Scope
 from ingestion import embedding
 from ingestion.index import sql, vectors
 
-CANDIDATES = 120
-MEANING_WEIGHT = 1.0
+CANDIDATES = 80
+# Standardising alone would blow up a stray shared character.
+KEYWORD_NOISE = 0.02
+COMPLETE_BONUS = 5.0
+COMPLETE_RELEVANCE = 0.5
 WHITENING = 0.15
 SAME_LAW_WEIGHT = 1.5
 LAW_TEMPERATURE = 1.0
@@ -49,15 +52,18 @@ def rank(scope: Scope, folded: str, keywords: KeywordScores, included: Rows, cou
     count = max(count, CANDIDATES)
     [vector] = embedding.embed([folded])
     near = np.array(vectors.nearest(scope.sketched, vector, count), np.intp).reshape(-1, 2)
-    rows = np.unique(np.concatenate([best_rows(keywords.by_row, count), scope.rows(*near.T), included]))
+    complete = keywords.complete[best_rows(keywords.by_row[keywords.complete], count // 2)]
+    rows = np.unique(np.concatenate([best_rows(keywords.by_row, count), complete, scope.rows(*near.T), included]))
     passages = _load(scope, rows)
     rows = scope.rows(*np.array([passage[:2] for passage in passages], np.intp).reshape(-1, 2).T)
     if not passages:
         return []
     cosines, meaning = _compare(vector, passages)
-    scores = _standardised(keywords.by_row[rows]) + MEANING_WEIGHT * meaning
+    coverage = keywords.by_row[rows] / keywords.full_marks
+    is_complete = np.isin(rows, keywords.complete)
+    scores = _standardised(coverage, KEYWORD_NOISE) + meaning + COMPLETE_BONUS * is_complete
     scores += SAME_LAW_WEIGHT * _support_of_law(scores, passages)
-    relevance = _relevance(keywords.by_row[rows] / keywords.full_marks, cosines)
+    relevance = np.maximum(_relevance(coverage, cosines), COMPLETE_RELEVANCE * is_complete)
     return [
         Candidate(int(rows[place]), passages[place], float(scores[place]), float(relevance[place]))
         for place in np.argsort(-scores, kind="stable")
@@ -118,8 +124,8 @@ def _support_of_law(scores: Scores, passages: list[StoredPassage]) -> Scores:
 
 def _relevance(coverage: Scores, cosines: Scores) -> Scores:
     wording = coverage.clip(0, 1)
-    return np.where(np.isnan(cosines), wording, (wording + cosines.clip(0, 1)) / 2)
+    return np.where(np.isnan(cosines), wording, 0.3 * wording + 0.7 * cosines.clip(0, 1))
 
 
-def _standardised(scores: NDArray[np.floating]) -> Scores:
-    return np.asarray((scores - scores.mean()) / (scores.std() + 1e-6), np.float64)
+def _standardised(scores: NDArray[np.floating], noise: float = 1e-6) -> Scores:
+    return np.asarray((scores - scores.mean()) / (scores.std() + noise), np.float64)

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from uuid import UUID
 
 import numpy as np
-from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
-from accounts.errors import RefusedError
 from ingestion import embedding
 from ingestion.index import sql
 from ingestion.models import Snapshot
@@ -33,8 +31,6 @@ class Scope:
                 "model": embedding.model_name(),
             },
         )
-        if len(pinned) < len(set(documents)):
-            raise RefusedError("document_not_in_snapshot", _("Not every document named is in this snapshot."), 400)
         self._readings, passages, terms, is_sketched = np.array(pinned, np.intp).reshape(-1, 4).T
         self.project_id = snapshot.project_id
         self.readings: list[int] = self._readings.tolist()

@@ -20,7 +20,7 @@ from ingestion.snapshots import require_sealed
 __all__ = ["LONGEST_QUERY", "RELEVANT", "Hit", "search"]
 
 # A hit of lower relevance is only the least bad that the scope holds.
-RELEVANT = 0.3
+RELEVANT = 0.37
 LONGEST_QUERY = 2000
 
 
