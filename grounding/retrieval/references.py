@@ -20,7 +20,7 @@ MOST_REFERENCES = 8
 _NUMERAL = r"[\d.〇零一二两三四五六七八九十百千]{1,12}"
 _REFERENCE = re.compile(
     rf"第{_NUMERAL}条(?:之[\d一二三四五六七八九十]{{1,3}})?"
-    rf"|(?P<bare>(?<=[法典例定释则同议》]){_NUMERAL}条|(?<=[法典例定释则同议》])\d{{1,4}}$|^\d{{1,4}}条|^\d{{1,3}}(?:\.\d{{1,3}})+$)"
+    rf"|(?P<bare>(?<=[法典例定释则同议》])(?:(?![一两]条){_NUMERAL}条|\d{{1,4}}$)|^\d{{1,4}}条|^\d{{1,3}}(?:\.\d{{1,3}})+$)"
     r"|(?:§+|\b(?:article|art\.|section|sec\.|clause)) ?(?:\d+(?:[.-]\d+)*[a-z]?|[ivxlc]+|[a-z]{3,9})\b"
 )
 _BRACKETED_NAME = re.compile(r"《(?P<name>(?:[^《》]|《[^《》]*》)+)》(?P<part>\(.\))?[的中里]?$")
@@ -104,11 +104,18 @@ def _fit(said: Reference, title: str) -> float:
         return 100 + len(title)
     if not said.name:
         return len(title) if title in said.before or title in said.after else 0
-    # 民诉法 for 民事诉讼法, 担保制度解释 for its full title: the closer the better.
+    return len(said.name) / len(title) if _is_short_for(said.name, title) else 0
+
+
+def _is_short_for(name: str, title: str) -> bool:
+    """民诉法 is short for 民事诉讼法, and Supply Agreement for Master Supply Agreement. 刑法 is not for 刑事诉讼法."""
+    kind, its_kind = (words.KIND_OF_DOCUMENT.search(one.rstrip("一二三四五")) for one in (name, title))
+    if not kind or not its_kind:
+        return name in title
+    if kind[0] != its_kind[0] or (kind[0] in words.STATUTE_KINDS and name[: kind.start()] in title):
+        return False
     letters = iter(title)
-    is_short_form = all(letter in letters for letter in said.name)
-    same_kind = title.rstrip("0123456789一二三四五")[-1:] == said.name.rstrip("0123456789一二三四五")[-1:]
-    return len(said.name) / len(title) if is_short_form and (same_kind or title.startswith(f"{said.name}2")) else 0
+    return name in title if name.isascii() else all(letter in letters for letter in name)
 
 
 def _bare(name: str) -> str:

@@ -22,6 +22,7 @@ __all__ = ["LONGEST_QUERY", "RELEVANT", "Hit", "search"]
 # A hit of lower relevance is only the least bad that the scope holds.
 RELEVANT = 0.37
 LONGEST_QUERY = 2000
+SHORT_QUERY = 12
 
 
 def search(snapshot: Snapshot, query: str, documents: Sequence[UUID] = (), limit: int = 10) -> list[Hit]:
@@ -34,7 +35,9 @@ def search(snapshot: Snapshot, query: str, documents: Sequence[UUID] = (), limit
     if not scope.size or not folded:
         return []
     keywords = score_keywords(scope, weigh_terms(folded))
-    cited = [rows[best_rows(keywords.by_row[rows], limit)] for rows in cited_rows(scope, folded)]
+    # Every document may have an Article 5. In a query that says more than that, they leave room for the rest.
+    share = limit if len(folded) <= SHORT_QUERY else (limit + 1) // 2
+    cited = [rows[best_rows(keywords.by_row[rows], share)] for rows in cited_rows(scope, folded)]
     included = np.concatenate([np.empty(0, np.intp), *cited])
     wanted = max(limit, reranking.DEPTH) if reranking.model_name() else limit
     # Long provisions can fill the candidates with their parts, so look further until there are enough.

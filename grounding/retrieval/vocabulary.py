@@ -9,7 +9,7 @@ QUESTION_WORDS = re.compile(
 
 # What stands before a name, or in place of one, when an article is cited.
 LEAD_WORDS = re.compile(
-    r"^(?:请问|请|查询|查找|查一下|查看|查|搜索|找|看看|根据|依据|按照|依照|参照|适用|违反|关于|我国|中国|现行|新|那么|和|与|及|以及)+"
+    r"^(?:请问|请|帮我|我想|知道|了解|告诉我|解释一下|查询|查找|查一下|查看|查|搜索|找|看看|根据|依据|按照|依照|参照|适用|违反|关于|我国|现行|那么|和|与|及|以及)+"
 )
 SELF_NAME = re.compile(
     r"(?:本|该|此|这份|这个|上述)?(?:法|法律|条例|规定|办法|解释|合同|协议|agreement|contract|act)|(?:本|该|此|这).{1,4}"
@@ -17,6 +17,8 @@ SELF_NAME = re.compile(
 KIND_OF_DOCUMENT = re.compile(
     r"(?:法|法典|条例|规定|办法|解释|细则|规则|合同|协议|章程|agreement|contract|act|lease|code)$"
 )
+# Two of these whose names share words are different laws: 劳动法 and 劳动合同法.
+STATUTE_KINDS = ("法", "法典", "条例", "act", "code")
 ENGLISH_NAME = re.compile(
     r"(?:\([a-z\d]+\))* (?:of|in|under) (?:the |this |our |my )?"
     r"(?P<name>[a-z\d' -]{0,80}?\b(?:agreement|contract|act|lease|code))\b"

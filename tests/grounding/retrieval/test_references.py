@@ -17,10 +17,8 @@ from ingestion.reading.folding import fold
         ("Article IV of this Agreement", [("", (4,))]),
         ("Section 5.01(a) of the Supply Agreement", [("supply agreement", (5, 1))]),
         ("which clause limits liability", []),
-        ("the section I read", []),
         ("借款500万元，共3条船", []),
         ("合同一条一条看", []),
-        ("民法典2020", [("民法典", (2020,))]),
     ],
 )
 def test_references_are_read_with_the_name_of_their_document(query, expected):

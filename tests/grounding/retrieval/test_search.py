@@ -68,7 +68,8 @@ def test_several_cited_articles_come_in_the_order_cited(firm, library):
 
 
 def test_an_article_that_is_not_there_is_not_taken_for_another(firm, library):
-    for query in ("刑法第584条", "《公司法》第五条", "民法典第9999条", "Section 5.1 of the Lease Agreement"):
+    absent = ["刑法第584条", "《公司法》第五条", "劳动法第5条", "合同法第5条", "民法第5条", "民法典第9999条"]
+    for query in [*absent, "Section 5.1 of the Lease Agreement"]:
         assert max(hit["relevance"] for hit in found(firm, library, query)) < 1, query
 
 
