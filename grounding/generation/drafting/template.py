@@ -12,7 +12,7 @@ TYPED: tuple[Kind, ...] = ("money", "date", "period", "ratio", "measure")
 UNSAID = Bilingual("", "")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FieldSpec:
     name: str
     label: Bilingual

@@ -1,7 +1,7 @@
 """A template as forms: one for its name and title, and one for each field."""
 
 import re
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from typing import Any
 
 from django import forms
@@ -30,7 +30,7 @@ def wording_of(data: dict[str, Any], name: str) -> Bilingual:
 
 def initial_of(spec: FieldSpec) -> dict[str, Any]:
     wordings = {f"{name}_{each}": getattr(spec, name).in_language(each) for name in WORDINGS for each in ("zh", "en")}
-    return vars(spec) | wordings | {"cues": ", ".join(spec.cues)}
+    return asdict(spec) | wordings | {"cues": ", ".join(spec.cues)}
 
 
 class HeadForm(forms.Form):
