@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -58,7 +58,7 @@ def draft_form(task: Task, data: QueryDict) -> DraftForm:
 
 def digest(draft: Draft) -> str:
     """Names the text whose result a page shows, so that no other text can be signed from it."""
-    return canonical_sha256(draft.to_json())
+    return canonical_sha256(asdict(draft))
 
 
 def _edited(form: DraftForm, task: Task) -> Draft:
