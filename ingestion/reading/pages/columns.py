@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ingestion.reading.characters import plain
 from ingestion.reading.pages.sheet import Grid, Piece, in_rows
+from ingestion.reading.pages.spacing import are_apart
 from ingestion.reading.structure import vocabulary as words
 
 Item = Piece | Grid
@@ -86,7 +87,7 @@ def _are_columns(left: list[Item], right: list[Item], gutter: float, size: float
 
 
 def _is_prose(row: list[Piece], width: float) -> bool:
-    end = next((at + 1 for at, (a, b) in enumerate(pairwise(row)) if b.left - a.right > 1.5 * a.size), len(row))
+    end = next((at + 1 for at, (a, b) in enumerate(pairwise(row)) if are_apart(a, b)), len(row))
     text = plain(" ".join(piece.text for piece in row[:end]))
     if text.endswith(("。", ";")) or (text.endswith(".") and text.count(" ") > 2) or words.OPENS_ARTICLE.match(text):
         return True

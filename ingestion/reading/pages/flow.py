@@ -128,26 +128,23 @@ def _cue(before: Line, line: Line, before_is_first: bool, habits: _Habits) -> Cu
         is_title = is_large and pitch is not None and pitch < 2 and before.indent > 1 and _is_heading(before, habits)
         return "join" if is_title and not labelled and not opening.startswith("(") else None
     if before.ends_sentence:
-        return "join" if not labelled and _is_mid_paragraph(before, line, before_is_first, habits) else None
+        if labelled:
+            return "wrapped" if opening.startswith("(") and opening.isascii() else None
+        return "join" if _is_mid_paragraph(before, line, before_is_first, habits) else None
     is_set_right = before.indent > before.room + 8 and before_is_first
     if is_set_right or words.PAGE_REFERENCE.search(plain(before.text[-24:])):
         return None
     if labelled:
         return None if habits.indents_paragraphs and line.indent > max(1.2, before.indent - 0.5) else "wrapped"
-    return (
-        None
-        if words.FIELD.match(opening)
-        and words.FIELD.match(plain(before.text[:40]))
-        and before_is_first
-        and line.indent > before.indent - 0.5
-        and len(before.pieces) > 1
-        else "join"
-    )
+    is_field = before_is_first and words.FIELD.match(plain(before.text[:40]))
+    return None if is_field and (words.FIELD.match(opening) or len(before.pieces) > 1) else "join"
 
 
 def _is_mid_paragraph(before: Line, line: Line, before_is_first: bool, habits: _Habits) -> bool:
     """A sentence ended with a full line. Only the document's habits tell whether the paragraph did."""
     shift = line.indent - before.indent
+    if before.text.endswith(("；", ";")) and line.indent < 0.8 and line.measure is not before.measure:
+        return True
     if (habits.spaces_paragraphs and line.measure is before.measure) or (before_is_first and shift < -0.8):
         return True
     return habits.indents_paragraphs and abs(shift) < 0.8 and not before_is_first

@@ -40,8 +40,17 @@ def remove_furniture(sheets: list[Sheet], body_size: float) -> None:
     found |= {row for row in rows if _is_evident(row, body_size)}
     found |= _in_same_slot(rows, found, len(sheets))
     doomed = {piece for row in found for piece in (*row.pieces, *_beside_page_number(row, body_size))}
+    doomed |= _stamps(sheets, body_size)
     for sheet in sheets:
         sheet.pieces = [piece for piece in sheet.pieces if piece not in doomed]
+
+
+def _stamps(sheets: list[Sheet], body_size: float) -> set[Piece]:
+    """Large words in the same place on most pages are a watermark."""
+    places = defaultdict(list)
+    for piece in (piece for sheet in sheets for piece in sheet.pieces if piece.size > 1.8 * body_size):
+        places[piece.text, round(piece.left / 10), round(piece.top / 10)].append(piece)
+    return {piece for pieces in places.values() if len(pieces) >= max(3, len(sheets) / 2) for piece in pieces}
 
 
 def _beside_page_number(row: _EdgeRow, body_size: float) -> list[Piece]:

@@ -3,22 +3,22 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from ingestion.reading import limits
 from ingestion.reading.draft import Block, GridCell, Prose, Run, Table
+from ingestion.reading.pages.mending import mended
+from ingestion.reading.pages.rules import SNAP, implied_walls, merged, meshes
 from ingestion.reading.pages.sheet import Face, Fragment, Grid, Piece, Rule, Sheet, in_rows, packed, trimmed
 from ingestion.reading.pages.spacing import across_line_end, side_by_side
 
-_SNAP = 3.5
 _WHOLE_FIGURE = re.compile(r"[-($¥]?\d+(?:,\d{3})*(?:\.\d+)?[%)a-z元]?")
 
 
 def sheet_of(face: Face, number: int) -> Sheet:
-    horizontals, verticals = _merged(face.horizontals), _merged(face.verticals)
-    fragments, grids = face.fragments, []
-    for across, down in _meshes(horizontals, verticals):
+    horizontals, verticals = merged(face.horizontals), merged(face.verticals)
+    verticals += implied_walls(horizontals, verticals, face.fragments)
+    fragments, grids = mended(face.fragments), []
+    for across, down in meshes(horizontals, verticals):
         lattice = _Lattice(across, down)
         contents, outside = lattice.sort(fragments)
         if len({cell.column for cell in lattice.cells}) > 1 and len(contents) > 1:
@@ -29,48 +29,11 @@ def sheet_of(face: Face, number: int) -> Sheet:
     return Sheet(number, face.width, face.height, loose, grids, horizontals, face.scanned)
 
 
-def _merged(rules: list[Rule]) -> list[Rule]:
-    """Tables are drawn in short strokes, and often twice."""
-    lines: list[list[Rule]] = []
-    for rule in sorted(rules):
-        if lines and rule.at - lines[-1][0].at <= _SNAP:
-            lines[-1].append(rule)
-        else:
-            lines.append([rule])
-    merged: list[Rule] = []
-    for line in lines:
-        first = len(merged)
-        for rule in sorted(line, key=lambda rule: rule.start):
-            if len(merged) > first and rule.start <= merged[-1].end + _SNAP:
-                merged[-1] = merged[-1]._replace(end=max(merged[-1].end, rule.end))
-            else:
-                merged.append(rule._replace(at=(line[0].at + line[-1].at) / 2))
-    return merged
-
-
-def _meshes(horizontals: list[Rule], verticals: list[Rule]) -> Iterator[tuple[list[Rule], list[Rule]]]:
-    """Sets of rules that touch, smallest first, so that a page's frame comes after the tables inside it."""
-    if len(verticals) > 10 * limits.TABLE_COLUMNS:
-        return  # a drawing
-    heights = [rule.at for rule in horizontals]
-    meshes: list[tuple[set[int], list[Rule]]] = []
-    for vertical in verticals:
-        near = range(bisect_right(heights, vertical.start - _SNAP), bisect_right(heights, vertical.end + _SNAP))
-        crossed = {i for i in near if horizontals[i].start - _SNAP <= vertical.at <= horizontals[i].end + _SNAP}
-        if crossed:
-            touching = [mesh for mesh in meshes if mesh[0] & crossed]
-            meshes = [mesh for mesh in meshes if not mesh[0] & crossed]
-            down = [vertical, *(rule for mesh in touching for rule in mesh[1])]
-            meshes.append((crossed.union(*(mesh[0] for mesh in touching)), down))
-    for crossed, down in sorted(meshes, key=lambda mesh: max(rule.end - rule.start for rule in mesh[1])):
-        yield [horizontals[index] for index in crossed], down
-
-
 def _edges(rules: list[Rule], crossing: list[Rule]) -> list[float]:
     """Where the rules lie, and the table's sides if it is drawn without them."""
     edges = sorted({rule.at for rule in rules})
     start, end = min(rule.start for rule in crossing), max(rule.end for rule in crossing)
-    return [start] * (start < edges[0] - 2 * _SNAP) + edges + [end] * (end > edges[-1] + 2 * _SNAP)
+    return [start] * (start < edges[0] - 2 * SNAP) + edges + [end] * (end > edges[-1] + 2 * SNAP)
 
 
 class _Lattice:

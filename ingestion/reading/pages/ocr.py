@@ -51,7 +51,7 @@ def read_image(image: Image) -> tuple[Face, bool]:
     to_image = to_points.inverse().then(Transform(1 / width, 0, 0, 1 / height))
     face = Face(upright.shape[1] * scale, upright.shape[0] * scale, to_image, scanned=True)
     sealed = [to_points.rectangle(seal) for seal in seals]
-    for quad in quads:
+    for quad in filter(_is_level, quads):
         face.fragments += _fragments(_crop(upright, quad), quad * scale, sealed)
     face.horizontals, face.verticals = find_rules(upright, scale, face.fragments)
     return face, bool(seals)
@@ -67,6 +67,13 @@ def _detect(image: Image) -> list[Quad]:
 
 def _sides(quad: Quad) -> tuple[float, float]:
     return float(np.linalg.norm(quad[1] - quad[0])), float(np.linalg.norm(quad[3] - quad[0]))
+
+
+def _is_level(quad: Quad) -> bool:
+    """A slanting line on an upright page is a watermark."""
+    across, down = quad[1] - quad[0]
+    width, height = _sides(quad)
+    return max(width, height) < 1.5 * min(width, height) or abs(down) < 0.2 * abs(across)
 
 
 def _direction(image: Image, quads: list[Quad]) -> float:

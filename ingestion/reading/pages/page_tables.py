@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from ingestion.reading.characters import is_wide, plain
+from ingestion.reading.characters import plain
 from ingestion.reading.draft import GridCell, Prose, Run, Table, flattened
 from ingestion.reading.pages.grids import cell_text
 from ingestion.reading.pages.lines import Line
 from ingestion.reading.pages.sheet import Grid, Piece
-from ingestion.reading.pages.spacing import FAR_APART, across_line_end
+from ingestion.reading.pages.spacing import across_line_end, are_apart
 from ingestion.reading.structure.labels import find_label
 
 _FIGURE = re.compile(r"\W*\d[\d,.]*\W*[万亿元%]*")
@@ -105,16 +105,13 @@ def _fields(line: Line) -> list[list[Piece]]:
     """The line's pieces, parted at wide gaps. A label and its provision are one."""
     fields = [[line.pieces[0]]]
     for before, piece in pairwise(line.pieces):
-        spread = len(before.text) == len(piece.text) == 1 and is_wide(before.text) and is_wide(piece.text)
-        if piece.left - before.right > FAR_APART * before.size and not (
-            spread and piece.left - before.right < 3 * before.size
-        ):
+        if are_apart(before, piece):
             fields.append([])
         fields[-1].append(piece)
-    if len(fields) == 2:
+    if len(fields) > 1:
         opening = plain(" ".join(piece.text for piece in fields[0]))
         label = find_label(opening, 0, len(opening))
-        if label and label.end >= len(opening) - 1:
+        if label and (label.rank or (len(fields) == 2 and label.end >= len(opening) - 1)):
             return [line.pieces]
     return fields
 
@@ -133,7 +130,7 @@ def _with_unruled(lines: list[Line]) -> Iterator[Line | Table]:
             else:
                 break
             spans, end = widened, end + 1
-        if len(rows) > 1:
+        if len(rows) > 1 and not all(_is_stretched(line) for row in rows for line in row):
             yield _table(rows, spans)
             start = end
         else:
@@ -142,6 +139,16 @@ def _with_unruled(lines: list[Line]) -> Iterator[Line | Table]:
 
 
 Span = tuple[float, float]
+
+
+def _is_stretched(line: Line) -> bool:
+    """Two words justified across a narrow column."""
+    width = (line.measure.right - line.measure.left) / line.main.size
+    return (
+        width < 22
+        and line.room < 0.2
+        and all(piece.text.isascii() and piece.text[0].isalpha() for piece in line.pieces)
+    )
 
 
 def _columns_under(field: list[Piece], spans: list[Span]) -> list[int]:

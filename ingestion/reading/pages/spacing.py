@@ -1,13 +1,14 @@
 """A page has gaps and line ends, not spaces. This decides which of them were spaces."""
 
 import re
+from itertools import pairwise
 
 from ingestion.reading.characters import is_wide, plain
 from ingestion.reading.draft import Run
 from ingestion.reading.pages.sheet import Piece
 from ingestion.reading.structure.labels import find_label
 
-FAR_APART = 1.5  # font sizes: separate cells or fields, not words
+_SPREAD = re.compile(r"\s[\u4e00-\u9fff]\n[\u4e00-\u9fff][\s：:]")
 _PUNCTUATION = frozenset("，。、；：？！（）《》“”‘’【】〔〕,.;:()")
 _BROKEN_FIGURE = re.compile(r"\d,\n\d{3}(?!\d)")
 
@@ -38,12 +39,22 @@ def across_line_end(before: str, after: str) -> str:
 
 def side_by_side(pieces: list[Piece]) -> list[Run]:
     runs = list(pieces[0].runs)
-    for before, piece in zip(pieces, pieces[1:], strict=False):
+    for before, piece in pairwise(pieces):
         gap = (piece.left - before.right) / max(before.size, piece.size)
-        spread = len(before.text) == len(piece.text) == 1 and is_wide(before.text) and is_wide(piece.text)
-        if gap > FAR_APART and not spread:
+        if are_apart(before, piece):
             runs.append(Run("\t"))
-        elif (gap > 0.8 and not spread) or (not spread and needs_space(before.text[-1], piece.text[0], gap)):
+        elif not _is_spread(before, piece) and (gap > 0.8 or needs_space(before.text[-1], piece.text[0], gap)):
             runs.append(Run(" "))
         runs += piece.runs
     return runs
+
+
+def are_apart(before: Piece, piece: Piece) -> bool:
+    """Whether they are separate cells or fields, and not words of one phrase."""
+    return piece.left - before.right > 1.5 * max(before.size, piece.size) and not _is_spread(before, piece)
+
+
+def _is_spread(before: Piece, piece: Piece) -> bool:
+    """A short word drawn out to fill its place, as in 总　　则 or 姓　　名：."""
+    is_near = piece.left - before.right < 3.2 * before.size
+    return is_near and _SPREAD.search(f" {before.text[-2:]}\n{piece.text[:2]} ") is not None

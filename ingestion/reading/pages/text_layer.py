@@ -1,18 +1,19 @@
 """The text that a PDF page visibly shows, without watermarks, overprinting or stray spaces."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import islice, pairwise
 from statistics import median
 from typing import Any
 
 import pymupdf
 
-from ingestion.reading.characters import from_symbol_font, raised, with_ideographs
+from ingestion.reading.characters import from_symbol_font, is_wide, raised, with_ideographs
 from ingestion.reading.pages import garbling
 from ingestion.reading.pages.drawings import Drawings, read_drawings
-from ingestion.reading.pages.sheet import Face, Fragment, Glyph, Rectangle, Transform, share_within, trimmed
+from ingestion.reading.pages.mending import as_justified, without_letter_spacing
+from ingestion.reading.pages.sheet import Face, Fragment, Glyph, Rectangle, Transform, trimmed
 from ingestion.reading.pages.spacing import needs_space
 
 Raw = dict[str, Any]
@@ -20,7 +21,7 @@ Raw = dict[str, Any]
 _PAINTED = 16 | 32  # filled or stroked
 _WIDE_GAP = 0.8  # of the font size
 _PALE, _WHITE = 0.62, 0.96
-_LETTER_SPACED = re.compile("(?:[\u3400-\u9fff，、] ){3,}[\u3400-\u9fff，、。]")
+_SMALLEST = 1.5  # points
 _SAME_DIRECTION = 3  # degrees
 
 
@@ -87,6 +88,27 @@ def _drawn_fonts(page: pymupdf.Page) -> dict[str, bool]:
     }
 
 
+def _tracking(spans: list[Raw]) -> float:
+    """The gap left after every character, in font sizes, where Chinese is set on a wide grid."""
+    characters = islice(
+        ((char, span["size"]) for span in spans for char in span["chars"] if not char["synthetic"]), 200
+    )
+    gaps = [
+        (after["bbox"][0] - before["bbox"][2]) / size
+        for (before, size), (after, _) in pairwise(characters)
+        if before["origin"][1] == after["origin"][1] and "一" <= min(before["c"], after["c"])
+    ]
+    return gap if len(gaps) >= 8 and 0.3 < (gap := median(gaps)) < 1.3 else 0
+
+
+def _comes_next(before: Raw, span: Raw) -> bool:
+    return bool(
+        abs(before["origin"][1] - span["origin"][1]) < 1
+        and before["bbox"][2] < span["bbox"][0] + 1
+        and before["size"] == span["size"]
+    )
+
+
 def _lightness(span: Raw) -> float:
     red, green, blue = (span["color"] >> shift & 0xFF for shift in (16, 8, 0))
     return float(1 - (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255) * span["alpha"] / 255)
@@ -119,38 +141,57 @@ class _Collector:
         self.body_size = median(span["size"] for span in ink) if ink else math.inf
         self.ink = [span["bbox"] for span in ink]
         self.repeats = Counter(span["text"] for span in spans)
+        self.tracking = _tracking(ink) if self.angle == 0 else 0
+        level: list[list[Raw]] = []
         sideways = []
         for line in lines:
             turn = abs((line["angle"] - self.angle + 180) % 360 - 180)
-            shown = [span for span in line["spans"] if self._is_shown(span)]
-            if turn < _SAME_DIRECTION:
-                self._add_line(shown)
-            elif abs(turn - 90) < _SAME_DIRECTION and shown:
+            shown = [span for span in line["spans"] if span["chars"] and self._is_shown(span)]
+            if shown and turn < _SAME_DIRECTION:
+                if level and self.angle == 0 and _comes_next(level[-1][-1], shown[0]):
+                    level[-1] += shown
+                else:
+                    level.append(shown)
+            elif shown and abs(turn - 90) < _SAME_DIRECTION:
                 sideways.append((line, shown))
+        for spans in level:
+            self._add_line(spans)
         self._add_sideways(sideways)
 
     def _is_shown(self, span: Raw) -> bool:
         lightness = _lightness(span)
-        if span["char_flags"] & _PAINTED and lightness < _PALE and span["size"] >= 1.5:
-            return True
-        rectangle = self.to_upright.rectangle(span["bbox"])
-        painted = span["char_flags"] & _PAINTED and span["alpha"] and span["size"] >= 1.5
-        if painted and span["alpha"] == 255 and self.layer.drawings.is_dark_behind(rectangle):
+        painted = span["char_flags"] & _PAINTED and span["alpha"] and span["size"] >= _SMALLEST
+        if painted and lightness < _PALE:
+            # A watermark's paleness may lie in a layer that its text does not report. Its size gives it away.
+            return span["size"] < 1.8 * self.body_size or not self._lies_over_body(span)
+        if (
+            painted
+            and span["alpha"] == 255
+            and self.layer.drawings.is_dark_behind(self.to_upright.rectangle(span["bbox"]))
+        ):
             return True
         if not painted or lightness > _WHITE:
             self.layer.hidden += len(span["text"].strip())
             return False
-        overprints = any(share_within(ink, span["bbox"]) + share_within(span["bbox"], ink) > 0.3 for ink in self.ink)
         tiled = self.repeats[span["text"]] >= 3 and len(span["text"].strip()) > 1
-        return not (span["size"] > 1.6 * self.body_size or overprints or tiled)
+        return not (span["size"] > 1.6 * self.body_size or tiled or self._lies_over_body(span))
+
+    def _lies_over_body(self, span: Raw) -> bool:
+        x0, y0, x1, y1 = span["bbox"]
+        y0, y1 = y0 + (y1 - y0) * 0.25, y1 - (y1 - y0) * 0.25
+        return any(
+            min(x1, ink[2]) - max(x0, ink[0]) > 0.9 * span["size"]
+            and ink[1] < y1
+            and ink[3] > y0
+            and ink[3] - ink[1] < 2 * self.body_size
+            for ink in self.ink
+            if ink is not span["bbox"]
+        )
 
     def _add_line(self, spans: list[Raw]) -> None:
         """Cut a line at its wide gaps, which may be the gutter between columns or cells."""
-        spans = [span for span in spans if span["chars"]]
-        if not spans:
-            return
         main = max(spans, key=lambda span: len(span["text"].strip()))
-        size = main["size"]
+        size, pitch = main["size"], main["size"] * (1 + self.tracking)
         x, y = main["origin"]
         baseline = self.to_upright.rectangle((x, y, x, y))[1]
         nearby = (self.baselines.get(round(baseline) + step) for step in (0, -1, 1))
@@ -163,8 +204,8 @@ class _Collector:
             if is_garbled and span["text"].strip() and groups[-1]:
                 garbled_from.append(self.to_upright.rectangle(span["bbox"])[0])
                 garbled_from.append(self.to_upright.rectangle(span["bbox"])[2])
-        for glyphs in filter(None, map(trimmed, groups)):
-            fragment = Fragment(_without_letter_spacing(glyphs), baseline - 0.88 * size, baseline + 0.2 * size, size)
+        for glyphs in as_justified([glyphs for glyphs in map(trimmed, groups) if glyphs]):
+            fragment = Fragment(without_letter_spacing(glyphs), baseline - 0.88 * size, baseline + 0.2 * size, pitch)
             self.layer.drawings.mark_struck(fragment)
             extents = zip(garbled_from[::2], garbled_from[1::2], strict=True)
             is_garbled = any(left < fragment.right and right > fragment.left for left, right in extents)
@@ -178,6 +219,8 @@ class _Collector:
             if char["synthetic"] or (right < printed.right + 1.5 and printed.has(character, left, right)):
                 continue
             if glyphs and (gap := (left - glyphs[-1][2]) / size) > 0.14:
+                if is_wide(character + glyphs[-1][0]):
+                    gap = (gap - self.tracking) / (1 + self.tracking) ** 2
                 if gap > _WIDE_GAP:
                     groups.append(glyphs := [])
                 elif needs_space(glyphs[-1][0], character, gap):
@@ -197,12 +240,3 @@ class _Collector:
             glyphs = trimmed([(character, box[0], box[2], ()) for span in spans for character in span["text"]])
             if glyphs and box[2] > left and box[0] < right:
                 face.fragments.append(Fragment(glyphs, box[1], box[3], spans[0]["size"]))
-
-
-def _without_letter_spacing(glyphs: list[Glyph]) -> list[Glyph]:
-    text = "".join([glyph[0] for glyph in glyphs])
-    if text.count(" ") < 3:
-        return glyphs
-    spaced = {index for run in _LETTER_SPACED.finditer(text) for index in range(run.start() + 1, run.end(), 2)}
-    kept = [glyph for index, glyph in enumerate(glyphs) if index not in spaced or text[index - 1] in "条章节"]
-    return kept if spaced else glyphs

@@ -130,6 +130,11 @@ class _Joiner:
         in_sequence = label.number.follows(latest) if latest else label.number.parts[-1] == 1
         mid_sentence = previous is not None and self._is_unfinished(previous)
         announced = mid_sentence and words.REFERENCE_LEAD.search(self.last_line[-14:]) is not None
+        if label.style in ("(a)", "(A)") and not label.roman and not in_sequence and label.number.parts != (1,):
+            # One of a sentence's own (a), (b), (c), which a wrap happened to leave at the start of a line.
+            adjacent = previous is not None and text.count("\n", previous.end, line.start) == 1
+            if adjacent and self._was_full() and not self.last_line.endswith("."):
+                return True
         if label.rank is None:
             return self._is_figure(label, line, in_sequence, announced) if mid_sentence else False
         if label.rank == 0 and not is_caption(text[label.end : line.end].replace(":", "")):

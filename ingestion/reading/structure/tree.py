@@ -134,7 +134,7 @@ class Tree:
             node.level = paragraph.cues["heading"]
             if any(other.style == self.article_style and 0 < other.level < node.level for other in self.stack):
                 node.role = "item"
-            self._pop_from(lambda other: not 0 < other.level < node.level)
+            self._pop_from(lambda other: other.rank != 0 and not 0 < other.level < node.level)
         else:
             return None
         return node

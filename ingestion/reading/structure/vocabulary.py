@@ -161,6 +161,8 @@ NAMED_PAGE_NUMBER = (
 BLANK_NOTICE = re.compile(
     r"\W*(?:[此本]页(?:为|特意|故意|有意)?(?:空白|留白|留空)页?|空白页?|(?i:(?:this page )?(?:is )?intentionally (?:left )?blank|blank(?: page)?))\W*"
 )
+ARTICLE_LABEL = re.compile(rf"第{_NUMERAL}+条(?:之{_SMALL})?")
+ARTICLE_LABEL_BEGUN = re.compile(rf"第{_NUMERAL}+(?:条之?)?")
 OPENS_ARTICLE = re.compile(rf"第{_NUMERAL}+[条章节]")
 # Prefixes whose hyphen is the word's own, and not the typesetter's.
 PREFIXES = frozenset({"non", "self", "co", "anti", "third", "cross", "post"})
