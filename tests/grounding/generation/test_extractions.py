@@ -106,7 +106,7 @@ def test_a_reviewers_value_fills_a_gap_and_what_derives_follows(llm, firm, snaps
     release_run(run, verdict, by=Releaser.REVIEWER, actor=firm.users["counsel"])
     fields = firm.api.get(f"runs/{run.pk}/").json()["fields"]
     assert [(field["status"], field["value"]) for field in fields] == [
-        ("released", "500万元"),
+        ("released", "人民币500万元"),
         ("no_evidence", None),
         ("released", "20万元"),
         ("released", "4%"),

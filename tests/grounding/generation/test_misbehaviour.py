@@ -12,7 +12,7 @@ from grounding.generation.models import Generation
 from tests.support.cast import RIGHT, work
 from tests.support.llm import Completion, Raw, error
 
-TERMS = {"principal": "500万元", "term": "十二个月", "penalty": "20万元"}
+TERMS = {"principal": "人民币500万元", "term": "十二个月", "penalty": "20万元"}
 TOO_LONG = "This model's maximum context length is 8192 tokens. However, your request has at least 9000 tokens."
 
 
