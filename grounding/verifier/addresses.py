@@ -18,8 +18,12 @@ def has_title(source: Source, title: str) -> bool:
 def _shortens(short: str, title: str) -> bool:
     if short.endswith(("法", "法典")) and not short.endswith("办法"):
         return False
-    remaining = iter(title)
-    return len(short) > 3 and short[-2:] in title[-8:] and all(character in remaining for character in short)
+    return len(short) > 3 and short[-2:] in title[-8:] and abbreviates(short, title)
+
+
+def abbreviates(short: str, name: str) -> bool:
+    remaining = iter(name)
+    return all(character in remaining for character in short)
 
 
 def bearing(sources: Sequence[Source], references: Iterable[Reference]) -> Sequence[Source]:

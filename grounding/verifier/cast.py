@@ -7,14 +7,15 @@ from dataclasses import dataclass
 import rjieba
 
 from grounding.verifier.language.lexicon import meaning, stem
-from grounding.verifier.language.statement import Token
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import any_of, groups, load, phrases
 from ingestion.reading.folding import fold
 from ingestion.reading.types import Definition
 
 _LISTS = load("parties")
 _LEGAL_FORM = re.compile(rf"(?:,? ?(?<![a-z]){any_of(phrases(_LISTS['legal_forms']))}\.?)+$")
-ORGANISATION = re.compile(any_of(phrases(_LISTS["organisations"])) + "$")
+ORGANISATION = re.compile(any_of(phrases(_LISTS["organisations"])))
+_ORGANISATION_END = re.compile(f"{ORGANISATION.pattern}$")
 _MOST_PARTIES = 40
 
 
@@ -37,6 +38,9 @@ class Cast:
                     self._keys.setdefault(word, self._keys.get(role, role))
         self._add_kinds()
 
+    def __bool__(self) -> bool:
+        return bool(self._keys)
+
     def _add(self, names: Sequence[str]) -> None:
         folded = [fold(name).text for name in names]
         keys = [known.key if (known := meaning(name)) and known.kind == "party" else name for name in folded]
@@ -56,7 +60,7 @@ class Cast:
         kinds: dict[str, set[str]] = {}
         for party in self.parties.values():
             for name in party.names:
-                if kind := ORGANISATION.search(_LEGAL_FORM.sub("", fold(name).text)):
+                if kind := _ORGANISATION_END.search(_LEGAL_FORM.sub("", fold(name).text)):
                     kinds.setdefault(kind[0], set()).add(party.key)
         self._keys.update({kind: keys.pop() for kind, keys in kinds.items() if len(keys) == 1})
 
@@ -82,7 +86,7 @@ def _short_forms(name: str) -> str:
         is_distinct = core != name and len(first) > 2 and not meaning(first) and stem(first) != "the"
         tail = "".join(f"(?: {word})?" if is_distinct else f" {word}" for word in rest)
         return rf"(?<![a-z])(?:{re.escape(name)}|{first}{tail})(?![a-z])"
-    if len(core) < 4 or (core == name and not ORGANISATION.search(name)):
+    if len(core) < 4 or (core == name and not _ORGANISATION_END.search(name)):
         return re.escape(name)
     place, tag = rjieba.tag(core, False)[0]
     forms = [re.escape(name)]

@@ -86,7 +86,21 @@ def _lines(answer: str, hidden: set[int], items: set[int], quotations: list[Span
         header = []
         is_heading = line.startswith("#") or bool(re.fullmatch(r"\*\*[^*。.]{1,30}\*\*", line))
         sentences = [_assertion(answer, piece, quotations) for piece in _sentences(answer, kept, quoted)]
+        _carry_opening(sentences)
         yield _Line(sentences, start in items and not is_heading, is_heading or line.rstrip("* ")[-1] in ":：")
+
+
+def _carry_opening(sentences: list[Assertion]) -> None:
+    """Reads B in 不包括：A；B。 together with the words before the colon."""
+    opening = None
+    for sentence in sentences:
+        if colon := re.search(r"：|:(?!\d)", sentence.text):
+            opening = Assertion(0, 0, sentence.text[: colon.end()], sentence.positions[: colon.end()])
+            opening = opening if pattern("announces_list").search(fold(opening.text).text) else None
+        elif opening and sentence.text:
+            sentence.prefix(opening)
+        if not sentence.text.endswith((";", "；")):
+            opening = None
 
 
 def _line_spans(answer: str, items: set[int], quoted: set[int]) -> Iterator[Span]:

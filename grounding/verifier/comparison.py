@@ -7,9 +7,10 @@ from functools import cached_property
 from grounding.verifier.claims import Assertion, Span
 from grounding.verifier.corpus import Corpus
 from grounding.verifier.evidence import Evidence
-from grounding.verifier.language.statement import Statement, Token
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
-from grounding.verifier.matching import Spot, affinity, best_presence, bulk, nearness
+from grounding.verifier.matching import Around, Spot, affinity, best_presence, nearness
 from grounding.verifier.policy import Policy
 from grounding.verifier.quoting import Place
 from grounding.verifier.sentences import Sentence
@@ -18,11 +19,11 @@ from ingestion.reading.bilingual import Bilingual
 
 _EXCERPT = 160
 
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    spot: Spot
-    affinity: float
+# What most rules have to say.
+DIFFERS = Bilingual(
+    "回答写的是“{words}”，原文是“{stated}”：“{passage}”",
+    'The answer says "{words}" where the source says "{stated}": "{passage}"',
+)
 
 
 @dataclass
@@ -37,27 +38,47 @@ class Comparison:
     policy: Policy
     siblings: Sequence[Statement] = ()  # the answer's other claims
     answered_from: list[Sentence] | None = None  # on the first claim only: what the whole answer rests on
-    stated: dict[Token, Match | None] = field(default_factory=dict)  # where each value was found
     signals: dict[str, float] = field(default_factory=dict)
+    _around: dict[Token, Around] = field(default_factory=dict)
+    _affinities: dict[tuple[Token, Token], float] = field(default_factory=dict)
 
     def signal(self, name: str, strength: float) -> None:
         """Notes a doubt that is too weak to hold on. The scorer weighs it."""
-        self.signals[name] = max(self.signals.get(name, 0.0), min(1.0, float(strength)))
+        if strength > self.signals.get(name, 0):
+            self.signals[name] = min(1.0, float(strength))
 
     @property
-    def is_bare(self) -> bool:
-        """Whether the claim is a value or a phrase that means nothing without its question."""
-        return bool(self.question.content) and sum(token.kind == "word" for token in self.claim.content) < 3
+    def main(self) -> Sentence:
+        return self.evidence.core[0]
 
     @cached_property
+    def is_bare(self) -> bool:
+        """Whether the claim is a value or a phrase that means nothing without its question."""
+        return bool(self.question.content) and len(self.claim.of_kind("word")) < 3
+
+    @property
     def told(self) -> list[Statement]:
         """All that the reader of the answer is told, or has said."""
         return [self.claim, self.question, *self.siblings]
 
+    def asks(self, name: str) -> bool:
+        return bool(pattern(f"asks_{name}").search(self.question.text))
+
     @cached_property
     def found(self) -> dict[Token, float]:
         """How far each of the claim's content tokens is present in its evidence."""
-        return {token: best_presence(token, self.evidence.statements) for token in self.claim.content}
+        statements = self.evidence.statements
+        return {token: best_presence(token, statements) for token in self.claim.content}
+
+    def closeness(self, centre: Token) -> float:
+        """The share of the words in a token's clause, or near it, that the evidence has.
+
+        Where it is high the claim follows the source's wording, and a difference in structure can be trusted.
+        """
+        others = (token for token in self.claim.content if token is not centre)
+        near = [token for token in others if token.clause == centre.clause or abs(token.place - centre.place) < 3]
+        total = sum(token.bulk for token in near)
+        return sum(token.bulk * self.found[token] ** 2 for token in near) / total if total else 1.0
 
     @cached_property
     def nearby(self) -> list[Sentence]:
@@ -68,66 +89,84 @@ class Comparison:
 
     @cached_property
     def figures(self) -> list[Spot]:
-        return self.spots(lambda token: token.value, self.nearby)
-
-    def asks(self, name: str) -> bool:
-        return bool(pattern(name).search(self.question.text))
-
-    def around(self, centre: Token) -> dict[Token, float]:
-        """The words that say what `centre` is about, weighted by rarity and nearness."""
-        weights = self.evidence.weights
-        # A word said twice counts once, where it is nearest.
-        others = sorted(self.claim.content, key=lambda token: nearness(token, centre))
-        nearest = {token.key: token for token in others if token is not centre}
-        near = {token: weights[token] * nearness(token, centre) for token in nearest.values()}
-        asked = 1.0 if self.is_bare else 0.45
-        return near | {
-            token: weights[token] * asked for token in self.question.content if token.key not in self.claim.keys
-        }
-
-    def closeness(self, centre: Token) -> float:
-        """The share of the words in a token's clause, or near it, that the evidence has.
-
-        Where it is high the claim follows the source's wording, and a difference in structure can be trusted.
-        """
-        near = [
-            t
-            for t in self.claim.content
-            if t is not centre and (t.clause == centre.clause or abs(t.place - centre.place) < 3)
-        ]
-        total = sum(map(bulk, near))
-        return sum(bulk(token) * self.found[token] ** 2 for token in near) / total if total else 1.0
+        return [Spot(sentence, token) for sentence in self.nearby for token in sentence.statement.values]
 
     def spots(self, wanted: Callable[[Token], object], sentences: Iterable[Sentence] | None = None) -> list[Spot]:
         sentences = self.evidence.whole if sentences is None else sentences
         return [Spot(sentence, token) for sentence in sentences for token in sentence.statement.tokens if wanted(token)]
 
-    def best(self, token: Token, spots: Sequence[Spot]) -> Match | None:
+    def of_kind(self, kind: str) -> list[Spot]:
+        """The evidence's tokens of one kind."""
+        return [
+            Spot(each, token) for each in self.evidence.whole for token in each.statement.tokens if token.kind == kind
+        ]
+
+    def twins(self, token: Token, sentences: Iterable[Sentence] | None = None) -> list[Spot]:
+        """Where the evidence, or the given sentences, have the token or a synonym."""
+        key = token.key
+        holders = [
+            each for each in (self.evidence.whole if sentences is None else sentences) if key in each.statement.keys
+        ]
+        return [
+            Spot(sentence, other) for sentence in holders for other in sentence.statement.tokens if other.key == key
+        ]
+
+    def around(self, centre: Token) -> Around:
+        if centre not in self._around:
+            weights = self.evidence.weights
+            asked = 1.0 if self.is_bare else 0.45
+            # A word said twice counts once, where it is nearest.
+            nearest = {each.key: (asked, each) for each in self.question.content if each.key not in self.claim.keys}
+            for token in self.claim.content:
+                if token is not centre and (near := nearness(token, centre)) > nearest.get(token.key, (0,))[0]:
+                    nearest[token.key] = near, token
+            pairs = {
+                pair: nearness(first, centre) for pair, first in self.claim.pairs.items() if centre.key not in pair
+            }
+            self._around[centre] = Around({token: near * weights[key] for key, (near, token) in nearest.items()}, pairs)
+        return self._around[centre]
+
+    def affinity(self, token: Token, spot: Spot | None) -> float:
+        if spot is None:
+            return 0.0
+        if (token, spot.token) not in self._affinities:
+            self._affinities[token, spot.token] = affinity(self.around(token), spot)
+        return self._affinities[token, spot.token]
+
+    def best(self, token: Token, spots: Sequence[Spot]) -> Spot | None:
         """The spot whose surroundings are most like the token's."""
-        if not spots:
-            return None
-        around = self.around(token)
-        pairs = {pair: nearness(first, token) for pair, first in self.claim.pairs.items() if token.key not in pair}
-        matches = (Match(spot, affinity(around, pairs, spot)) for spot in spots)
-        return max(matches, key=lambda match: match.affinity)
+        if len(spots) < 2:
+            return spots[0] if spots else None
+        return max(spots, key=lambda spot: self.affinity(token, spot))
 
-    def outranks(self, token: Token, first: Spot, second: Spot, margin: float) -> bool:
-        one, other = self.best(token, [first]), self.best(token, [second])
-        return bool(one and other and one.affinity > other.affinity + margin)
+    def lead(self, token: Token, first: Spot | None, second: Spot | None) -> float:
+        return self.affinity(token, first) - self.affinity(token, second)
 
-    @cached_property
-    def aligned(self) -> dict[Token, Match]:
-        """For each content token of the claim that the evidence has, the place where it has it."""
-        by_key: dict[str, list[Spot]] = {}
-        for spot in self.spots(lambda token: token.is_content):
-            by_key.setdefault(spot.token.key, []).append(spot)
-        pairs = ((token, self.best(token, by_key.get(token.key, ()))) for token in self.claim.content)
-        return {token: match for token, match in pairs if match}
+    def likely(self, token: Token, margin: float) -> list[Spot]:
+        """The token's twins that fit it best, or within `margin` of the best."""
+        twins = self.twins(token)
+        best = self.best(token, twins)
+        return [spot for spot in twins if spot is best or self.lead(token, best, spot) <= margin]
+
+    def aligned(self, token: Token) -> Spot | None:
+        return self.best(token, self.twins(token))
+
+    def stated(self, token: Token) -> Spot | None:
+        """The place in the source that best bears a value out."""
+        value = token.value
+        return self.best(
+            token, [s for s in self.figures if value and s.token.value and value.follows_from(s.token.value)]
+        )
+
+    @property
+    def whole(self) -> Span:
+        positions = self.assertion.positions
+        return (min(positions), max(positions) + 1) if positions else (self.assertion.start, self.assertion.end)
 
     def finding(
         self,
         rule: str,
-        words: Span | Sequence[Token],
+        words: Span | list[Token],
         message: Bilingual,
         against: Spot | Sentence | None = None,
         *,
@@ -140,26 +179,15 @@ class Comparison:
 
         A finding that is not `sure` is a suspicion: the scorer weighs it, and it is shown only if the score is low.
         """
-        start, end = self._span(words)
+        start, end = self.claim.span(words[0], words[-1]) if isinstance(words, list) else words
+        spot = against if isinstance(against, Spot) else None
         sentence = against.sentence if isinstance(against, Spot) else against or next(iter(self.evidence.core), None)
-        stated = against.written if isinstance(against, Spot) else ""
-        passage = _passage(against if isinstance(against, Spot) else sentence)
+        stated = spot.written if spot else ""
+        passage = _passage(sentence.statement, spot) if sentence else ""
         values = {"words": excerpt(self.answer[start:end]), "stated": excerpt(stated), "passage": passage, **values}
         citation = sentence.source.cite(sentence) if sentence else None
-        return Finding(
-            rule, message.format(**values), start, end, risk, citation, stated if replace else None, not sure
-        )
-
-    def _span(self, words: Span | Sequence[Token]) -> Span:
-        first, last = words[0], words[-1]
-        if isinstance(first, Token) and isinstance(last, Token):
-            return self.claim.span(first, last)
-        return first, last  # type: ignore[return-value]
-
-    @property
-    def whole(self) -> Span:
-        positions = self.assertion.positions
-        return (min(positions), max(positions) + 1) if positions else (self.assertion.start, self.assertion.end)
+        replacement = stated if replace and sure else None
+        return Finding(rule, message.format(**values), start, end, risk, citation, replacement, by_model=not sure)
 
 
 def excerpt(text: str) -> str:
@@ -167,12 +195,7 @@ def excerpt(text: str) -> str:
     return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…"
 
 
-def _passage(place: Spot | Sentence | None) -> str:
-    if not isinstance(place, Spot):
-        return excerpt(place.statement.raw) if place else ""
-    statement = place.sentence.statement
-    if len(statement.raw) <= _EXCERPT:
-        return excerpt(statement.raw)
-    middle = statement.folded.origin(place.token.start)
-    start = max(0, middle - _EXCERPT // 2)
+def _passage(statement: Statement, spot: Spot | None) -> str:
+    is_long = len(statement.raw) > _EXCERPT
+    start = max(0, statement.folded.origin(spot.token.start) - _EXCERPT // 2) if spot and is_long else 0
     return "…" * bool(start) + excerpt(statement.raw[start:])

@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from grounding.verifier.claims import split_answer
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.pairing import Recall, compare
+from grounding.verifier.pairing import Pairing, Recall
 from grounding.verifier.policy import Policy
 from grounding.verifier.request import score_request
-from grounding.verifier.rules import COPY_CHECKS, EVIDENCE_CHECKS, POINTER_CHECKS, citations, logic
+from grounding.verifier.rules import COPY_CHECKS, POINTER_CHECKS, REWORDING_CHECKS, citations, logic
 from grounding.verifier.scoring.types import ScoreRequest
 from grounding.verifier.submission import Submission
 from grounding.verifier.verdict import Finding
@@ -70,7 +71,7 @@ def examine(submission: Submission, policy: Policy, recall: Recall | None = None
         return Examination([], [Finding("no_claim", _NO_CLAIM, 0, len(answer), "low")])
     supplied = citations.resolve(submission.citations, submission.corpus)
     pointed = [sentence for each in supplied for sentence in each.sentences]
-    comparisons = list(compare(submission, assertions, policy, pointed, recall))
+    comparisons = list(Pairing(submission, policy, pointed, recall).comparisons(assertions))
     for index, comparison in enumerate(comparisons):
         comparison.siblings = [
             each.claim for each in comparisons[max(index - 8, 0) : index + 9] if each is not comparison
@@ -84,8 +85,10 @@ def examine(submission: Submission, policy: Policy, recall: Recall | None = None
 
 
 def _examine_claim(c: Comparison) -> ExaminedClaim:
-    checks = (*POINTER_CHECKS, *(COPY_CHECKS if c.evidence.is_copy else EVIDENCE_CHECKS if c.evidence.core else ()))
-    findings = [finding for check in checks for finding in _guarded(lambda: check(c), c)]  # noqa: B023
+    checks = list(POINTER_CHECKS)
+    if c.evidence.core:
+        checks += COPY_CHECKS if c.evidence.is_copy else (*REWORDING_CHECKS, *COPY_CHECKS)
+    findings = [finding for check in checks for finding in _guarded(partial(check, c), c)]
     if not c.evidence.core:
         return ExaminedClaim(c, [c.finding("no_evidence", c.whole, _NO_EVIDENCE, risk="medium"), *findings], [], None)
     sure = list(_distinct([finding for finding in findings if not finding.by_model]))

@@ -1,16 +1,19 @@
 """Puts each claim of an answer beside its evidence."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from grounding.verifier.addresses import bearing, sentences_at
 from grounding.verifier.claims import Assertion
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.corpus import Corpus
-from grounding.verifier.evidence import Evidence, choose, search
+from grounding.verifier.evidence import Evidence
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.matching import share_present
 from grounding.verifier.policy import Policy
 from grounding.verifier.quoting import places
+from grounding.verifier.selection import choose, search
 from grounding.verifier.sentences import Sentence
 from grounding.verifier.submission import Submission
 
@@ -19,43 +22,41 @@ Recall = Callable[[str, Corpus, Sequence[Sentence]], list[Sentence]]
 
 _MOST_POINTED = 30
 _REWORDED = 0.55  # with less of its wording found than this, a claim is also looked up by meaning
+_SAME_PROVISION = 0.6
 
 
-def compare(
-    submission: Submission,
-    assertions: Sequence[Assertion],
-    policy: Policy,
-    supplied: Sequence[Sentence],
-    recall: Recall | None,
-) -> Iterator[Comparison]:
-    answer, corpus, asked = submission.answer, submission.corpus, submission.question or ""
-    plain_question = Statement(asked)
-    before: list[Sentence] = []
-    for assertion in assertions:
-        body = assertion.text[assertion.body :], assertion.positions[assertion.body :]
-        claim, question = Statement(*body), plain_question
+@dataclass(frozen=True)
+class Pairing:
+    submission: Submission
+    policy: Policy
+    supplied: Sequence[Sentence]  # what the caller's citations point to
+    recall: Recall | None
+
+    def comparisons(self, assertions: Sequence[Assertion]) -> Iterator[Comparison]:
+        question = Statement(self.submission.question or "")
+        before = None
+        for assertion in assertions:
+            c = self._compare(assertion, question, before)
+            before = c.evidence.core[-1 if c.evidence.is_copy else 0] if c.evidence.core else None
+            yield c
+
+    def _compare(self, assertion: Assertion, question: Statement, before: Sentence | None) -> Comparison:
+        answer, corpus = self.submission.answer, self.submission.corpus
+        claim = Statement(assertion.text[assertion.body :], assertion.positions[assertion.body :])
         quotations = {span: places(answer[slice(*span)], corpus.sources) for span in assertion.quotations}
         quoted = [sentence for found in quotations.values() for place in found for sentence in place.sentences]
-        found = search(corpus, claim, question)
-        cited = _cited(assertion, claim, corpus, found)
         copies = [place.sentences for place in places(claim.raw, corpus.sources) if place.is_whole]
-        pointed = list(dict.fromkeys([*(copy[0] for copy in copies), *quoted, *supplied, *cited]))
-        # An answer tends to go on where it left off.
-        following = [other for sentence in before for other in (sentence.next, sentence) if other]
-        candidates = list(dict.fromkeys([*found, *pointed[:_MOST_POINTED], *following]))
-        leanings = _leanings(candidates, before, copies, [quoted, supplied, cited])
-        if candidates:
-            is_mixed = any(sentence.source is not candidates[0].source for sentence in candidates)
-            main = choose(claim, question, candidates, leanings).candidates[0] if is_mixed else candidates[0]
-            claim, question = Statement(*body, main.source.cast), Statement(asked, None, main.source.cast)
+        found = search(corpus, claim, question)
+        pointers = [copy[0] for copy in copies], quoted, self.supplied, _cited(assertion, claim, corpus, found)
+        candidates, leanings = _with_pointers(found, pointers, before)
+        claim, question = _in_source_terms(claim, question, candidates, leanings)
         evidence = choose(claim, question, candidates, leanings)
         if copy := next((copy for sentence in evidence.candidates[:3] for copy in copies if sentence in copy), None):
             evidence = Evidence(copy, [], evidence.candidates, evidence.weights, is_copy=True)
-        elif recall and not quoted and share_present(claim.content, evidence.statements) < _REWORDED:
-            text = f"{asked} {claim.raw}" if len(claim.content) < 4 else claim.raw
-            evidence = _with_recalled(claim, question, evidence, recall(text, corpus, found), leanings)
-        before = evidence.core[-1:] if evidence.is_copy else evidence.core[:1]
-        yield Comparison(answer, assertion, claim, question, evidence, quotations, corpus, policy)
+        elif self.recall and not quoted and share_present(claim.content, evidence.statements) < _REWORDED:
+            text = f"{question.raw} {claim.raw}" if len(claim.content) < 4 else claim.raw
+            evidence = _with_recalled(claim, question, candidates, self.recall(text, corpus, found), leanings)
+        return Comparison(answer, assertion, claim, question, evidence, quotations, corpus, self.policy)
 
 
 def _cited(assertion: Assertion, claim: Statement, corpus: Corpus, found: Sequence[Sentence]) -> list[Sentence]:
@@ -64,32 +65,45 @@ def _cited(assertion: Assertion, claim: Statement, corpus: Corpus, found: Sequen
     named = bearing(corpus.sources, references)
     cited = [sentence for reference in references for sentence in sentences_at(reference, named)]
     if cited or len(named) == len(corpus.sources):
-        return sorted(cited, key=set(found).__contains__, reverse=True)
+        return cited
     return [sentence for sentence in found if sentence.source in named]
 
 
-def _leanings(
-    candidates: Sequence[Sentence],
-    before: Sequence[Sentence],
-    copies: list[list[Sentence]],
-    pointers: list[Sequence[Sentence]],
-) -> dict[Sentence, float]:
-    provisions = {(sentence.source, sentence.chunk.provision) for sentence in before}
-    pointed = [set(sentences) for sentences in (*pointers, [sentence for copy in copies for sentence in copy])]
+def _with_pointers(
+    found: Sequence[Sentence], pointers: Sequence[Sequence[Sentence]], before: Sentence | None
+) -> tuple[list[Sentence], dict[Sentence, float]]:
+    """The candidates, and how far each is favoured for being copied, quoted or cited, or for coming next."""
+    following = [each for each in (before.next, before) if each] if before else []
+    candidates = list(
+        dict.fromkeys([*found, *(each for group in pointers for each in group[:_MOST_POINTED]), *following])
+    )
+    reasons = Counter(sentence for group in pointers for sentence in set(group))
     leanings = {
-        sentence: 0.6 * ((sentence.source, sentence.chunk.provision) in provisions)
-        + sum(sentence in each for each in pointed)
-        for sentence in candidates
+        each: reasons[each] + _SAME_PROVISION * bool(before and each.shares_provision(before)) for each in candidates
     }
-    return {sentence: leaning for sentence, leaning in leanings.items() if leaning}
+    return candidates, {sentence: leaning for sentence, leaning in leanings.items() if leaning}
+
+
+def _in_source_terms(
+    claim: Statement, question: Statement, candidates: Sequence[Sentence], leanings: dict[Sentence, float]
+) -> tuple[Statement, Statement]:
+    """Reads the two again, knowing the defined names of the document that they are most likely about."""
+    sources = {sentence.source for sentence in candidates}
+    if not any(source.cast for source in sources):
+        return claim, question
+    main = choose(claim, question, candidates, leanings).candidates[0] if len(sources) > 1 else candidates[0]
+    return Statement(claim.raw, claim.positions, main.source.cast), Statement(question.raw, None, main.source.cast)
 
 
 def _with_recalled(
-    claim: Statement, question: Statement, by_words: Evidence, recalled: list[Sentence], leanings: dict[Sentence, float]
+    claim: Statement,
+    question: Statement,
+    candidates: Sequence[Sentence],
+    recalled: list[Sentence],
+    leanings: dict[Sentence, float],
 ) -> Evidence:
-    candidates = list(dict.fromkeys([*by_words.candidates, *recalled]))
     nearest = {sentence: leanings.get(sentence, 0) + 1.6 / rank for rank, sentence in enumerate(recalled, start=1)}
-    evidence = choose(claim, question, candidates, leanings | nearest)
+    evidence = choose(claim, question, list(dict.fromkeys([*candidates, *recalled])), leanings | nearest)
     runners_up = [*recalled[:1], *evidence.candidates[1:2]] if evidence.core else []
     aids = [sentence for sentence in dict.fromkeys([*evidence.aids, *runners_up]) if sentence not in evidence.core]
-    return Evidence(evidence.core, aids, evidence.candidates, evidence.weights)
+    return replace(evidence, aids=aids)

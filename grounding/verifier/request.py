@@ -1,7 +1,7 @@
 """Words a claim and its evidence for the scorer."""
 
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import best_presence, presence, share_present
 from grounding.verifier.scoring.types import ScoreRequest
 from grounding.verifier.sentences import Sentence
@@ -9,12 +9,11 @@ from grounding.verifier.sentences import Sentence
 
 def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreRequest:
     copied = c.evidence.is_copy and not (is_held or is_suspect) and c.assertion.reply is None
-    main = c.evidence.core[0].statement
     features = {
         **c.signals,
         "length": min(1.0, len(c.claim.content) / 25),
         "sentences": (len(c.evidence.core) - 1) / 3,
-        "evidence_unsaid": 1 - share_present(main.content, c.told),
+        "evidence_unsaid": 1 - share_present(c.main.statement.content, c.told),
         "english": float(not c.claim.is_chinese),
         "reply": float(c.assertion.reply is not None),
     }
@@ -23,8 +22,20 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
 
 
 def _evidence(c: Comparison) -> str:
-    parts = [_glossed(sentence, c) for sentence in c.evidence.whole if _is_needed(sentence, c)]
+    wording = {
+        token.key: statement.written(token)
+        for statement in (c.question, c.claim)
+        for token in reversed(statement.content)
+        if token.kind in ("party", "value")
+        or (token.kind == "word" and statement is c.claim and _is_chinese_word(token))
+    }
+    parts = dict.fromkeys(_reworded(each, wording) for each in c.evidence.whole if _is_needed(each, c))
     return " ".join(" ".join(parts).split())
+
+
+def _is_chinese_word(token: Token) -> bool:
+    """English is left alone, since a synonym would need inflecting."""
+    return len(token.text) > 1 and not token.text.isascii()
 
 
 def _is_needed(sentence: Sentence, c: Comparison) -> bool:
@@ -32,25 +43,24 @@ def _is_needed(sentence: Sentence, c: Comparison) -> bool:
     if not sentence.is_heading or sentence in c.evidence.core:
         return True
     text = [each.statement for each in c.evidence.whole if not each.is_heading]
-    asked = (*c.claim.content, *c.question.content)
+    asked = [token for token in (*c.claim.content, *c.question.content) if token.bulk == 1]
     return any(presence(token, sentence.statement) == 1 > best_presence(token, text) for token in asked)
 
 
-def _glossed(sentence: Sentence, c: Comparison) -> str:
-    """The sentence, with each party under the name that the claim uses for it."""
+def _reworded(sentence: Sentence, wording: dict[str, str]) -> str:
+    """The sentence in the claim's own names, numerals and synonyms, which the rules have already compared."""
     statement = sentence.statement
-    names = _names(c.question) | _names(c.claim)
     text, position = "", 0
-    for token in statement.of_kind("party"):
-        name = names.get(token.key)
-        start, end = statement.folded.span(token.start, token.end)
-        is_defining = sum(other.key == token.key and abs(other.place - token.place) == 1 for other in statement.content)
-        if name and not is_defining:
-            text += statement.raw[position:start] + name
+    for token in statement.content:
+        # 甲方（某公司） says who is who only while the two names differ.
+        is_defining = any(
+            each.key == token.key
+            for each in statement.content[max(token.place - 1, 0) : token.place + 2]
+            if each is not token
+        )
+        if token.key in wording and not is_defining:
+            start, end = statement.folded.span(token.start, token.end)
+            text += statement.raw[position:start] + wording[token.key]
             position = end
     text += statement.raw[position:]
-    return f"{text}:" if sentence.is_heading else text
-
-
-def _names(statement: Statement) -> dict[str, str]:
-    return {token.key: statement.written(token) for token in reversed(statement.of_kind("party"))}
+    return f"{text.rstrip(':：.。')}:" if sentence.is_heading else text

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from grounding.verifier.cast import Cast
+from grounding.verifier.cutting import cut_sentences
 from grounding.verifier.language.lexicon import stem
-from grounding.verifier.sentences import Sentence, cut_sentences
+from grounding.verifier.sentences import Sentence
 from grounding.verifier.tables import stated_unit
 from grounding.verifier.verdict import Citation
 from ingestion.reading import read_text

@@ -45,6 +45,12 @@ class Quantity:
         is_counted = loose == {"count", "number"} or (loose == {"count"} and "piece" in (self.unit, stated.unit))
         return self.amount == stated.amount and (is_counted or (self.spelling, stated.unit) == ("元", "TWD"))
 
+    def rivals(self, other: "Quantity | None") -> bool:
+        """Whether `other` is a different value that could stand in the same place."""
+        if other is None or self.dimension != other.dimension or self.follows_from(other):
+            return False
+        return self.dimension not in ("count", "measure", "ordinal") or self.unit == other.unit
+
     def _rounds(self, stated: "Quantity") -> bool:
         """六千多 is true of 6,120."""
         if self.vague != "+" or stated.vague or self.unit != stated.unit or not (self.amount and stated.amount):
@@ -61,7 +67,7 @@ class Found:
 
 
 _LISTS = load("units")
-_UNITS = {
+UNITS = {
     spelling: (dimension, unit, Fraction(factor))
     for dimension, lines in _LISTS["units"].items()
     for unit, factor, *spellings in groups(lines)
@@ -81,8 +87,8 @@ _MONTHS = {
 _ORDINALS = {word: index for index, word in enumerate(_LISTS["english"]["ordinals"].split(), start=1)}
 _PARTS = {word + ending: part for word, part in _LISTS["english"]["parts"].items() for ending in ("", "s")}
 
-_UNIT = any_of(_UNITS)
-_CURRENCY = any_of(word for word, (kind, *_) in _UNITS.items() if kind == "money" and word not in "元圆块钱角")
+_UNIT = any_of(UNITS)
+_CURRENCY = any_of(word for word, (kind, *_) in UNITS.items() if kind == "money" and word not in "元圆块钱角")
 _MONTH = rf"(?<![a-z]){any_of(_MONTHS)}\.?"
 _SMALL = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})"
 _YEAR = rf"(?:(?:19|20|21)\d\d|[一二]{HAN_DIGIT}{{3}})"
@@ -151,7 +157,7 @@ def _amount(match: re.Match[str]) -> Quantity | None:
     if not spelling:
         is_word = not re.match(r"\d|[a-z]|..+[万亿]|.[十百千]", match["number"]) or match["number"] == "one"
         return None if is_word else Quantity("number", "", written, written, vague=vague, disputed=disputed)
-    dimension, unit, factor = _UNITS[spelling]
+    dimension, unit, factor = UNITS[spelling]
     if written is None:
         return Quantity(dimension, unit, None, vague=vague)
     extra = Fraction(1, 2) if match["half"] or match["half_after"] else Fraction(0)
@@ -206,8 +212,8 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
         ),
     )
 ]
-_UNITS["月"] = _UNITS["个月"]
-_OPENINGS = {word[0] for word in (*_IDIOMS, *_UNITS) if not word[0].isascii() and word in _IDIOMS}
+UNITS["月"] = UNITS["个月"]
+_OPENINGS = {word[0] for word in (*_IDIOMS, *UNITS) if not word[0].isascii() and word in _IDIOMS}
 _ENGLISH_OPENINGS = [
     *_LISTS["english"]["numbers"].split(),
     *_LISTS["english"]["tens"].split(),
@@ -233,16 +239,6 @@ def find_quantities(text: str, start: int = 0, end: int | None = None) -> list[F
     return [each for each in found if each.quantity.unit != _BARE_WORD]
 
 
-def find_unit_rates(text: str) -> Iterator[tuple[int, int, str]]:
-    """Each 每吨 or "per kg", with a key that names its measure and size."""
-    for match in _PER_UNIT.finditer(text):
-        _, unit, factor = _UNITS[match[1]]
-        yield match.start(), match.end(), f"{unit} {factor}"
-
-
-_PER_UNIT = re.compile(
-    rf"(?:每个?|/|per )({any_of(word for word, (kind, unit, _) in _UNITS.items() if kind == 'measure' or unit == 'workday')})"
-)
 _BARE_WORD = "word"
 
 

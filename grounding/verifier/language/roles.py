@@ -1,57 +1,52 @@
 """Works out, for each word of a statement, which party does it, which receives it and whose it is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import load, phrases
 
-if TYPE_CHECKING:
-    from grounding.verifier.language.statement import Statement, Token
-
 Role = Literal["doer", "receiver", "owner"]
-Parts = dict["Token", dict[Role, list["Token"]]]
+Parts = dict[Token, dict[Role, list[Token]]]
 
-_LISTS = load("parties")
-_JOINTS, _CAUSATIVES, _BE, _OWNED = (
-    frozenset(phrases(_LISTS[name])) for name in ("joints", "causatives", "be", "owned")
+_JOINTS, _CAUSATIVES, _BE, _OWNED, _CONSULTED, _DETERMINERS, _OPENERS = (
+    frozenset(phrases(load("parties")[name]))
+    for name in ("joints", "causatives", "be", "owned", "consulted", "determiners", "openers")
 )
-_CONSULTED = ("经", "经过", "须经", "取得", "征得", "得到")
-_ARTICLES = ("the", "a", "an", "its", "such", "each", "any")
+_PARTICIPLES = ("ed", "paid", "given", "sent", "borne")
 
 
-def parts(statement: Statement) -> Parts:
+def find_parts(statement: Statement) -> Parts:
     found: Parts = {token: {} for token in statement.content if token.kind != "party"}
     subject: list[Token] = []
     for clause in statement.clauses:
-        words = [token for token in clause if token in found]
-        doers = subject
-        given: dict[Token, list[Token]] = {}
+        inherited, doers = subject, {}
         for group in _groups(statement, clause):
-            before = [token for token in statement.before(group[0]) if token.text not in _ARTICLES]
+            before = [token for token in statement.before(group[0]) if token.text not in _DETERMINERS]
             after = statement.after(group[-1])
-            role = _role(before, after, group[0])
-            for word in _reach(role, before, after, words):
+            if role := _role(before, after, is_english=group[0].text.isascii()):
+                reached = _reach(role, before, after)
                 if role == "doer":
-                    given[word] = group
-                elif role:
+                    doers |= dict.fromkeys(reached, group)
+                    subject = group if _is_subject(before, after) else subject
+                for word in reached:
                     found[word][role] = group
-            if role == "doer" and not (before and before[0].text in (*_CONSULTED, "by")):
-                subject = group
-        is_passive = any(_is_passive(clause[index:]) for index in range(len(clause)))
-        for word in words:
-            if players := given.get(word) or (doers if not (given or is_passive) else None):
-                found[word]["doer"] = players
+        # A clause that names no doer has the one before it.
+        if (
+            inherited
+            and not doers
+            and not any(_is_passive(clause[at:]) for at, token in enumerate(clause) if token.text in _BE)
+        ):
+            for word in filter(found.__contains__, clause):
+                found[word]["doer"] = inherited
     return found
 
 
 def _groups(statement: Statement, clause: list[Token]) -> Iterator[list[Token]]:
     """Parties that are named together, as in 被保险人或者受益人 or 甲方（某公司）."""
     group: list[Token] = []
-    for token in clause:
-        if token.kind != "party":
-            continue
+    for token in [token for token in clause if token.kind == "party"]:
         between = statement.text[group[-1].end : token.start].strip(" ").removesuffix(" the") if group else ""
         if group and not (between in _JOINTS or (between in ("", "(") and token.key == group[-1].key)):
             yield group
@@ -61,11 +56,18 @@ def _groups(statement: Statement, clause: list[Token]) -> Iterator[list[Token]]:
         yield group
 
 
-def _role(before: list[Token], after: list[Token], party: Token) -> Role | None:
-    is_english = party.text.isascii()
+def _opens(before: list[Token]) -> bool:
+    return not before or before[0].kind in ("condition", "connective", "order") or before[0].text in _OPENERS
+
+
+def _is_subject(before: list[Token], after: list[Token]) -> bool:
+    if before and (before[0].text in _CONSULTED or before[0].text == "by"):
+        return False
+    return _opens(before) or before[0].key == "by" or any(token.kind == "force" for token in after[:1])
+
+
+def _role(before: list[Token], after: list[Token], *, is_english: bool) -> Role | None:
     previous, following = next(iter(before), None), next(iter(after), None)
-    if following and following.text in ("的", "'s", "之"):
-        return "owner"
     if following and following.text in _OWNED:
         return "owner"
     if previous and (previous.key == "by" or previous.text in _CONSULTED):
@@ -74,42 +76,32 @@ def _role(before: list[Token], after: list[Token], party: Token) -> Role | None:
         return "receiver" if previous.key == "to" else "owner" if previous.text == "of" else None
     if _is_passive(after):
         return "receiver"
-    if not following:
-        return "receiver" if previous and previous.kind == "word" else None
-    opens = (
-        previous is None
-        or previous.kind in ("condition", "connective", "order")
-        or previous.text in ("that", "时", "则")
-    )
-    if (
-        opens
-        or following.kind in ("force", "negation")
-        or not any(token.kind == "party" or token.force for token in before)
-    ):
-        return "doer" if opens or not is_english or following.kind != "word" or following.text.endswith("s") else None
-    if previous and previous.text in _CAUSATIVES:
+    if following and (_opens(before) or following.kind in ("force", "negation")):
+        return "doer"
+    if following and not any(token.kind == "party" or token.force for token in before):
+        is_attribute = is_english and following.kind == "word" and not following.text.endswith("s")
+        return None if is_attribute else "doer"
+    if following and previous and previous.text in _CAUSATIVES:
         return "doer"
     return "receiver" if previous and previous.kind == "word" else None
 
 
 def _is_passive(after: list[Token]) -> bool:
     words = [token.text for token in after[:4] if token.kind not in ("force", "negation")]
-    is_participle = len(words) > 1 and words[1].endswith(("ed", "paid", "given", "sent", "borne"))
-    return words[:1] == ["被"] or (is_participle and words[0] in _BE)
+    return words[:1] == ["被"] or (len(words) > 1 and words[0] in _BE and words[1].endswith(_PARTICIPLES))
 
 
-def _reach(role: Role | None, before: list[Token], after: list[Token], words: list[Token]) -> list[Token]:
+def _reach(role: Role, before: list[Token], after: list[Token]) -> list[Token]:
     """The words of the clause in which the party has its role."""
-    earlier, later = [token for token in before if token in words], [token for token in after if token in words]
+    earlier, later = (
+        [token for token in side if token.is_content and token.kind != "party"] for side in (before, after)
+    )
+    marker = before[0].text if before else ""
     if role == "owner":
-        return earlier[:1] if before and before[0].text == "of" else later[:1]
-    if role == "receiver":
-        is_ahead = (
-            not before or _is_passive(after) or (before[0].kind == "marker" and not before[0].text.isascii() and later)
-        )
-        return later[:3] if is_ahead else [*earlier[: 3 if before[0].kind == "marker" else 1], *later[:1]]
-    if before and before[0].text == "by":
-        return earlier[:4]
-    if before and before[0].text in _CONSULTED:
-        return later[:2]
-    return later
+        return earlier[:1] if marker == "of" else later[:1]
+    if role == "doer":
+        return earlier[:4] if marker == "by" else later[:2] if marker in _CONSULTED else later
+    is_marked = bool(before) and before[0].kind == "marker"
+    if not before or _is_passive(after) or (is_marked and later and not marker.isascii()):
+        return later[:3]
+    return [*earlier[: 3 if is_marked else 1], *later[:1]]

@@ -8,10 +8,12 @@ from grounding.verifier.rules import (
     force,
     names,
     negation,
+    numerals,
     parties,
     quotations,
     rates,
     references,
+    replies,
     scope,
     starting_points,
     terms,
@@ -20,12 +22,11 @@ from grounding.verifier.rules import (
     wording,
 )
 
-# These say something even where no evidence was found.
+# These have something to say even where no evidence was found.
 POINTER_CHECKS = (quotations.check, references.check)
-# A plain copy can be wrong only by what it leaves out, or by being beside the point.
-COPY_CHECKS = (values.check_conflicts, negation.check_reply, conditions.check, fit.check, scope.check)
-EVIDENCE_CHECKS = (
-    values.check_conflicts,
+# A plain copy can be wrong only by what it leaves out, by being beside the point, or through its source.
+COPY_CHECKS = (numerals.check, replies.check, conditions.check, fit.check, scope.check)
+REWORDING_CHECKS = (
     values.check,
     rates.check,
     starting_points.check,
@@ -35,11 +36,7 @@ EVIDENCE_CHECKS = (
     terms.check,
     force.check,
     negation.check,
-    negation.check_reply,
     connectives.check,
-    conditions.check,
     widening.check,
     wording.check,
-    fit.check,
-    scope.check,
 )

@@ -78,7 +78,7 @@ def check(supplied: Sequence[Resolved], comparisons: Sequence[Comparison]) -> It
             message = _NO_SUPPORT if each.sentences and first.evidence.core else _MISSING
             yield first.finding("citation", whole, message, cited=each.label)
         elif each.places:
-            yield from check_cuts(supported[0], supported[0].whole, each.places, of_answer=False)
+            yield from check_cuts(supported[0], supported[0].whole, each.places, is_shown=False)
 
 
 def _supports(supplied: Resolved, c: Comparison) -> bool:

@@ -2,48 +2,43 @@
 
 from collections.abc import Iterator
 
-from grounding.verifier.comparison import Comparison
-from grounding.verifier.language.statement import Statement, Token
+from grounding.verifier.comparison import DIFFERS, Comparison
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.matching import Spot
 from grounding.verifier.verdict import Finding
-from ingestion.reading.bilingual import Bilingual
 
-_CHANGED = Bilingual(
-    "回答写的是“{words}”，原文是“{stated}”：“{passage}”",
-    'The answer says "{words}"; the source says "{stated}": "{passage}"',
-)
-
-
-def _joined(statement: Statement, connective: Token) -> tuple[set[str], set[str]]:
-    content, place = statement.content, connective.place
-    return {token.key for token in content[max(place - 2, 0) : place]}, {
-        token.key for token in content[place : place + 2]
-    }
+_STRICTLY_BOTH = ("且", "并且", "并", "同时")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    spots = c.spots(lambda token: token.kind == "connective", c.evidence.core)
     for token in c.claim.of_kind("connective"):
         left, right = _joined(c.claim, token)
-        between = [
-            spot
-            for spot in spots
-            for theirs in [_joined(spot.sentence.statement, spot.token)]
-            if (left & theirs[0] and right & theirs[1]) or (left & theirs[1] and right & theirs[0])
-        ]
-        if not between or any(spot.token.key == token.key for spot in between):
-            continue
-        c.signal("connective_changed", 1)
-        # Under a negation, and in a list of what is allowed or included, the two words say the same.
-        spot = between[0]
-        is_loose = any(each.negator for each in (token, spot.token)) or (
-            token.key == "and" and token.text not in ("且", "并且", "并", "同时") and not _is_duty(token)
-        )
-        is_choice = "whichever" in c.claim.text or "between" in spot.sentence.statement.text
-        if not is_loose:
-            yield c.finding(
-                "connective", [token], _CHANGED, spot, replace=True, sure=not is_choice and c.closeness(token) > 0.7
-            )
+        between = [spot for spot in c.of_kind("connective") if _joins(spot, left, right)]
+        if between and all(spot.token.key != token.key for spot in between):
+            c.signal("connective_changed", 1)
+            if _matters(token, between[0]):
+                # "The earlier of A and B" is "A or B, whichever is earlier".
+                sure = "whichever" not in c.claim.text and c.closeness(token) > 0.7
+                yield c.finding("connective", [token], DIFFERS, between[0], replace=True, sure=sure)
 
 
-def _is_duty(token: Token) -> bool:
-    return bool(token.force and token.force.key == "must")
+def _joined(statement: Statement, connective: Token) -> tuple[set[str], set[str]]:
+    place = connective.place
+    left, right = statement.content[max(place - 2, 0) : place], statement.content[place : place + 2]
+    return {token.key for token in left}, {token.key for token in right}
+
+
+def _joins(spot: Spot, left: set[str], right: set[str]) -> bool:
+    first, second = _joined(spot.statement, spot.token)
+    return bool((left & first and right & second) or (left & second and right & first))
+
+
+def _matters(token: Token, stated: Spot) -> bool:
+    """In a list of what is forbidden, allowed or included, the two words say the same."""
+    is_condition = any(stated.token in each.tokens and not each.is_exception for each in stated.sentence.qualifiers)
+    if token.text in _STRICTLY_BOTH or stated.token.text in _STRICTLY_BOTH:
+        return True
+    if token.negator or stated.token.negator or "between" in stated.statement.text:
+        return False
+    return token.key == "or" or is_condition or bool(token.force and token.force.key == "must")

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.language.statement import Statement, Token
+from grounding.verifier.evidence import statements_of
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.matching import best_presence
-from grounding.verifier.sentences import Sentence
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
@@ -21,10 +22,10 @@ _SPECIAL = Bilingual(
 _YIELDS = pattern("yields_to_others")
 # The kinds of token or value that can answer each kind of question.
 _ANSWERS = {
-    "asks_money": {"money", "ratio", "number"},
-    "asks_period": {"period", "date", "number", "rate", "order"},
-    "asks_date": {"date", "period", "ordinal", "order"},
-    "asks_amount": {"money", "ratio", "number", "count", "measure", "period"},
+    "money": {"money", "ratio", "number"},
+    "period": {"period", "date", "number", "rate", "order"},
+    "date": {"date", "period", "ordinal", "order"},
+    "amount": {"money", "ratio", "number", "count", "measure", "period"},
 }
 
 
@@ -34,12 +35,8 @@ def check(c: Comparison) -> Iterator[Finding]:
     c.signal("has_question", bool(asked))
     c.signal("bare", c.is_bare)
     if asked and c.answered_from is not None:
-        own = _read(c.answered_from)
+        own = statements_of(c.answered_from)
         yield from [*_check_kind(c), *_check_subject(c, asked, own), *_check_special_case(c, own)][:1]
-
-
-def _read(sentences: Sequence[Sentence]) -> list[Statement]:
-    return [other.statement for sentence in sentences for other in (sentence, *sentence.context)]
 
 
 def _kinds(statements: Sequence[Statement]) -> set[str]:
@@ -50,9 +47,9 @@ def _check_kind(c: Comparison) -> Iterator[Finding]:
     """A question that asks how long is not answered by an amount."""
     wanted = {kind for name, kinds in _ANSWERS.items() if c.asks(name) for kind in kinds}
     given = _kinds([c.claim, *c.siblings])
-    if c.asks("asks_when"):
-        c.signal("question_other_kind", 0.5 * given.isdisjoint({*_ANSWERS["asks_date"], "condition", "rate"}))
-    if not wanted or wanted & (given - {"rate"} if c.asks("asks_period") and "money" in given else given):
+    if c.asks("when"):
+        c.signal("question_other_kind", 0.5 * given.isdisjoint({*_ANSWERS["date"], "condition", "rate"}))
+    if not wanted or wanted & (given - {"rate"} if c.asks("period") and "money" in given else given):
         return
     c.signal("question_other_kind", 1)
     has_it = [each for each in c.evidence.candidates[:3] if (wanted - {"order", "rate"}) & _kinds([each.statement])]
@@ -64,27 +61,27 @@ def _check_kind(c: Comparison) -> Iterator[Finding]:
 def _check_subject(c: Comparison, asked: list[Token], own: list[Statement]) -> Iterator[Finding]:
     """Some other sentence has the question's words, and the answer's evidence has not."""
     weights = c.evidence.weights
-    total = sum(weights[token] for token in asked)
+    total = sum(weights[token.key] for token in asked)
 
     def met(statements: Sequence[Statement]) -> float:
-        return sum(weights[token] * best_presence(token, statements) ** 2 for token in asked)
+        return sum(weights[token.key] * best_presence(token, statements) ** 2 for token in asked)
 
     used = c.answered_from or []
     others = [each for each in c.evidence.candidates if each not in used and not each.is_heading]
-    best = max(others, key=lambda sentence: met(_read([sentence])), default=None)
-    own_share, best_share = met(own) / total, met(_read([best])) / total if best else 0.0
+    best = max(others, key=lambda sentence: met(statements_of([sentence])), default=None)
+    own_share, best_share = met(own) / total, met(statements_of([best])) / total if best else 0.0
     c.signal("question_unmet", 1 - met([*own, c.claim, *c.siblings]) / total)
     c.signal("question_unsaid", 0 if c.is_bare else 1 - met([c.claim, *c.siblings]) / total)
     c.signal("question_elsewhere", best_share - own_share)
     lead = (best_share - own_share) * total
     if best and lead >= 0.8 and best_share - own_share >= 0.25:
-        is_apart = all(each.chunk.provision != best.chunk.provision or each.source is not best.source for each in used)
+        is_apart = not any(map(best.shares_provision, used))
         is_named = all(token.kind == "party" or token.tag == "name" for token in c.claim.content)
         is_literal = c.evidence.is_copy or c.is_bare or c.signals.get("uncovered", 1) < 0.15
         sure = (
             is_literal
             and not is_named
-            and (is_apart or not best.chunk.article)
+            and is_apart
             and best_share >= (0.6 if own_share > 0.15 else 0.4)
             and not c.siblings[1:]
         )
@@ -93,7 +90,7 @@ def _check_subject(c: Comparison, asked: list[Token], own: list[Statement]) -> I
 
 def _check_special_case(c: Comparison, own: list[Statement]) -> Iterator[Finding]:
     """A general rule that gives way to special ones does not answer a question about a special case."""
-    main = c.evidence.core[0]
+    main = c.main
     if not any(_YIELDS.search(each.statement.text) for each in (main, main.next) if each):
         return
     for joint in c.question.tokens:

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import combinations, product
 
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.language.statement import Statement, Token
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.policy import LogicPair
-from grounding.verifier.rules.values import comparable
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
@@ -74,7 +74,7 @@ def _check_single(pair: LogicPair, mentions: list[Mention]) -> Iterator[Finding]
     values = [(c, clause, found[0]) for c, clause in mentions if len(found := [t for t in clause if t.value]) == 1]
     for (before, first, one), (c, second, other) in combinations(values, 2):
         is_fixed = one.value and one.value.dimension in ("date", "money", "ratio", "period")
-        if one.value and is_fixed and comparable(one.value, other.value) and _have_one_subject(pair, first, second):
+        if one.value and is_fixed and one.value.rivals(other.value) and _have_one_subject(pair, first, second):
             yield c.finding("logic", [other], _TWO_VALUES, field=pair.first, other=before.claim.written(one))
             return
 

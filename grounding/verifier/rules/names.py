@@ -1,128 +1,113 @@
 """The name of a company, a body or a person must be one that the source has."""
 
-import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 
+from grounding.verifier.addresses import abbreviates
 from grounding.verifier.cast import ORGANISATION
-from grounding.verifier.comparison import Comparison
+from grounding.verifier.comparison import DIFFERS, Comparison
 from grounding.verifier.language.lexicon import meaning
-from grounding.verifier.language.statement import Statement, Token
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import presence
-from grounding.verifier.source import Source
+from grounding.verifier.source import Source, search_terms
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 from ingestion.reading.folding import fold
 
 _UNKNOWN = Bilingual("原文没有“{words}”这一名称：“{passage}”", 'The source has no name "{words}": "{passage}"')
-_OTHER = Bilingual("回答写的是“{words}”，原文是“{stated}”。", 'The answer says "{words}"; the source says "{stated}".')
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "name")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    for tokens in _organisations(c.claim):
-        yield from _check_organisation(c, tokens)
-    for tokens in _capitalised(c):
-        yield from _check_capitalised(c, tokens)
+    sources = {sentence.source for sentence in c.evidence.core}
+    for run in _organisations(c.claim):
+        text = _text(c.claim, run)
+        if len(run) > 1 and text not in c.question.text and not _is_in(text, sources):
+            yield from _check_organisation(c, run, sources)
+    for run in _capitalised(c.claim) if c.claim.raw != c.claim.raw.lower() else ():
+        yield from _check_capitalised(c, run, sources)
+
+
+def _text(statement: Statement, run: list[Token]) -> str:
+    return statement.text[run[0].start : run[-1].end]
+
+
+def _is_in(text: str, sources: set[Source]) -> bool:
+    return any(fold(text, tight=True).text in source.tight.text for source in sources)
 
 
 def _organisations(statement: Statement) -> Iterator[list[Token]]:
-    """Each run of nouns that ends as an organisation's name does."""
-    for clause in statement.clauses:
-        run: list[Token] = []
-        for index, token in enumerate(clause):
-            is_part = token.kind in ("word", "party") and not token.text.isascii()
-            is_part = is_part and not (
-                token.kind == "party" and token.tag != "name" and not ORGANISATION.search(token.text)
-            )
-            run = [*run, token] if run and is_part and run[-1].end == token.start else [token] * is_part
-            following = clause[index + 1] if index + 1 < len(clause) else None
-            goes_on = following and following.start == token.end and ORGANISATION.fullmatch(following.text)
-            if run and not goes_on and ORGANISATION.search(statement.text[run[0].start : token.end]):
-                yield run
-                run = []
-
-
-def _check_organisation(c: Comparison, run: list[Token]) -> Iterator[Finding]:
-    text = c.claim.text[run[0].start : run[-1].end]
-    sources = {sentence.source for sentence in c.evidence.core}
-    if len(run) == 1 or text in c.question.text or any(text in source.tight.text for source in sources):
-        return
-    known = [name for source in sources for party in source.cast.parties.values() for name in party.names]
-    known += [
-        each.statement.written(names[0], names[-1]) for each in c.nearby for names in _organisations(each.statement)
-    ]
-    folded = [fold(name).text for name in known]
-    tails = (c.claim.text[token.start : run[-1].end] for token in run)
-    start = next(
-        (at for at, tail in enumerate(tails) if any(_abbreviates(tail, name) for name in folded)), len(run) - 1
-    )
-    # What stands before the longest ending that the source has: part of another name, or just the sentence's verb?
-    is_company = "有限" in text[-6:]
-    left = list(takewhile(lambda token: is_company or token.tag != "v" or len(token.text) == 1, reversed(run[:start])))[
-        :3
-    ]
-    is_complete = run[start].tag == "name" or any(
-        name.startswith(c.claim.text[run[start].start :][:3]) for name in folded
-    )
-    if not left or (is_complete and left[0].tag != "ns" and (is_company or run[start].tag == "name")):
-        return
-    c.signal("name_unmatched", 1)
-    is_whole_name = any(c.claim.text[run[start].start : run[-1].end] == name for name in folded)
-    is_named = any(token.tag in _NAME_TAGS for token in left) and not (is_whole_name and _are_in(left, sources))
-    closest = max(known, key=lambda name: len(set(fold(name).text) & set(text)), default="")
-    sure = is_named or is_company
-    words = run[start - len(left) :]
-    yield c.finding("name", words, _OTHER if closest else _UNKNOWN, stated=closest, sure=sure)
-
-
-def _are_in(tokens: list[Token], sources: set[Source]) -> bool:
-    return all(any(token.text in source.tight.text for source in sources) for token in tokens)
-
-
-def _abbreviates(short: str, name: str) -> bool:
-    remaining = iter(name)
-    return all(character in remaining for character in short)
-
-
-def _capitalised(c: Comparison) -> Iterator[list[Token]]:
+    """Each run of words that ends as an organisation's name does."""
+    ends = {match.end() for match in ORGANISATION.finditer(statement.text)}
+    starts = {match.start() for match in ORGANISATION.finditer(statement.text)}
     run: list[Token] = []
-    for token in c.claim.tokens:
-        written = c.claim.written(token)
-        opens = token is c.claim.tokens[0] or c.claim.text[: token.start].rstrip()[-1:] in ':."'
-        is_name = token.kind in ("word", "party") and written.isascii() and written[0].isupper()
-        if is_name and opens and not written.isupper() and token.tag != "name":
-            following = c.claim.after(token)[:1]
-            is_name = bool(following) and c.claim.written(following[0])[0].isupper() and not meaning(token.text)
-        if run and not (is_name and token.start <= run[-1].end + 1):
+    for token in statement.content if ends else ():
+        is_role = token.kind == "party" and token.tag != "name" and token.end not in ends
+        if is_role or token.kind not in ("word", "party") or token.text.isascii():
+            run = []
+            continue
+        run = [*run, token] if run and run[-1].end == token.start else [token]
+        if token.end in ends and token.end not in starts:
             yield run
             run = []
-        run += [token] * is_name
-    if run:
-        yield run
 
 
-def _check_capitalised(c: Comparison, run: list[Token]) -> Iterator[Finding]:
-    texts = [source.tight.text for source in {sentence.source for sentence in c.evidence.core}]
+def _check_organisation(c: Comparison, run: list[Token], sources: set[Source]) -> Iterator[Finding]:
+    written = [name for source in sources for party in source.cast.parties.values() for name in party.names]
+    written += [
+        each.statement.written(name[0], name[-1]) for each in c.nearby for name in _organisations(each.statement)
+    ]
+    known = {fold(name).text: name for name in written}
+    endings = [_text(c.claim, run[at:]) for at in range(len(run))]
+    start = next(
+        (at for at, ending in enumerate(endings) if any(abbreviates(ending, name) for name in known)), len(run) - 1
+    )
+    # What stands before the longest ending that the source has: part of another name, or just the sentence's verb?
+    is_company = "有限" in endings[0][-6:]
+    earlier = takewhile(lambda token: is_company or token.tag != "v" or len(token.text) == 1, reversed(run[:start]))
+    extra = list(earlier)[:3]
+    is_complete = run[start].tag == "name" or (is_company and any(name[:3] == endings[start][:3] for name in known))
+    if not extra or (is_complete and extra[0].tag != "ns"):
+        return
+    is_described = endings[start] in known and all(_is_in(token.text, sources) for token in extra)
+    sure = is_company or (any(token.tag in _NAME_TAGS for token in extra) and not is_described)
+    closest = known.get(max(known, key=lambda name: len(set(name) & set(endings[0])), default=""), "")
+    yield c.finding("name", run[start - len(extra) :], DIFFERS if closest else _UNKNOWN, stated=closest, sure=sure)
+
+
+def _capitalised(statement: Statement) -> Iterator[list[Token]]:
+    """Each run of capitalised words, other than one that only opens a sentence."""
+    for clause in statement.clauses:
+        for is_name, tokens in groupby(clause, lambda token: _is_capitalised(statement, token)):
+            run = list(tokens)
+            opens = statement.text[: run[0].start].rstrip()[-1:] in ':."'
+            is_ordinary = run[0].tag != "name" and not statement.written(run[0]).isupper()
+            if opens and is_ordinary and len(statement.content) > 1 and (len(run) == 1 or meaning(run[0].text)):
+                run = run[1:]
+            if is_name and run:
+                yield run
+
+
+def _is_capitalised(statement: Statement, token: Token) -> bool:
+    return token.kind in ("word", "party") and token.text.isascii() and statement.written(token)[0].isupper()
+
+
+def _check_capitalised(c: Comparison, run: list[Token], sources: set[Source]) -> Iterator[Finding]:
+    words = [
+        token for token in run if token.kind == "word" and not meaning(token.text) and not presence(token, c.question)
+    ]
     unknown = [
         token
-        for token in run
-        if token.kind == "word"
-        and len(token.text) > 1
-        and not meaning(token.text)
-        and not presence(token, c.question)
-        and not any(
-            form in text
-            for text in texts
-            for form in (token.text[:-1], token.key.removesuffix("i"))
-            if len(form) > 2 or form == token.text
-        )
+        for token in words
+        if c.found[token] < 1 and not any(search_terms(token.text) <= each.postings.keys() for each in sources)
     ]
-    whole = re.sub(r"[ -]", "", c.claim.text[run[0].start : run[-1].end])
-    is_recombined = len(run) > 1 and any(token.tag == "name" for token in run[:-1])
-    if unknown or (is_recombined and not any(whole.removesuffix("s") in text for text in texts)):
-        c.signal("name_unmatched", 1)
-        is_gloss = c.claim.text[run[0].start - 1 : run[0].start] == "("
-        yield c.finding(
-            "name", run, _UNKNOWN, sure=not is_gloss and (c.is_bare or len(run) > 1 or c.closeness(run[0]) >= 0.5)
-        )
+    # "Alder Holdings" is not Alder Components, though the source may have both words.
+    is_recombined = any(
+        one.tag == "name" and other.start == one.end + 1 for one, other in zip(run, run[1:], strict=False)
+    )
+    if unknown or (is_recombined and not _is_in(_text(c.claim, run).removesuffix("s"), sources)):
+        is_gloss = c.claim.text[: run[0].start].endswith("(")
+        is_word = len(c.claim.content) == 1 and not c.asks("name")
+        sure = not (is_gloss or is_word) and (c.is_bare or len(run) > 1 or c.closeness(run[0]) >= 0.5)
+        yield c.finding("name", run, _UNKNOWN, sure=sure)

@@ -1,16 +1,19 @@
 """A claim may neither gain a negation nor lose one."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.language.statement import Statement, Token
-from grounding.verifier.matching import Spot, share_present
-from grounding.verifier.rules.comparators import bound_of
+from grounding.verifier.language.bounds import negations
+from grounding.verifier.language.qualifiers import is_case
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.matching import Spot, presence, share_present
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
 _ADDED = Bilingual(
-    "回答否定了“{stated}”（“{words}”），原文是肯定的：“{passage}”",
+    "回答写的是“{words}”，原文并未否定“{stated}”：“{passage}”",
     'The answer says "{words}", but the source does not deny it: "{passage}"',
 )
 _LOST = Bilingual(
@@ -21,173 +24,127 @@ _WAIVED = Bilingual(
     "回答称“{words}”，而原文规定“{stated}”则不可：“{passage}”",
     'The answer says "{words}", but the source forbids it "{stated}": "{passage}"',
 )
-_TURNING = ("only", "unless", "暂停")
-_REPLY = Bilingual(
-    "回答“{words}”与原文相反：“{passage}”", 'The reply "{words}" is the opposite of the source: "{passage}"'
-)
+# Each of these can do a negation's work.
+_TURNING = {"only", "unless", "暂停"}
+_MARGIN = 0.5
 
 
-def negators(statement: Statement) -> list[Token]:
-    """Negations, other than those that only turn a bound round (不超过)."""
-    bounds = (bound_of(statement, value) for value in statement.of_kind("value"))
-    spent = {bound.negator for bound in bounds if bound}
-    spent |= {
-        token.negator for token in statement.of_kind("order") if token.negator and token.negator.place == token.place
-    }
-    return [token for token in statement.tokens if token.negates and token not in spent]
-
-
-def _denied(statement: Statement, negator: Token) -> list[Token]:
-    reach = 1 if negator.text == "non" else None
-    return [token for token in statement.content if token.negator is negator and token.kind == "word"][:reach]
-
-
-def _is_negated(spot: Spot) -> bool:
-    """Whether a negation reaches the word, in its clause or through a list or a lead-in."""
-    statement, token = spot.sentence.statement, spot.token
-    if token.negator:
-        return True
-    lead_in = spot.sentence.lead_in
-    if lead_in and any(each.negates for clause in lead_in.statement.clauses[-2:] for each in clause):
-        return True
-    return _is_negated_at_a_distance(statement, token)
-
-
-def _is_negated_at_a_distance(statement: Statement, token: Token) -> bool:
-    clause = statement.clauses[token.clause]
-    following = statement.clauses[token.clause + 1][:3] if token.clause + 1 < len(statement.clauses) else []
-    return any(each.negates or each.key == "unless" for each in clause) or (
-        clause[-1].text != "的" and any(each.key == "unless" for each in following)
-    )
+class Flip(NamedTuple):
+    token: Token
+    spot: Spot
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    flips = [*_added(c), *_lost(c), *_waived(c)]
-    mine = len(negators(c.claim))
-    theirs = sum(len(negators(sentence.statement)) for sentence in c.evidence.core)
-    c.signal("negation_only_in_claim", mine and not theirs)
-    c.signal("negation_only_in_evidence", theirs and not mine)
-    yield from sorted(flips, key=lambda finding: finding.by_model)[:1]
+    mine = negations(c.claim)
+    theirs = [token for sentence in c.evidence.whole for token in negations(sentence.statement)]
+    in_core = any(token in sentence.statement.tokens for token in theirs for sentence in c.evidence.core)
+    c.signal("negation_only_in_claim", bool(mine) and not in_core)
+    c.signal("negation_only_in_evidence", in_core and not mine)
+    added, lost = list(_added(c, mine)), list(_lost(c, theirs))
+    # 未经同意不得转租 and 转租须经同意 differ by two.
+    sure = len(added) + len(lost) == 1 and _is_plain(c, (added or lost)[0], mine)
+    findings = list(_waived(c, mine))
+    for token, spot in added[:1]:
+        findings.append(c.finding("negation", [token.negator or token, token], _ADDED, spot, sure=sure))
+    for token, spot in lost[:1]:
+        stated = spot.statement.written(spot.token.negator or spot.token, spot.token)
+        findings.append(c.finding("negation", [token], _LOST, spot, stated=stated, sure=sure))
+    yield from sorted(findings, key=lambda finding: finding.by_model)[:1]
 
 
-def _is_plain_flip(c: Comparison, token: Token, spot: Spot) -> bool:
+def _denied(statement: Statement, negator: Token) -> list[Token]:
+    return [token for token in statement.content if token.negator is negator and token.kind == "word"]
+
+
+def is_negated(spot: Spot) -> bool:
+    """Whether a negation may reach the word, in its clause or through a lead-in."""
+    lead_in = spot.sentence.lead_in
+    if lead_in and any(token.negates for clause in lead_in.statement.clauses[-2:] for token in clause):
+        return True
+    return _may_be_negated(spot.statement, spot.token)
+
+
+def _may_be_negated(statement: Statement, token: Token) -> bool:
+    clause, *following = statement.clauses[token.clause : token.clause + 2]
+    if any(each.negates or each.key == "unless" for each in clause):
+        return True
+    return clause[-1].text != "的" and any(each.key == "unless" for other in following for each in other[:3])
+
+
+def _added(c: Comparison, mine: list[Token]) -> Iterator[Flip]:
+    for negator in mine:
+        for token in _denied(c.claim, negator)[:1]:
+            spots = c.likely(token, _MARGIN)
+            if (
+                spots
+                and not any(map(is_negated, spots))
+                and (spot := c.best(token, spots))
+                and c.affinity(token, spot) >= 0.4
+            ):
+                yield Flip(token, spot)
+
+
+def _lost(c: Comparison, theirs: list[Token]) -> Iterator[Flip]:
+    heads = {
+        head for statement in c.evidence.statements for negator in theirs for head in _denied(statement, negator)[:1]
+    }
+    keys = {head.key for head in heads}
+    for token in c.claim.content:
+        if token.key in keys and not _may_be_negated(c.claim, token):
+            spots = c.likely(token, _MARGIN)
+            spot = c.best(token, spots)
+            if (
+                spot
+                and spot.token in heads
+                and all(each.token.negator for each in spots)
+                and c.affinity(token, spot) >= 0.4
+            ):
+                yield Flip(token, spot)
+
+
+def _is_plain(c: Comparison, flip: Flip, mine: list[Token]) -> bool:
     """Whether the two say the same but for one negation, with nothing else that could make up for it."""
-    theirs = spot.sentence.statement
-    mine_clause = c.claim.clauses[token.clause]
-    if any(each.key == "regardless" or each.text in ("是否", "曾否", "non") for each in (*mine_clause, *spot.clause)):
+    token, spot = flip
+    source, clause = spot.statement, c.claim.clauses[token.clause]
+    if c.closeness(token) < 0.75 or share_present(spot.clause, c.told) < 0.4:
         return False
-    if c.closeness(token) < 0.8 or share_present(spot.clause, c.told) < 0.4:
+    if any(each.key == "regardless" or each.text in ("是否", "曾否", "non") for each in (*clause, *spot.clause)):
         return False
     # 应当答复 and 没有答复的，…: a duty, and the case of its breach.
-    if is_case(mine_clause, c.claim) != is_case(spot.clause, theirs):
+    if is_case(c.claim, clause) != is_case(source, spot.clause) or (c.claim.keys ^ source.keys) & _TURNING:
         return False
-    if {each.key for each in c.claim.tokens if each.key in _TURNING} != {
-        each.key for each in theirs.tokens if each.key in _TURNING
-    }:
+    if source.of_kind("bound") and not c.claim.of_kind("bound") and not token.negator:
         return False
-    # 未经同意不得转租 and 转租须经同意 differ by two.
-    if any(
-        each.key == token.key and bool(each.negator) == bool(token.negator)
-        for other in c.nearby
-        for each in other.statement.content
-        if other.chunk.provision == spot.sentence.chunk.provision and c.outranks(token, Spot(other, each), spot, -0.8)
-    ):
+    agreeing = [each for each in c.twins(token, c.nearby) if bool(each.token.negator) == bool(token.negator)]
+    if any(each.sentence.shares_provision(spot.sentence) and c.lead(token, spot, each) < 0.8 for each in agreeing):
         return False
-    touched = [clause for clause in theirs.clauses if clause is spot.clause or share_present(clause, [c.claim]) >= 0.5]
-    stated = sum(each in negators(theirs) for clause in touched for each in clause)
-    return abs(len(negators(c.claim)) - stated) == 1 and not (theirs.of_kind("bound") and not c.claim.of_kind("bound"))
-
-
-def is_case(clause: list[Token], statement: Statement) -> bool:
-    is_followed = clause is not statement.clauses[-1]
-    return any(token.key == "if" and token.text != "经" for token in clause[:2]) or (
-        is_followed and clause[-1].text == "的"
+    # A further negation counts as matched only if the other side has a word that it denies.
+    touched = [each for each in negations(source) if share_present(source.clauses[each.clause], [c.claim]) >= 0.3]
+    sides = (c.claim, mine, source, token.negator), (source, touched, c.claim, spot.token.negator)
+    return all(
+        any(presence(word, other) == 1 for word in _denied(statement, negator)[:2])
+        and any(each.negates for each in other.tokens)
+        for statement, negators, other, flipped in sides
+        for negator in negators
+        if negator is not flipped
     )
 
 
-def _waived(c: Comparison) -> Iterator[Finding]:
+def _waived(c: Comparison, mine: list[Token]) -> Iterator[Finding]:
     """The claim says that something is not needed, where the source forbids acting without it."""
-    for negator in negators(c.claim):
-        if negator.key != "need_not" and (
-            negator.text != "without" or any(t.key == "must_not" for t in c.claim.tokens)
-        ):
-            continue
-        for token in _denied(c.claim, negator)[:4]:
-            spot = c.aligned[token].spot if token in c.aligned else None
+    for negator in mine:
+        waives = negator.key == "need_not" or (negator.text == "without" and "must_not" not in c.claim.keys)
+        for token in _denied(c.claim, negator)[:4] if waives else ():
+            spot = c.aligned(token)
             lacking = spot.token.negator if spot else None
-            if spot and lacking and lacking.text in ("未", "without") and "must_not" in spot.sentence.statement.keys:
-                is_excepted = any(
-                    each.key in ("unless", "but") for statement in c.evidence.statements for each in statement.tokens
-                )
-                stated = spot.sentence.statement.written(lacking, spot.token)
+            if spot and lacking and lacking.text in ("未", "without") and "must_not" in spot.statement.keys:
+                sure = len(mine) == 1 and not c.evidence.keys & {"unless", "but"}
                 yield c.finding(
                     "negation",
                     [negator, token],
                     _WAIVED,
                     spot,
-                    stated=stated,
-                    sure=not is_excepted and len(negators(c.claim)) == 1,
+                    stated=spot.statement.written(lacking, spot.token),
+                    sure=sure,
                 )
                 return
-
-
-def _added(c: Comparison) -> Iterator[Finding]:
-    for negator in negators(c.claim):
-        denied = _denied(c.claim, negator)[:2]
-        matches = [(token, c.aligned[token]) for token in denied if token in c.aligned]
-        if not matches or matches[0][0] is not denied[0] or matches[0][1].affinity < 0.4:
-            continue
-        twins = c.spots(lambda token: token.key == denied[0].key)  # noqa: B023
-        negated = c.best(denied[0], [spot for spot in twins if _is_negated(spot)])
-        if not (negated and negated.affinity > matches[0][1].affinity - 0.5):
-            yield c.finding(
-                "negation",
-                [negator, denied[0]],
-                _ADDED,
-                matches[0][1].spot,
-                sure=_is_plain_flip(c, denied[0], matches[0][1].spot),
-            )
-
-
-def _lost(c: Comparison) -> Iterator[Finding]:
-    for token, match in c.aligned.items():
-        spot = match.spot
-        statement, negator = spot.sentence.statement, spot.token.negator
-        if negator is None or token.kind != "word" or match.affinity < 0.4 or negator not in negators(statement):
-            continue
-        if spot.token not in _denied(statement, negator)[:1] or _is_negated_at_a_distance(c.claim, token):
-            continue
-        plain = c.best(token, c.spots(lambda other: other.key == token.key and not other.negator))  # noqa: B023
-        if not (plain and plain.affinity > match.affinity - 0.5):
-            yield c.finding(
-                "negation",
-                [token],
-                _LOST,
-                spot,
-                stated=statement.written(negator, spot.token),
-                sure=_is_plain_flip(c, token, spot),
-            )
-
-
-def check_reply(c: Comparison) -> Iterator[Finding]:
-    """An opening yes or no must agree with what the evidence says of the thing asked."""
-    if c.assertion.reply is None or any(token.negates for token in c.question.tokens):
-        return
-    asked = [token for token in c.question.of_kind("word") if len(token.key) > 1][-2:]
-    spots = c.spots(lambda token: any(token.key == each.key for each in asked), c.evidence.core)
-    spots = [spot for spot in spots if governs_outcome(spot)]
-    if not spots:
-        return
-    is_denied = [bool(spot.token.negator) for spot in spots]
-    is_opposed = all(is_denied) if c.assertion.reply else not any(map(_is_negated, spots))
-    c.signal("reply_opposed", is_opposed)
-    own = c.claim.of_kind("condition", "limiting", "value") or c.evidence.core[0].statement.of_kind(
-        "condition", "limiting", "value"
-    )
-    if is_opposed:
-        sure = not own and len(c.evidence.core[0].statement.clauses) == 1
-        yield c.finding("negation", c.assertion.reply_span, _REPLY, spots[0], sure=sure)
-
-
-def governs_outcome(spot: Spot) -> bool:
-    return bool(spot.token.force or spot.token.negator)

@@ -41,8 +41,8 @@ def check(c: Comparison) -> Iterator[Finding]:
         same = c.best(token, [spot for spot in spots if _is_same(each.reference, spot.token.reference)])
         rival = c.best(token, [spot for spot in spots if spot.token.key not in c.claim.keys])
         is_own = any(is_at(sentence, each.reference) for sentence in c.evidence.whole)
-        if rival and same and not is_own and rival.affinity > same.affinity + 0.8:
-            yield c.finding("reference", each.span, _OTHER_REFERENCE, rival.spot, replace=True)
+        if rival and same and not is_own and c.lead(token, rival, same) > 0.8:
+            yield c.finding("reference", each.span, _OTHER_REFERENCE, rival, replace=True)
         elif same is None:
             yield from _check_article(c, each, cited)
 
@@ -61,7 +61,7 @@ def _check_title(c: Comparison, cited: Cited) -> Iterator[Finding]:
     is_mentioned = any(short_title(title) in statement.text for statement in c.evidence.statements)
     if is_mentioned or any(has_title(source, title) for source in sources):
         return
-    main = c.evidence.core[0].source
+    main = c.main.source
     if any(has_title(source, title) for source in c.corpus.sources):
         yield c.finding("reference", cited.span, _OTHER_LAW, title=main.reading.title or main.name)
     elif cited in c.assertion.cited or short_title(title) not in main.tight.text:

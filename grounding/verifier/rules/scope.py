@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from grounding.verifier.addresses import has_title
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.evidence import support
-from grounding.verifier.matching import best_presence
-from grounding.verifier.rules.values import comparable, stated_at
+from grounding.verifier.evidence import statements_of, support
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.matching import Spot, best_presence, presence
+from grounding.verifier.rules.terms import LOOK_ALIKES
+from grounding.verifier.sentences import Sentence
 from grounding.verifier.source import Source, search_terms
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
@@ -41,7 +43,7 @@ def _name(source: Source) -> str:
 
 
 def _check_stitching(c: Comparison) -> Iterator[Finding]:
-    main = c.evidence.core[0].source
+    main = c.main.source
     own = [sentence for sentence in c.nearby if sentence.source is main]
     for sentence in c.evidence.core[1:]:
         other = sentence.source
@@ -58,7 +60,8 @@ def _are_related(first: Source, second: Source) -> bool:
     if first.reading.title and first.reading.title == second.reading.title:
         return _parties(first) == _parties(second)
     return any(
-        f"《{title}》" in one.tight.text.replace("中华人民共和国", "") or any(title in own for own in one.titles)
+        (f"《{title}》" in one.tight.text or (title.endswith(("法", "法典")) and title in one.tight.text))
+        or any(title in own for own in one.titles)
         for one, two in ((first, second), (second, first))
         for title in two.titles
         if len(title) > 2
@@ -84,29 +87,39 @@ def _is_named(c: Comparison, source: Source, other: Source) -> bool:
 
 
 def _check_agreement(c: Comparison) -> Iterator[Finding]:
-    main = c.evidence.core[0].source
+    main = c.main.source
     elsewhere = [sentence for sentence in c.evidence.candidates if sentence.source is not main]
-    for token in c.claim.of_kind("value"):
-        value, same = token.value, stated_at(c, token)
-        if value is None or same is None:
+    for token, same, spot in _disputes(c, elsewhere):
+        other = spot.sentence.source
+        cites_only = same.sentence.chunk.article != spot.sentence.chunk.article and any(
+            each.reference.steps for each in c.assertion.cited
+        )
+        if _is_same_point(c, token, same, spot) and not cites_only and not _is_named(c, main, other):
+            yield c.finding("disagreement", [token], _DISAGREE, spot, first=_name(main), second=_name(other))
+            return
+
+
+def _disputes(c: Comparison, elsewhere: list[Sentence]) -> Iterator[tuple[Token, Spot, Spot]]:
+    """Each value or look-alike term of the claim, with its own place and a place where another document differs."""
+    for token in c.claim.content:
+        if not (token.value or token.key in LOOK_ALIKES) or not (same := c.stated(token) or c.aligned(token)):
             continue
-        around = [each for each in c.around(token) if each.kind == "word"]
-        mine = [each.statement for each in (same.spot.sentence, *same.spot.sentence.context)]
-        for spot in c.spots(lambda other: comparable(value, other.value), elsewhere):  # noqa: B023
-            rival = c.best(token, [spot])
-            theirs = [each.statement for each in (spot.sentence, *spot.sentence.context)]
-            # A word of the claim that only its own evidence has tells the two provisions apart.
-            differs = sum(best_presence(each, mine) == 1 and best_presence(each, theirs) < 0.5 for each in around)
-            agrees = best_presence(token, theirs) == 1
-            if not rival or agrees or differs > len(around) // 4 or rival.affinity < max(0.3, 0.6 * same.affinity):
-                continue
-            other = spot.sentence.source
-            if not _is_named(c, main, other) and not _cites_only(
-                c, same.spot.sentence.chunk.article, spot.sentence.chunk.article
-            ):
-                yield c.finding("disagreement", [token], _DISAGREE, spot, first=_name(main), second=_name(other))
-                return
+        for sentence in elsewhere:
+            if presence(token, sentence.statement) < 1:
+                others = LOOK_ALIKES.get(token.key, set()) - c.claim.keys
+                rivals = (
+                    each
+                    for each in sentence.statement.content
+                    if each.key in others or (token.value and token.value.rivals(each.value))
+                )
+                yield from ((token, same, Spot(sentence, each)) for each in rivals)
 
 
-def _cites_only(c: Comparison, article: str | None, other: str | None) -> bool:
-    return article != other and any(each.reference.steps for each in c.assertion.cited)
+def _is_same_point(c: Comparison, token: Token, same: Spot, other: Spot) -> bool:
+    """A word of the claim or question that only its own evidence has tells two provisions apart."""
+    words = [each for each in c.around(token).words if each.kind == "word"]
+    mine, theirs = statements_of([same.sentence]), statements_of([other.sentence])
+    differs = sum(best_presence(each, mine) == 1 and best_presence(each, theirs) < 0.5 for each in words)
+    return differs <= (len(words) // 4 if token.value else 0) and c.affinity(token, other) >= max(
+        0.3, 0.6 * c.affinity(token, same)
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grounding.verifier.comparison import Comparison
-from grounding.verifier.language.statement import Token
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import Spot, best_presence
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
@@ -12,53 +12,56 @@ _WIDENED = Bilingual("“{words}”超出了原文的范围：“{passage}”", 
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    stated = {spot.token.key for spot in c.spots(lambda token: token.kind in ("widening", "limiting"))}
     for token in c.claim.of_kind("widening"):
-        if token.negator and token.key != "regardless":
-            continue
-        is_new = token.key not in stated
-        c.signal(f"widened_{token.key}", 1 if is_new else 0.3)
-        heads = [other for other in c.claim.after(token) if other.kind in ("word", "party")][:3]
-        limit = next(filter(None, (_lost_limit(c, head) for head in heads)), None) if token.key == "all" else None
-        if limit and not _is_universal(limit):
-            sure = (
-                is_new
-                and c.closeness(token) >= 0.7
-                and not token.text.startswith("全")
-                and not c.claim.text.startswith("一方", token.end)
-            )
-            yield c.finding("widening", [token, *heads[:1]], _WIDENED, limit, sure=sure)
-        elif waived := _waived_limit(c, token):
-            yield c.finding("widening", c.claim.clauses[token.clause], _WIDENED, waived)
-        elif is_new and token.key != "enough":
-            yield c.finding("widening", [token, *heads], _WIDENED, sure=False)
-    c.signal("only_added", "only" in c.claim.keys and "only" not in stated)
-    c.signal("only_dropped", "only" in stated and "only" not in c.claim.keys)
-    lost = [token for token in c.claim.of_kind("word") if token in c.aligned and _modifier(c, c.aligned[token].spot)]
-    c.signal("modifier_dropped", len(lost) / 3)
+        if not token.negator or token.key == "regardless":
+            yield from _check_word(c, token)
+    c.signal("only_added", "only" in c.claim.keys and "only" not in c.evidence.keys)
+    c.signal("only_dropped", "only" in c.evidence.keys and "only" not in c.claim.keys)
+    said = c.claim.keys | c.question.keys
+    content = c.main.statement.content
+    lost = [
+        word
+        for word, head in zip(content, content[1:], strict=False)
+        if word.key not in said
+        and head.key in c.claim.keys
+        and word.kind == head.kind == "word"
+        and word.segment == head.segment
+    ]
+    c.signal("modifier_dropped", sum(best_presence(word, c.told) < 0.5 for word in lost) / 3)
 
 
-def _is_universal(limit: Spot) -> bool:
-    return any(token.key == "all" for token in limit.sentence.statement.before(limit.token)[:1])
+def _check_word(c: Comparison, token: Token) -> Iterator[Finding]:
+    is_new = token.key not in c.evidence.keys
+    c.signal(f"widened_{token.key}", 1 if is_new else 0.3)
+    heads = [other for other in c.claim.after(token) if other.kind in ("word", "party")][:3]
+    limit = next(filter(None, (_lost_limit(c, head) for head in heads)), None) if token.key == "all" else None
+    if limit:
+        # 全部房款 and 任何一方 often only spell out what the source implies.
+        is_idle = token.text.startswith("全") or c.claim.text.startswith("一方", token.end)
+        yield c.finding(
+            "widening", [token, *heads[:1]], _WIDENED, limit, sure=is_new and not is_idle and c.closeness(token) >= 0.7
+        )
+    elif waived := _waived_limit(c, token):
+        yield c.finding("widening", c.claim.clauses[token.clause], _WIDENED, waived)
+    elif is_new and token.key != "enough":
+        yield c.finding("widening", [token, *heads], _WIDENED, sure=False)
 
 
 def _waived_limit(c: Comparison, token: Token) -> Spot | None:
     """不论合理与否 and "licensed or not" waive a word on which the source insists."""
-    if token.text not in ("与否", "or not") or any(
-        "regardless" in statement.keys for statement in c.evidence.statements
-    ):
+    if token.text not in ("与否", "or not") or "regardless" in c.evidence.keys:
         return None
     word = next((other for other in c.claim.before(token) if other.kind == "word"), None)
-    return c.aligned[word].spot if word in c.aligned else None
+    return c.aligned(word) if word else None
 
 
 def _lost_limit(c: Comparison, head: Token) -> Spot | None:
     """The word that narrows `head` in the source, where the answer lacks it: the 合理 of 合理费用."""
-    match = c.aligned.get(head)
-    return _modifier(c, match.spot) if match else None
-
-
-def _modifier(c: Comparison, spot: Spot) -> Spot | None:
-    before = [token for token in spot.sentence.statement.before(spot.token) if token.key != "of"][:1]
+    spot = c.aligned(head)
+    before = [token for token in spot.statement.before(spot.token) if token.key != "of"] if spot else []
     is_lost = before and before[0].kind == "word" and best_presence(before[0], c.told) < 0.5
-    return Spot(spot.sentence, before[0]) if is_lost else None
+    return (
+        Spot(spot.sentence, before[0])
+        if spot and is_lost and not any(each.key == "all" for each in before[1:2])
+        else None
+    )

@@ -1,0 +1,34 @@
+"""Reads which force governs a word, and how strong it is."""
+
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
+
+
+def strength(statement: Statement, force: Token) -> str:
+    """The force with its negation and its limits: "no party may" is must_not, and 只可 is only."""
+    if force.negates:
+        return force.key
+    before, after = statement.before(force), statement.after(force)
+    if force.text == "should" and not before:
+        return "if"
+    if any(token.negates for token in (before if force.text.isascii() else before[:1])):
+        return "must_not" if force.key == "may" or force.text in ("shall", "应", "应当") else "need_not"
+    if any(token.text in ("不", "no") for token in after[:2]):
+        return "need_not" if force.key == "may" else "must_not"
+    is_limited = force.key == "may" and any(token.key == "only" for token in (*before[:1], *after[:1]))
+    return "only" if is_limited else force.key
+
+
+def governor(statement: Statement, token: Token) -> Token | None:
+    """The force over a word: in its own clause, or carried on from a clause that it continues or interrupts."""
+    while not token.force and token.clause and statement.clauses[token.clause][0].kind == "connective":
+        token = statement.clauses[token.clause - 1][-1]
+    if token.force or not token.clause:
+        return token.force
+    endings = [clause[-1] for clause in statement.clauses[max(token.clause - 3, 0) : token.clause]]
+    # 应当在订立合同前，书面告知
+    if endings[-1].force and (endings[-1].kind in ("order", "limit") or endings[-1].text == "时"):
+        return endings[-1].force
+    # "shall, on written request, deliver"
+    is_aside = statement.clauses[token.clause][0].kind == "condition"
+    return next((ending for ending in endings if ending.kind == "force" and not is_aside), None)

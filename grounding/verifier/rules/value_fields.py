@@ -1,0 +1,102 @@
+"""A value that the source does have must be the value of the thing claimed, and not of its neighbour."""
+
+from collections.abc import Iterator
+
+from grounding.verifier.comparison import Comparison
+from grounding.verifier.language.bounds import admits, bound_of
+from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.matching import Spot, contest, presence
+from grounding.verifier.verdict import Finding
+from ingestion.reading.bilingual import Bilingual
+
+_BORROWED = Bilingual(
+    "“{words}”在原文中另有所指；此处原文是“{stated}”：“{passage}”",
+    '"{words}" belongs to something else in the source. Here it says "{stated}": "{passage}"',
+)
+_MARGIN = 0.6
+
+
+def is_taken(c: Comparison, token: Token, spot: Spot) -> bool:
+    """Whether the question, or another value of the claim that fits it as well, already stands for the spot."""
+    if presence(spot.token, c.question) and not presence(token, c.question) and c.assertion.reply is None:
+        return True
+    stated = spot.token.value
+    others = [
+        each
+        for each in c.claim.values
+        if each is not token and each.value and stated and each.value.follows_from(stated)
+    ]
+    return any(c.affinity(other, spot) >= c.affinity(token, spot) - _MARGIN for other in others)
+
+
+def check_field(c: Comparison, token: Token, same: Spot, rivals: list[Spot], free: list[Spot]) -> Iterator[Finding]:
+    c.signal("value_elsewhere", same.sentence not in c.evidence.core)
+    applies = _applies(c, same)
+    instead = _other_end(c, token, same, rivals)
+    if applies is False:
+        instead = instead or c.best(token, [spot for spot in free if _applies(c, spot)])
+    if instead:
+        yield c.finding("value_field", [token], _BORROWED, instead, replace=True)
+    elif not applies and (rival := c.best(token, free)) and token.value and token.value.dimension != "ordinal":
+        yield from _check_rival(c, token, same, rival)
+
+
+def _check_rival(c: Comparison, token: Token, same: Spot, rival: Spot) -> Iterator[Finding]:
+    own, other = contest(c.around(token), same, rival)
+    lead = c.lead(token, rival, same)
+    c.signal("value_rival", other / (own + other + 0.5))
+    if lead > 0.1 and other > own:
+        is_clear = (
+            (other >= 0.6 and own < 0.3 * other) or (other >= 0.4 and own < 0.1) or (lead > _MARGIN and own < other / 2)
+        )
+        sure = is_clear and not _has_own_reasons(c, token, same, rival)
+        yield c.finding("value_field", [token], _BORROWED, rival, replace=True, sure=sure)
+
+
+def _has_own_reasons(c: Comparison, token: Token, same: Spot, rival: Spot) -> bool:
+    """Whether something other than nearby words ties the claim's value to its own place."""
+    companions = [each for each in c.claim.values if each is not token and abs(each.place - token.place) < 8]
+    if any(presence(each, same.statement) > presence(each, rival.statement) for each in companions):
+        return True
+    is_bounded = [
+        bool(bound_of(statement, each))
+        for statement, each in ((c.claim, token), (same.statement, same.token), (rival.statement, rival.token))
+    ]
+    return is_bounded == [True, True, False] and same.sentence is rival.sentence and not c.is_bare
+
+
+def _applies(c: Comparison, spot: Spot) -> bool | None:
+    """Whether the asker's own figure, such as an age, is within the case that the spot belongs to."""
+    figures = [token.value for token in c.question.values if token.value and not presence(token, spot.statement)]
+    clauses = range(spot.token.clause, max(spot.token.clause - 3, -1), -1)
+    for figure in figures:
+        if spot.token.value and figure.unit == spot.token.value.unit:
+            continue
+        verdicts = (admits(spot.statement, clause, figure) for clause in clauses)
+        if (verdict := next((each for each in verdicts if each is not None), None)) is not None:
+            return verdict
+    return None
+
+
+def _other_end(c: Comparison, token: Token, same: Spot, rivals: list[Spot]) -> Spot | None:
+    """The source's first day where the claim gives its last as the first, or the other way round."""
+    if not (token.value and token.value.date[1]):
+        return None
+    asked = [end for end in ("opening", "closing") if c.is_bare and c.asks(end)]
+    mine = _end_of_span(c.claim, token) or (asked[0] if len(asked) == 1 else "")
+    if not mine or any(
+        _end_of_span(twin.statement, twin.token) in (mine, "") for twin in c.twins(same.token, c.nearby)
+    ):
+        return None
+    ends = (spot for spot in rivals if spot.sentence is same.sentence)
+    return next((spot for spot in ends if _end_of_span(spot.statement, spot.token) == mine), None)
+
+
+def _end_of_span(statement: Statement, date: Token) -> str:
+    before = statement.text[max(date.start - 20, 0) : date.start]
+    for end in ("opening", "closing"):
+        if pattern(f"before_{end}").search(before) or pattern(f"after_{end}").match(statement.text, date.end):
+            return end
+    return ""
