@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grounding.generation.drafting.quotes import Quote
 from grounding.generation.drafting.template import TYPED, FieldSpec
-from grounding.generation.drafting.words import CLAUSE_BREAK, DENIAL, SUPPOSITION, absence_of, any_word, language_of
+from grounding.generation.drafting.words import CLAUSE_BREAK, DENIAL, PURPOSES, SUPPOSITION, absence_of, any_word, language_of
 from grounding.verifier.language.quantities import Found, find_quantities
 from ingestion.reading.folding import fold
 from ingestion.reading.types import Definition
@@ -83,8 +83,13 @@ def _typed(spec: FieldSpec, setting: _Setting, rivals: tuple[str, ...]) -> Fit:
     if not quoted:
         return Fit(setting.quote(setting.start, setting.end), False, setting.text[setting.start : setting.end])
 
+    own = fold(" / ".join((*spec.cues, spec.label.zh, spec.label.en))).text
+    purposes = PURPOSES.get(spec.kind, []) if spec.cues else []
+    foreign = re.compile(any_word(tuple(word for word in purposes if word not in own)))
+
     def is_ours(each: Found) -> bool | None:
-        return _nearest_cue_is_ours(spec.cues, rivals, *setting.around(each.start, each.end))
+        before, after = setting.around(each.start, each.end)
+        return False if foreign.search(f"{before} {after}") else _nearest_cue_is_ours(spec.cues, rivals, before, after)
 
     ours = [each for each in stated if is_ours(each)]
     if spec.kind == "measure":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from grounding.generation.llm.protocol import estimate_tokens
 from grounding.verifier.language.wordlists import pattern
@@ -11,6 +12,7 @@ from ingestion.reading.types import Chunk, Reading
 
 LONGEST_LINE = 400
 LINE_NUMBER_TOKENS = 5
+HEADING_REACH = 200  # chunks
 _SENTENCE_END = pattern("sentence_end")
 
 
@@ -59,12 +61,15 @@ class Line:
         return estimate_tokens(self.text) + LINE_NUMBER_TOKENS
 
     def introduction(self) -> list["Line"]:
-        """The earlier lines without which this one may mislead: its provision's first, and its lead-ins."""
+        """The earlier lines without which this one may mislead: its heading, its provision's first, its lead-ins."""
         chunks = self.paper.reading.chunks
         first = self.index
         while first and chunks[first - 1].provision == self.chunk.provision:
             first -= 1
         lines, lead_in = self.paper.lines_of(first)[:1], self.chunk.lead_in
+        above = range(first - 1, max(first - HEADING_REACH, -1), -1)
+        for heading in islice((at for at in above if _is_heading_of(chunks[at], self.chunk)), 1):
+            lines += self.paper.lines_of(heading)[:1]
         while lead_in is not None:
             lines += self.paper.lines_of(lead_in)[-1:]
             lead_in = chunks[lead_in].lead_in
@@ -76,6 +81,10 @@ class Line:
         ocr = any(mark.kind == "ocr" and mark.start < end and mark.end > start for mark in reading.marks)
         quote = reading.text[start:end]
         return Citation(self.paper.key, start, end, quote, page, chunk.path, chunk.article, similarity, ocr)
+
+
+def _is_heading_of(heading: Chunk, chunk: Chunk) -> bool:
+    return heading.kind == "heading" and bool(heading.path) and chunk.path[: len(heading.path)] == heading.path
 
 
 def _cut(text: str, chunk: Chunk) -> Iterator[tuple[int, int]]:

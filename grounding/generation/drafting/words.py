@@ -12,6 +12,7 @@ SUPPOSITION = re.compile(_WORDS["supposition"], re.VERBOSE)
 DENIAL = re.compile(_WORDS["denial"], re.VERBOSE)
 CLAUSE_BREAK = re.compile(_WORDS["clause_break"], re.VERBOSE)
 SIDES: list[list[str]] = _WORDS["sides"]
+PURPOSES: dict[str, list[str]] = _WORDS["purposes"]
 
 
 def any_word(words: tuple[str, ...]) -> str:
