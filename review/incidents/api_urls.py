@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from review.incidents import api
+
+urlpatterns = [
+    path("incidents/", api.IncidentsView.as_view()),
+    path("incidents/<int:id>/", api.IncidentView.as_view()),
+    path("incidents/<int:id>/regressions/", api.RegressionsView.as_view()),
+]

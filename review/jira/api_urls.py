@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from review.jira import hook
+
+urlpatterns = [path("jira/<uuid:hook_id>/", hook.receive, name="jira-hook")]

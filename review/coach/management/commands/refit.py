@@ -1,0 +1,46 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+from django.urls import reverse
+from tabulate import tabulate
+
+from accounts.errors import RefusedError
+from grounding.verifier.scoring import ModelUnavailableError
+from review.coach.refitting import Trial, refit
+from review.incidents.regression_set import BAD_INPUT, project_named
+
+
+class Command(BaseCommand):
+    help = "Refits the verifier's scoring on a project's decisions. The result is offered only if it wins on others."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--project", required=True, metavar="SLUG")
+
+    def handle(self, *args: Any, **options: Any) -> str:
+        project = project_named(options["project"])
+        try:
+            trial, offer = refit(project)
+        except (RefusedError, ModelUnavailableError) as error:
+            raise CommandError(str(error), returncode=BAD_INPUT) from error
+        rows = [
+            [f"Right answers held, of {trial.right}", trial.held_before, trial.held_after],
+            [f"Wrong answers passed, of {trial.wrong}", trial.escaped_before, trial.escaped_after],
+        ]
+        page = settings.HCP_URL + reverse("coach-training", args=[project.slug])
+        return "\n\n".join(
+            [
+                f"Fitted on {trial.fitted_on} answers, and tried on {trial.right + trial.wrong} others.",
+                tabulate(rows, ["", "Now", "Refitted"]),
+                f"The refit wins. An admin can adopt it at {page}" if offer else f"Nothing is offered: {_why(trial)}.",
+            ]
+        )
+
+
+def _why(trial: Trial) -> str:
+    if not trial.wrong:
+        return "the trial had no wrong answer to show that it is safe"
+    if trial.newly_escaped:
+        return "it passes a wrong answer that is held now"
+    return f"it mends {trial.mended} and breaks {trial.broken}, which is no clear win"

@@ -1,0 +1,115 @@
+import json
+from datetime import timedelta
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from django.forms import model_to_dict
+
+from grounding.generation.models import Example
+from review.coach.models import Lesson
+from tests.support.cast import RIGHT, WRONG, work
+from tests.support.incidents import QUESTION, clock, press, reject, sign, text_of
+from tests.support.llm import LoopbackLlm
+
+TERM = "借款期限为十二个月，自2026年3月1日起算。"
+
+
+@pytest.fixture
+def lesson(firm, snapshot):
+    return reject(firm, snapshot, question=QUESTION, note="漏了“万”字。").lesson
+
+
+@pytest.fixture
+def llm(monkeypatch):
+    with LoopbackLlm() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+def approve(firm, lesson, who="counsel", **changes):
+    values = model_to_dict(lesson, ["question", "evidence", "right", "reason"]) | changes
+    return press(firm, who, "lesson", lesson.pk, **values)
+
+
+def dataset(layout):
+    output = StringIO()
+    call_command("dataset", layout, "--project", "firm", stdout=output)
+    return [json.loads(line) for line in output.getvalue().splitlines()]
+
+
+def test_an_l2_rejection_is_drafted_into_a_teaching_item(lesson):
+    assert (lesson.question, lesson.wrong, lesson.right, lesson.evidence) == (QUESTION, WRONG, RIGHT, RIGHT)
+    note, finding = lesson.reason.splitlines()
+    assert note == "漏了“万”字。"
+    assert "500万元" in finding
+
+
+def test_only_a_lawyer_approves_and_not_with_the_wrong_answer_as_right(firm, stranger, lesson):
+    assert approve(firm, lesson, "admin").status_code == 403
+    assert approve(stranger, lesson).status_code == 404
+    assert "must differ" in approve(firm, lesson, right=WRONG).text
+    assert not Example.objects.exists()
+
+
+def test_an_item_is_in_prompts_only_while_approved_and_never_among_the_evidence(firm, snapshot, lesson, llm):
+    def prompt():
+        firm.api.post("answers/", {"snapshot": snapshot, "question": QUESTION})
+        work()
+        return llm.asks[-1]
+
+    assert WRONG not in prompt().prompt
+    approve(firm, lesson)
+    approve(firm, lesson, reason="单位是万元。")
+    taught = prompt()
+    assert taught.prompt.count(WRONG) == 1
+    assert "单位是万元。" in taught.prompt
+    assert not any(WRONG in line for line in taught.lines.values())
+    press(firm, "partner", "lesson-retire", lesson.pk)
+    assert WRONG not in prompt().prompt
+
+
+def test_an_exercise_is_sat_unaided_and_taught_and_marked_by_the_verifier(firm, lesson, llm):
+    llm.reply = lambda ask: ask.fill(answer=ask.quoting(RIGHT, text=RIGHT if WRONG in ask.prompt else WRONG))
+    assert "must approve" in press(firm, "engineer", "lesson-exercise", lesson.pk).text
+    approve(firm, lesson)
+    press(firm, "engineer", "lesson-exercise", lesson.pk)
+    results = {each.taught: (each.answer, each.marking.passed) for each in lesson.exercises.all()}
+    assert results == {False: (WRONG, False), True: (RIGHT, True)}
+    assert "Not proven" in text_of(firm, "auditor", "lesson", lesson.pk)
+
+
+def test_the_report_counts_the_same_mistake_before_and_after(firm, snapshot):
+    with clock() as time:
+        for figure in (600, 700):
+            reject(firm, snapshot, f"甲方向乙方提供借款人民币{figure}万元。", question=QUESTION)
+        approve(firm, Lesson.objects.latest("pk"))
+        time.shift(timedelta(days=3))
+        reject(firm, snapshot, "甲方向乙方提供借款人民币800万元。")
+        reject(firm, snapshot, "乙方向甲方提供借款人民币500万元。", "R4")
+        for _ in range(2):
+            firm.api.verify(snapshot, RIGHT)
+        ((table, _chart),) = firm.login("auditor").get(firm.url("reports", "learning")).context["tables"]
+    assert [cell.text for cell in table.rows[0][2:]] == ["2", "1000.0", "1", "250.0"]
+
+
+def test_training_data_holds_only_what_people_stand_behind(firm, snapshot, lesson):
+    wrong_term = TERM.replace("十二", "六")
+    corrected = sign(firm, firm.api.verify(snapshot, wrong_term, question="期限多长？"), TERM)
+    (pair,) = dataset("preference")
+    assert (pair["chosen"][0]["content"], pair["rejected"][0]["content"]) == (TERM, wrong_term)
+    assert TERM in pair["prompt"][1]["content"]
+    assert pair["prompt"][1]["content"].endswith("期限多长？")
+
+    approve(firm, lesson)
+    assert [row["messages"][-1]["content"] for row in dataset("chat")] == [TERM, RIGHT]
+    firm.api.post("incidents/", {"run": corrected["id"], "reason_code": "R1"})
+    assert [row["messages"][-1]["content"] for row in dataset("chat")] == [RIGHT]
+
+
+def test_the_export_is_for_some_roles_and_audited(firm, lesson):
+    approve(firm, lesson)
+    assert press(firm, "assistant", "dataset", "chat").status_code == 403
+    assert json.loads(press(firm, "engineer", "dataset", "preference").content)["rejected"][0]["content"] == WRONG
+    assert firm.actions()[-1] == "dataset.exported"
