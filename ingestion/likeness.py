@@ -5,7 +5,7 @@ import re
 from ingestion.reading.folding import fold
 from ingestion.reading.types import Reading
 
-# The share of the shorter text's four-character runs that the other must have. Half of a rewritten statute survives.
+# The share of the shorter text's four-character runs that the other must have. Even a rewritten statute keeps more.
 SHARED_UNDER_ONE_TITLE = 0.3
 SHARED_WITHOUT_TITLES = 0.5
 RUN = 4
@@ -28,12 +28,12 @@ def title_stem(title: str) -> str:
 
 def are_versions(old: Reading, new: Reading) -> bool:
     """Two contracts on one form share a title and nearly all their words, so parties and numbers must agree too."""
-    stem = title_stem(old.title)
-    if stem != title_stem(new.title) or _conflict(_serial_numbers(old), _serial_numbers(new)):
+    stems = {title_stem(old.title), title_stem(new.title)}
+    if len(stems - {""}) > 1 or _conflict(_serial_numbers(old), _serial_numbers(new)):
         return False
     if _conflict(_parties(old), _parties(new)):
         return False
-    return shared_text(old, new) >= (SHARED_UNDER_ONE_TITLE if stem else SHARED_WITHOUT_TITLES)
+    return shared_text(old, new) >= (SHARED_WITHOUT_TITLES if "" in stems else SHARED_UNDER_ONE_TITLE)
 
 
 def edition_year(reading: Reading) -> int | None:

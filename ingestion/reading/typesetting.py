@@ -15,7 +15,15 @@ def typeset(html: str, images: Mapping[str, bytes], footer: str) -> bytes:
         archive.add(image, name)
     story, paper, pages = pymupdf.Story(html, archive=archive), pymupdf.paper_rect("a4"), io.BytesIO()
     writer = pymupdf.DocumentWriter(pages)
-    story.write(writer, lambda number, filled: (paper, paper + (MARGIN, MARGIN, -MARGIN, -MARGIN), None))  # noqa: RUF005
+    filled, more = None, True
+    while more:
+        more, area = story.place(paper + (MARGIN, MARGIN, -MARGIN, -MARGIN))  # noqa: RUF005
+        # A table row taller than a page is offered again and again, without end.
+        if area[3] > paper.height and area == filled:
+            raise ValueError("Something is too tall for a page")
+        filled = area
+        story.draw(writer.begin_page(paper))
+        writer.end_page()
     writer.close()
     with pymupdf.open(stream=pages.getvalue()) as document:
         for page in document:
