@@ -141,6 +141,7 @@ def build_large(library: Library, articles: list[Record]) -> tuple[str, list[Any
     from django.db import connection
 
     from ingestion import embedding
+    from ingestion.index.models import Sketch
 
     real, noise = embedding.embed([article["text"] for article in articles[::7]]), np.random.default_rng(0)
 
@@ -148,8 +149,14 @@ def build_large(library: Library, articles: list[Record]) -> tuple[str, list[Any
         vectors = real[noise.integers(len(real), size=(len(texts), 3))].sum(axis=1)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
+    # Building the graph once is quicker than growing it.
+    [graph] = Sketch._meta.indexes
+    with connection.schema_editor() as editor:
+        editor.remove_index(Sketch, graph)
     with patch.object(embedding, "embed", blend):
         documents = [library.add(name, text) for name, text in invented_laws(articles, random.Random(0))]
+    with connection.schema_editor() as editor:
+        editor.add_index(Sketch, graph)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
     return library.seal(documents), documents

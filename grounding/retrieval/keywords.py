@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from grounding.retrieval.scope import Rows, Scope
 from ingestion.index.postings import LENGTHS, read_entries
+from ingestion.index.terms import is_character
 
 SATURATION = 1.6
 LENGTH_PENALTY = 0.9
@@ -29,7 +30,12 @@ def score_keywords(scope: Scope, weights: Mapping[str, float]) -> KeywordScores:
     scores = np.zeros(scope.size)
     rarity = dict.fromkeys(weights, _rarity(1, scope.size))
     holders: dict[str, Rows] = {term: np.empty(0, np.intp) for term, weight in weights.items() if weight == 1}
-    for term, entries in read_entries(scope.readings, weights).items():
+    # A common character says little that its pairs do not, and is most of what there is to read.
+    optional = list(filter(is_character, weights)) if scope.is_large and len(holders) > 1 else []
+    for term, entries in read_entries(scope.readings, weights, optional).items():
+        if entries is None:
+            holders.pop(term, None)
+            continue
         rows, shapes = scope.rows(entries["reading"], entries["position"]), entries["shape"]
         if not (inside := rows < scope.size).all():
             rows, shapes = rows[inside], shapes[inside]

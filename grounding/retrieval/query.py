@@ -1,24 +1,22 @@
 """From what a person typed to weighted terms."""
 
-import re
 from functools import cache
 from pathlib import Path
 
 from grounding.retrieval.vocabulary import QUESTION_WORDS
-from ingestion.index.terms import stems_of, terms_of
-from ingestion.index.vocabulary import HANZI, STATE_PREFIX
+from ingestion.index.terms import is_character, stems_of, terms_of
+from ingestion.index.vocabulary import STATE_PREFIX
 
 SYNONYM_WEIGHT = 0.55
 # Past this, single characters go first: they cost the most to look up, and a long query has no need of them.
 MOST_TERMS = 150
-_CHARACTER = re.compile(f"[{HANZI}]")
 
 
 def own_terms(folded: str) -> list[str]:
     terms = terms_of(QUESTION_WORDS.sub("|", folded.replace(STATE_PREFIX, ""))) or terms_of(folded)
     terms = list(dict.fromkeys(terms))
     if len(terms) > MOST_TERMS:
-        return [term for term in terms if not _CHARACTER.fullmatch(term)] or terms
+        return [term for term in terms if not is_character(term)] or terms
     return terms
 
 

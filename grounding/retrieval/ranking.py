@@ -51,7 +51,7 @@ def rank(scope: Scope, folded: str, keywords: KeywordScores, included: Rows, cou
     """At least `count` passages, if the scope has so many, and those `included`; best first."""
     count = max(count, CANDIDATES)
     [vector] = embedding.embed([folded])
-    near = np.array(vectors.nearest(scope.sketched, vector, count), np.intp).reshape(-1, 2)
+    near = np.array(vectors.nearest(scope.sketched, vector, count, many=scope.is_large), np.intp).reshape(-1, 2)
     complete = keywords.complete[best_rows(keywords.by_row[keywords.complete], count // 2)]
     rows = np.unique(np.concatenate([best_rows(keywords.by_row, count), complete, scope.rows(*near.T), included]))
     passages = _load(scope, rows)

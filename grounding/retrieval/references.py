@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePath
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -71,8 +71,11 @@ def _name(before: str, after: str) -> str:
 
 
 def _resolve(scope: Scope, reference: Reference) -> Rows:
-    found = read_entries(scope.readings, [number_term(reference.number)]).values()
-    rows = np.concatenate([np.empty(0, np.intp), *(scope.rows(one["reading"], one["position"]) for one in found)])
+    term = number_term(reference.number)
+    entries = read_entries(scope.readings, [term]).get(term)
+    if entries is None:
+        return np.empty(0, np.intp)
+    rows = scope.rows(entries["reading"], entries["position"])
     rows = np.sort(rows[rows < scope.size])
     names = sql.fetch(
         """
@@ -86,7 +89,8 @@ def _resolve(scope: Scope, reference: Reference) -> Rows:
         scope.passages(rows),
     )
     said = Reference(reference.number, *map(_bare, reference[1:]))
-    fits = np.array([max(_fit(said, title), _fit(said, PurePath(file).stem)) for title, file in names])
+    fit = cache(partial(_fit, said))
+    fits = np.array([max(fit(title), fit(file.rpartition(".")[0] or file)) for title, file in names])
     if len(fits) != len(rows) or (reference.name and not fits.any()):
         return rows[:0]
     return rows[fits == fits.max(initial=0)]

@@ -12,6 +12,9 @@ from ingestion.models import Snapshot
 
 Rows = NDArray[np.intp]
 
+# Up to this many passages, search reads everything that matches. Past it, it takes short cuts.
+LARGE_SCOPE = 20_000
+
 
 class Scope:
     """The passages of some of a snapshot's readings. Each has a row, from 0 to `size`, in the arrays of a search."""
@@ -36,6 +39,7 @@ class Scope:
         self.readings: list[int] = self._readings.tolist()
         self.sketched: list[int] = self._readings[is_sketched == 1].tolist()
         self.size = int(passages.sum())
+        self.is_large = self.size > LARGE_SCOPE
         self.mean_length = max(1.0, terms.sum() / max(1, self.size))
         self._firsts = passages.cumsum() - passages
         # By reading id. Every other reading, the last slot standing for all later ones, starts out of reach.

@@ -2,17 +2,12 @@
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from pgvector.django import HalfVectorField
+from pgvector.django import BitField, HalfVectorField, HnswIndex
 
 from accounts.models import Project
 from ingestion.models import StoredReading
 
-
-class BitsField(models.Field):  # type: ignore[type-arg]
-    """A bit string of any length, since the width of a vector depends on its model."""
-
-    def db_type(self, connection: object) -> str:
-        return "varbit"
+SKETCH_BITS = 512
 
 
 class Embedding(models.Model):
@@ -69,9 +64,12 @@ class Passage(models.Model):
 
 
 class Sketch(models.Model):
-    """The signs of a passage's vector. The table is narrow enough to scan whole, so no filter starves a search."""
+    """The signs of a passage's vector. Padded or cut to one width, they fit one index whatever the model."""
 
     pk = models.CompositePrimaryKey("reading", "position")
     reading = models.ForeignKey(IndexedReading, models.CASCADE, related_name="+", db_index=False)
     position = models.PositiveIntegerField()
-    bits = BitsField()
+    bits = BitField(length=SKETCH_BITS)
+
+    class Meta:
+        indexes = [HnswIndex(name="sketch_neighbours", fields=["bits"], opclasses=["bit_hamming_ops"])]

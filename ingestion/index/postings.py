@@ -17,6 +17,7 @@ ENTRY = np.dtype([("reading", "<u4"), ("position", "<u4"), ("shape", "<u2")])
 _pack = struct.Struct("<IIBB").pack
 _LENGTH_STEP = 1.04
 LENGTHS = _LENGTH_STEP ** np.arange(256)
+COMMON_ENTRIES = 10_000
 
 # Segments merge eight at a time, so an entry is rewritten only a few times however large its project grows.
 MERGE_WIDTH = 8
@@ -41,21 +42,32 @@ def write_segment(project_id: int, reading_id: int, passages: Iterable[Counter[s
     return segment, total
 
 
-def read_entries(readings: Sequence[int], terms: Collection[str]) -> dict[str, NDArray[np.void]]:
-    """Each term's entries in the segments of these readings, which may hold other readings too."""
+def read_entries(
+    readings: Sequence[int], terms: Collection[str], optional: Collection[str] = ()
+) -> dict[str, NDArray[np.void] | None]:
+    """Each term's entries in the segments of these readings, which may hold other readings too.
+
+    An `optional` term that proves to be common is not read, and gives None.
+    """
     # One statement, so that a merge cannot come between finding the segments and reading them.
     rows = sql.fetch(
         """
-        SELECT term, entries FROM index_posting
-        WHERE term = ANY(%(terms)s) AND segment_id = ANY(ARRAY(
+        SELECT term, CASE WHEN term <> ALL(%(optional)s::text[])
+            OR sum(octet_length(entries)) OVER (PARTITION BY term) < %(common)s THEN entries END
+        FROM index_posting WHERE term = ANY(%(terms)s::text[]) AND segment_id = ANY(ARRAY(
             SELECT DISTINCT segment_id FROM index_indexedreading WHERE reading_id = ANY(%(readings)b::int8[])))
         """,
-        {"terms": list(terms), "readings": list(readings)},
+        {
+            "terms": list(terms),
+            "optional": list(optional),
+            "common": COMMON_ENTRIES * ENTRY.itemsize,
+            "readings": list(readings),
+        },
     )
     parts = defaultdict(list)
     for term, entries in rows:
         parts[term].append(entries)
-    return {term: np.frombuffer(b"".join(parts[term]), ENTRY) for term in sorted(parts)}
+    return {term: np.frombuffer(b"".join(parts[term]), ENTRY) if parts[term][0] else None for term in sorted(parts)}
 
 
 def erase_entries(reading_id: int) -> None:

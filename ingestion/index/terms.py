@@ -32,6 +32,10 @@ def stems_of(folded: str) -> list[str]:
     return [_stem(word[:LONGEST_WORD]) for word in _WORD.findall(folded) if word not in ENGLISH_STOP_WORDS]
 
 
+def is_character(term: str) -> bool:
+    return len(term) == 1 and _HANZI_RUN.match(term) is not None
+
+
 def number_term(number: ArticleNumber) -> str:
     """The term of the passages that bear this number. No text can spell it."""
     return f"§{'.'.join(map(str, number.parts))}-{number.insertion}"

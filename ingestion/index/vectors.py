@@ -1,4 +1,4 @@
-"""Passages' vectors in pgvector: made once for each text, and sketched as bits for scanning."""
+"""Passages' vectors in pgvector: made once for each text, and sketched as bits for finding neighbours."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,9 +7,22 @@ from numpy.typing import NDArray
 
 from ingestion import embedding
 from ingestion.index import sql
-from ingestion.index.models import Embedding, IndexedReading, Sketch
+from ingestion.index.models import SKETCH_BITS, Embedding, IndexedReading, Sketch
 
 BATCH = 128
+
+_WALK_SETTINGS = """
+    SELECT set_config('hnsw.iterative_scan', 'relaxed_order', false), set_config('hnsw.ef_search', '200', false)
+"""
+# Adding zero hides a column from an index, which leaves the planner one way to run each of these.
+_WALK = """
+    SELECT reading_id, position FROM index_sketch WHERE reading_id + 0 = ANY(%(readings)b::int8[])
+    ORDER BY bits <~> %(bits)s::varbit LIMIT %(count)s
+"""
+_SCAN = """
+    SELECT reading_id, position FROM index_sketch WHERE reading_id = ANY(%(readings)b::int8[])
+    ORDER BY (bits <~> %(bits)s::varbit) + 0, reading_id, position LIMIT %(count)s
+"""
 
 
 def store_vectors(project_id: int, wordings: Mapping[str, str]) -> None:
@@ -33,10 +46,11 @@ def write_sketches(project_id: int, indexed: IndexedReading) -> None:
     Sketch.objects.filter(reading=indexed).delete()
     # OFFSET 0 keeps this one look-up a passage, whatever the planner believes about tables that have just grown.
     [(written,)] = sql.fetch(
-        """
+        f"""
         WITH written AS (
             INSERT INTO index_sketch (reading_id, position, bits)
-            SELECT reading_id, position, binary_quantize(vector) FROM index_passage passage, LATERAL (
+            SELECT reading_id, position, binary_quantize(vector)::bit({SKETCH_BITS})
+            FROM index_passage passage, LATERAL (
                 SELECT vector FROM index_embedding
                 WHERE key = passage.key AND project_id = %(project)s AND model = %(model)s OFFSET 0) embedding
             WHERE reading_id = %(reading)s RETURNING 1)
@@ -50,15 +64,19 @@ def write_sketches(project_id: int, indexed: IndexedReading) -> None:
     indexed.save(update_fields=["model"])
 
 
-def nearest(readings: Sequence[int], vector: NDArray[np.float32], count: int) -> list[tuple[int, int]]:
-    """The passages of these readings, as (reading, position), whose sketches are most like the vector's."""
-    return sql.fetch(
-        """
-        SELECT reading_id, position FROM index_sketch WHERE reading_id = ANY(%(readings)b::int8[])
-        ORDER BY bits <~> %(bits)s::varbit, reading_id, position LIMIT %(count)s
-        """,
-        {"readings": list(readings), "bits": "".join(np.where(vector > 0, "1", "0")), "count": count},
-    )
+def nearest(readings: Sequence[int], vector: NDArray[np.float32], count: int, *, many: bool) -> list[tuple[int, int]]:
+    """The passages of these readings, as (reading, position), whose sketches are most like the vector's.
+
+    Few passages are scanned. For `many`, the graph is walked. It holds every project's passages and can give up
+    before enough pass the filter, and then they are scanned after all.
+    """
+    bits = "".join(np.where(vector > 0, "1", "0")).ljust(SKETCH_BITS, "0")[:SKETCH_BITS]
+    parameters = {"readings": list(readings), "bits": bits, "count": count}
+    if many:
+        sql.fetch(_WALK_SETTINGS, {})
+        if len(found := sql.fetch(_WALK, parameters)) == count:
+            return found
+    return sql.fetch(_SCAN, parameters)
 
 
 def unpack(stored: bytes) -> NDArray[np.float16]:

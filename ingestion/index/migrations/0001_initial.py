@@ -5,8 +5,6 @@ import django.db.models.deletion
 import pgvector.django.halfvec
 from django.db import migrations, models
 
-import ingestion.index.models
-
 
 class Migration(migrations.Migration):
     initial = True
@@ -116,7 +114,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("position", models.PositiveIntegerField()),
-                ("bits", ingestion.index.models.BitsField()),
+                ("bits", pgvector.django.BitField(length=512)),
                 (
                     "reading",
                     models.ForeignKey(
@@ -148,6 +146,10 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [models.UniqueConstraint(fields=("key", "project", "model"), name="one_vector_a_text")],
             },
+        ),
+        migrations.AddIndex(
+            model_name="sketch",
+            index=pgvector.django.HnswIndex(fields=["bits"], name="sketch_neighbours", opclasses=["bit_hamming_ops"]),
         ),
         # Entries are read on every search, and unpacking them would cost more than it saves.
         migrations.RunSQL("ALTER TABLE index_posting ALTER entries SET STORAGE EXTERNAL", migrations.RunSQL.noop),

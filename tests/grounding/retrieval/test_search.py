@@ -121,6 +121,15 @@ def test_a_filter_is_not_starved_by_better_matches_outside_it(firm):
     assert len(found(firm, snapshot, "违约金过高", limit=100)) == 100
 
 
+def test_a_large_scope_takes_short_cuts_and_finds_the_same(firm, stranger, library, monkeypatch):
+    queries = ["违约金太高可以减少吗？", "How long can probation last?", "民诉法第5条", "定"]
+    expected = [first(firm, library, query) for query in queries]
+    stranger.api.seal(**LIBRARY)
+    monkeypatch.setattr("grounding.retrieval.scope.LARGE_SCOPE", 1)
+    monkeypatch.setattr("ingestion.index.postings.COMMON_ENTRIES", 3)
+    assert [first(firm, library, query) for query in queries] == expected
+
+
 def test_documents_outside_a_snapshot_change_nothing_in_it(firm, stranger):
     snapshot = firm.api.seal(labour=LABOUR)
     before = found(firm, snapshot, "违约金 第五条")

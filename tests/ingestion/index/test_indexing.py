@@ -92,7 +92,7 @@ def test_a_new_model_reindexes_by_itself_and_leaves_sealed_rows_alone(firm, monk
     tasks.reindex_stale()
 
     assert not stale_readings().exists()
-    assert {len(bits) for bits in Sketch.objects.values_list("bits", flat=True)} == {128}
+    assert not any("1" in bits[128:] for bits in Sketch.objects.values_list("bits", flat=True))
     assert found(firm, snapshot, "How long can probation last?")[0]["article"] == "第六条"
     assert [list(model.objects.order_by("pk").values()) for model in (Manifest, StoredChunk)] == sealed
 
