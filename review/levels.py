@@ -35,9 +35,7 @@ def demands_of(risk: str, rules: Collection[str] = ()) -> Demands:
 
 def demands_to_release(task: Task, original: Draft, draft: Draft, verdict: Verdict) -> Demands:
     """The higher of what the task has needed so far and what this text needs."""
-    changed = {field.name for field in draft.fields} - {
-        field.name for field in draft.fields if field in original.fields
-    }
+    changed = {field.name for field in draft.fields if field not in original.fields}
     risks: list[str] = [task.risk, *(finding.risk for finding in verdict.findings)]
     risks += [field.risk for field in verdict.fields if field.name in changed]
     risks += [verdict.risk] if draft.answer != original.answer else []

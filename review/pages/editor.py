@@ -27,7 +27,7 @@ from review.findings import by_weight, objections
 from review.levels import REVIEWERS, demands_to_release, free_seats, role_for, seats
 from review.lists import load_task
 from review.models import Outcome, Task, TaskKind
-from review.pages.forms import DraftForm, token_of
+from review.pages.forms import DraftForm, proven_fields, token_of
 from review.passages import passage_at
 from review.signing import standing_signatures
 
@@ -85,7 +85,7 @@ def editor_context(
         "draft": draft,
         "digest": digest(draft),
         "has_answer": bool(original.answer or not original.fields),
-        "rows": _rows(original, draft, held.detail),
+        "rows": _rows(original, draft, proven_fields(held)),
         "citations": _citations(task, draft),
         "outcome": outcome_of(original, draft),
         "changes": changes(original.answer, draft.answer) if original.answer != draft.answer else [],
@@ -130,8 +130,7 @@ def _signing(task: Task, membership: Membership, original: Draft, found: Check, 
     }
 
 
-def _rows(original: Draft, draft: Draft, verdict: Verdict) -> list[dict[str, Any]]:
-    proven = {result.name for result in verdict.fields if result.passed}
+def _rows(original: Draft, draft: Draft, proven: set[str]) -> list[dict[str, Any]]:
     return [
         {"index": index, "field": new, "was": old.value}
         for index, (old, new) in enumerate(zip(original.fields, draft.fields, strict=True))
@@ -152,9 +151,11 @@ def _citations(task: Task, draft: Draft) -> list[dict[str, Any]]:
 
 
 def changes(old: str, new: str) -> list[tuple[str, str]]:
-    """Runs of text, each marked equal, delete or insert."""
+    """Runs of text, each marked equal, delete or insert. What went comes before what took its place."""
     before, after = TOKEN.findall(old), TOKEN.findall(new)
-    return [
-        (tag, "".join(after[new_start:new_end] if tag == "insert" else before[old_start:old_end]))
-        for tag, old_start, old_end, new_start, new_end in Indel.opcodes(before, after).as_list()
-    ]
+    runs, i, j = [], 0, 0
+    for block in Indel.opcodes(before, after).as_matching_blocks():
+        runs += [("delete", before[i : block.a]), ("insert", after[j : block.b])]
+        i, j = block.a + block.size, block.b + block.size
+        runs.append(("equal", before[block.a : i]))
+    return [(tag, "".join(tokens)) for tag, tokens in runs if tokens]

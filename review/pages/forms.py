@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.errors import RefusedError
 from accounts.models import Project, User
 from grounding.drafts import MAX_ANSWER_CHARACTERS, MAX_CITATIONS, Draft
-from grounding.models import Run
+from grounding.models import Run, StoredVerdict
 from grounding.verifier import SuppliedCitation
 from review.passages import passage_at
 
@@ -61,7 +61,7 @@ class DraftForm(forms.Form):
         super().__init__(data)
         assert run.verdict is not None
         self.run, self.original, self.citations = run, original, data.getlist("citation")
-        proven = {result.name for result in run.verdict.detail.fields if result.passed}
+        proven = proven_fields(run.verdict)
         for index, field in enumerate(original.fields):
             if field.name not in proven and f"value-{index}" in data:
                 self.fields[f"value-{index}"] = TextField(MAX_ANSWER_CHARACTERS, label=field.label or field.name)
@@ -89,6 +89,12 @@ class DraftForm(forms.Form):
             return given
         found = passage_at(self.run, given.source or "", given.start or 0, given.end or 0).citation
         return SuppliedCitation(source=found.source, start=found.start, end=found.end)
+
+
+def proven_fields(verdict: StoredVerdict) -> set[str]:
+    """The fields whose values the app has been given already."""
+    values = Draft.from_json(verdict.draft).values
+    return {result.name for result in verdict.detail.fields if result.passed and values[result.name]}
 
 
 def token_of(citation: SuppliedCitation) -> str:

@@ -1,6 +1,6 @@
 from django import forms
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -61,6 +61,7 @@ def queue(request: ProjectRequest) -> HttpResponse:
     tab = filters.chosen().get("tab", "open")
     page = filters.cleaned_data.get("page") or 1
     listed = by_tab(filters.apply(everything), request.membership)[tab].select_related("assignee").defer("search_text")
+    listed = listed.annotate(document_name=F("document__name"))
     tasks = list(listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE + 1])
     context = {
         "filters": filters,

@@ -26,8 +26,6 @@ from review.passages import Passage, passage_at
 
 CONTEXT_CHARACTERS = 500
 MOST_PAGES = 3
-# Evidence longer than this is a whole clause, and not the words that differ.
-WORDS_CHARACTERS = 40
 
 Span = tuple[int, int, str]
 
@@ -96,14 +94,12 @@ def source_context(run: Run, verdict: Verdict, document: str, start: int, end: i
 
 
 def differing_words(finding: Finding) -> tuple[int, int] | None:
-    """Where the source says what the answer should have."""
-    evidence = finding.evidence
-    if evidence is None or finding.by_model:
+    """Where the source says what the answer should have, if that is in one place."""
+    evidence, words = finding.evidence, finding.replacement
+    if evidence is None or not words or evidence.quote.count(words) != 1:
         return None
-    if finding.replacement and evidence.quote.count(finding.replacement) == 1:
-        start = evidence.start + evidence.quote.index(finding.replacement)
-        return start, start + len(finding.replacement)
-    return (evidence.start, evidence.end) if len(evidence.quote) <= WORDS_CHARACTERS else None
+    start = evidence.start + evidence.quote.index(words)
+    return start, start + len(words)
 
 
 def _paragraphs(passage: Passage, spans: list[Span], margin: int) -> Iterator[dict[str, Any]]:

@@ -1,16 +1,20 @@
 """The frozen context of a run, laid out for its reviewer."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+from django.utils.text import Truncator
 
 from grounding.drafts import Draft
 from grounding.verdicts import citations_of
 from grounding.verifier.verdict import Citation, Finding, Verdict
-from ingestion.marking import Piece, marked
+from ingestion.marking import marked
 from ingestion.models import Document
 from review.corrections import run_of
 from review.findings import by_weight
 from review.models import Task
-from review.pages.sources import differing_words, source_context, verdict_under_review
+from review.pages.sources import source_context, verdict_under_review
 
 MOST_SHORTCUTS = 12
 
@@ -33,14 +37,14 @@ def workbench_context(task: Task) -> dict[str, Any]:
         "findings": [_finding(finding, draft, verdict) for finding in findings],
         "mendable": sum(finding.replacement is not None for finding in findings),
         "claims": [(claim, draft.answer[claim.start : claim.end]) for claim in verdict.claims],
-        "places": [(place, names.get(place.source, "")) for place in places[:MOST_SHORTCUTS]],
+        "places": list(_labelled(places[:MOST_SHORTCUTS], names)),
         "passages": [(passage, names.get(passage.source, "")) for passage in verdict.passages],
         "source": first and source_context(run, verdict, first.source, first.start, first.end),
         "waiting": task.referrals.count(),
     }
 
 
-def _faults(findings: list[Finding] | tuple[Finding, ...], field: str | None) -> list[tuple[int, int, str]]:
+def _faults(findings: Iterable[Finding], field: str | None) -> list[tuple[int, int, str]]:
     return [(each.start, each.end, "unsure" if each.by_model else "wrong") for each in findings if each.field == field]
 
 
@@ -58,17 +62,11 @@ def _rows(draft: Draft, verdict: Verdict) -> list[dict[str, Any]]:
 
 def _finding(finding: Finding, draft: Draft, verdict: Verdict) -> dict[str, Any]:
     field = next((field for field in draft.fields if field.name == finding.field), None)
-    source: list[Piece] = []
-    if evidence := finding.evidence:
-        words = differing_words(finding)
-        spans = [(words[0] - evidence.start, words[1] - evidence.start, "differs")] if words else []
-        source = marked(evidence.quote, spans)
     return {
         "finding": finding,
         "label": field and (field.label or field.name),
         "said": (field.value if field else draft.answer)[finding.start : finding.end],
-        "source": source,
-        "place": evidence and _widened(evidence, verdict),
+        "place": finding.evidence and _widened(finding.evidence, verdict),
     }
 
 
@@ -87,3 +85,11 @@ def _places(verdict: Verdict, proposal: Verdict | None) -> list[Citation]:
     evidence = [_widened(finding.evidence, verdict) for finding in by_weight(verdict) if finding.evidence]
     places = [*evidence, *(citations_of(proposal) if proposal else ()), *citations_of(verdict)]
     return list({(place.source, place.start, place.end): place for place in places or verdict.passages}.values())
+
+
+def _labelled(places: list[Citation], names: dict[str, str]) -> Iterator[tuple[Citation, str, str]]:
+    seen: Counter[str] = Counter()
+    for place in places:
+        label = place.article or Truncator(place.quote).chars(12)
+        seen[label] += 1
+        yield place, names.get(place.source, ""), label if seen[label] == 1 else f"{label} · {seen[label]}"

@@ -1,6 +1,8 @@
 // A task's page: the signing button follows the check, the source follows the reviewer, and activity keeps the lease.
 const RENEW_EVERY = 30_000;
 const byId = (id) => document.getElementById(id);
+// Copying the style of a resized text box to its replacement would break the content security policy.
+htmx.config.attributesToSettle = ["class"];
 let unsaved = false;
 let wantsToSign = false;
 let renewed = Date.now();
