@@ -131,6 +131,7 @@ def _show(request: ProjectRequest, task: Task, refusal: RefusedError | None = No
         "can_act": can_act,
         "in_other_hands": in_other_hands,
         "has_signed": bool(task.signed) and request.user.pk in task.barred,
+        "nobody_can_sign": task.is_open and not task.assignee and not able_members(task).exists(),
         "can_go_up": can_act and handover.can_go_up(task),
         "is_reviewer": membership.has(*REVIEWERS),
         "decision": None if task.is_open else Decision.objects.select_related("verdict").filter(task=task).first(),

@@ -114,6 +114,16 @@ def test_a_task_is_not_escalated_to_nobody(firm, held):
     assert task_of(held).level == 2
 
 
+def test_a_task_that_nobody_can_sign_says_so_and_waits_for_a_new_member(firm, held):
+    for name in ("counsel2", "partner"):
+        set_roles(firm.project, firm.users[name], [], actor=None)
+    Desk(firm, "counsel", held).sign(RIGHT)
+    assert "Ask an admin to add a member" in Desk(firm, "counsel", held).html
+    set_roles(firm.project, firm.users["partner"], ["partner"], actor=None)
+    keep_time()
+    assert task_of(held).assignee == firm.users["partner"]
+
+
 def test_the_tasks_of_someone_who_leaves_go_to_a_colleague(firm, held):
     set_roles(firm.project, task_of(held).assignee, [], actor=None)
     keep_time()
