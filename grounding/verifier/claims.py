@@ -105,7 +105,7 @@ def _carry_opening(sentences: list[Assertion]) -> None:
 
 def _line_spans(answer: str, items: set[int], quoted: set[int]) -> Iterator[Span]:
     start = 0
-    for match in re.finditer(r"([^\n]*)\n", answer):
+    for match in re.finditer(r"(?m)^([^\n]*)\n", answer):
         line, following = match[1].strip(), answer[match.end() : match.end() + 12]
         runs_on = line[-1:].isalnum() or line[-1:] in ",，、"
         is_wrapped = runs_on and following[:1].isalnum() and not re.search("[:：]", following)

@@ -7,6 +7,7 @@ from functools import cached_property
 from grounding.verifier.claims import Assertion, Span
 from grounding.verifier.corpus import Corpus
 from grounding.verifier.evidence import Evidence
+from grounding.verifier.language.lexicon import OPERATIVE, meaning
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
@@ -158,6 +159,22 @@ class Comparison:
             token, [s for s in self.figures if value and s.token.value and value.follows_from(s.token.value)]
         )
 
+    def risk(self, tokens: Sequence[Token] | None = None) -> Risk:
+        """High for what a lawyer would act on, medium for other assertions, and low for mere description."""
+        tokens = self.claim.tokens if tokens is None else tokens
+        cites = tokens is self.claim.tokens and (
+            self.assertion.reply is not None or any(each.reference.steps for each in self.assertion.cited)
+        )
+        if cites or any(
+            token.kind in ("value", "party", "reference", "force") or token.key in OPERATIVE for token in tokens
+        ):
+            return "high"
+        asserts = any(
+            token.kind in ("negation", "condition") or (token.kind == "word" and meaning(token.text))
+            for token in tokens
+        )
+        return "medium" if asserts else "low"
+
     @property
     def whole(self) -> Span:
         positions = self.assertion.positions
@@ -183,7 +200,7 @@ class Comparison:
         spot = against if isinstance(against, Spot) else None
         sentence = against.sentence if isinstance(against, Spot) else against or next(iter(self.evidence.core), None)
         stated = spot.written if spot else ""
-        passage = _passage(sentence.statement, spot) if sentence else ""
+        passage = _passage(sentence, spot) if sentence else ""
         values = {"words": excerpt(self.answer[start:end]), "stated": excerpt(stated), "passage": passage, **values}
         citation = sentence.source.cite(sentence) if sentence else None
         replacement = stated if replace and sure else None
@@ -195,7 +212,8 @@ def excerpt(text: str) -> str:
     return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…"
 
 
-def _passage(statement: Statement, spot: Spot | None) -> str:
-    is_long = len(statement.raw) > _EXCERPT
-    start = max(0, statement.folded.origin(spot.token.start) - _EXCERPT // 2) if spot and is_long else 0
-    return "…" * bool(start) + excerpt(statement.raw[start:])
+def _passage(sentence: Sentence, spot: Spot | None) -> str:
+    """The source's own words, from shortly before the spot where the sentence is long."""
+    text = sentence.written
+    start = spot.statement.span(spot.token)[0] - sentence.start - _EXCERPT // 2 if spot and len(text) > _EXCERPT else 0
+    return f"…{excerpt(text[start:])}" if start > 0 else excerpt(text)

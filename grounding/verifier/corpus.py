@@ -1,6 +1,5 @@
 """The documents that an answer is checked against."""
 
-import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,6 +7,8 @@ from typing import Protocol
 
 from grounding.verifier.sentences import Sentence
 from grounding.verifier.source import Source
+
+_WEAKEST = 0.08  # of the best score
 
 
 class Corpus(Protocol):
@@ -37,10 +38,11 @@ class MemoryCorpus:
                 tally = scores[source]
                 for index in found:
                     tally[index] += worth
-        hits = (
-            (score, source.sentences[index])
+        hits = {
+            sentence: tally[index] / (1 + (sentence.end - sentence.start) / 1500)
             for source, tally in scores.items()
-            for index, score in heapq.nlargest(2 * limit, tally.items(), key=lambda item: item[1])
-        )
-        best = heapq.nlargest(limit, hits, key=lambda hit: hit[0] / (1 + (hit[1].end - hit[1].start) / 1500))
-        return [sentence for _, sentence in best]
+            for index in sorted(tally, key=tally.__getitem__)[-2 * limit :]
+            for sentence in [source.sentences[index]]
+        }
+        best = sorted(hits, key=lambda sentence: (-hits[sentence], sentence.index))[:limit]
+        return [sentence for sentence in best if hits[sentence] >= hits[best[0]] * _WEAKEST]

@@ -1,12 +1,12 @@
 """A verdict as the command line gives it: in lines for a person, or as a record for a program."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from grounding.verifier.catalogue import RULES
 from grounding.verifier.comparison import excerpt
 from grounding.verifier.corpus import Corpus
+from grounding.verifier.language.tokens import HAN
 from grounding.verifier.verdict import Verdict
 from ingestion.reading.bilingual import Bilingual
 
@@ -16,12 +16,14 @@ _RISKS = {"low": Bilingual("低", "low"), "medium": Bilingual("中", "medium"), 
 _PAGE = Bilingual("第 {page} 页", "p. {page}")
 
 
-def _language(answer: str, chosen: str | None) -> str:
-    return chosen or ("zh" if re.search(r"[\u3400-\u9fff]", answer) else "en")
+def _language(answer: str, verdict: Verdict, chosen: str | None) -> str:
+    """The answer's own language; for one without letters, its evidence's."""
+    text = answer if any(map(str.isalpha, answer)) else "".join(passage.quote for passage in verdict.passages[:1])
+    return chosen or ("zh" if HAN.search(text) else "en")
 
 
 def as_lines(answer: str, verdict: Verdict, corpus: Corpus, language: str | None) -> Iterator[str]:
-    language = _language(answer, language)
+    language = _language(answer, verdict, language)
     names = {source.key: source.name for source in corpus.sources}
     heading = (_PASSED if verdict.passed else _HELD).in_language(language)
     yield heading.format(confidence=verdict.confidence, risk=_RISKS[verdict.risk].in_language(language))
@@ -38,7 +40,7 @@ def as_lines(answer: str, verdict: Verdict, corpus: Corpus, language: str | None
 
 def as_record(answer: str, verdict: Verdict, language: str | None) -> dict[str, Any]:
     """A citation's `source` is that source's place in the case's list."""
-    language = _language(answer, language)
+    language = _language(answer, verdict, language)
     return {
         "verdict": "pass" if verdict.passed else "hold",
         "confidence": verdict.confidence,

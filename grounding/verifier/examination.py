@@ -90,7 +90,7 @@ def _examine_claim(c: Comparison) -> ExaminedClaim:
         checks += COPY_CHECKS if c.evidence.is_copy else (*REWORDING_CHECKS, *COPY_CHECKS)
     findings = [finding for check in checks for finding in _guarded(partial(check, c), c)]
     if not c.evidence.core:
-        return ExaminedClaim(c, [c.finding("no_evidence", c.whole, _NO_EVIDENCE, risk="medium"), *findings], [], None)
+        return ExaminedClaim(c, [c.finding("no_evidence", c.whole, _NO_EVIDENCE, risk=c.risk()), *findings], [], None)
     sure = list(_distinct([finding for finding in findings if not finding.by_model]))
     suspicions = list(_distinct([finding for finding in findings if finding.by_model]))
     for suspicion in suspicions:

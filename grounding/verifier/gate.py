@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.examination import Examination, ExaminedClaim
-from grounding.verifier.rules.terms import OPERATIVE
 from grounding.verifier.scoring.types import Score
 from grounding.verifier.verdict import Citation, Claim, Finding, Risk, Verdict
 from ingestion.reading.bilingual import Bilingual
@@ -41,7 +40,7 @@ def decide(examination: Examination, scores: Iterator[Score]) -> Verdict:
         findings += [*examined.findings, *doubts]
     findings = list(dict.fromkeys([*findings, *examination.overall]))
     confidence = min((claim.confidence for claim in claims), default=0.0) * (_HELD if examination.overall else 1)
-    stated = (stated_risk(examined.comparison) for examined in examination.claims)
+    stated = (_stated_risk(examined.comparison) for examined in examination.claims)
     risk = highest(finding.risk for finding in findings) if findings else highest(stated)
     return Verdict(
         not findings, confidence, risk, tuple(claims), tuple(findings), _passages(examination.claims, claims)
@@ -66,7 +65,7 @@ def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]
 
 def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]:
     policy, positions = c.policy, c.assertion.positions
-    risk = highest([stated_risk(c), "medium"])
+    risk = c.risk()
     if score.objection:
         yield Finding("judge", score.objection, *c.whole, risk, by_model=True)
     # Written so that a score that is not a number holds.
@@ -91,11 +90,9 @@ def _floor(share: float) -> str:
     return f"{share:.6f}"[:-4]
 
 
-def stated_risk(c: Comparison) -> Risk:
-    tokens = c.claim.tokens
-    is_high = any(token.kind in ("value", "party", "reference", "force") or token.key in OPERATIVE for token in tokens)
-    cites_article = any(each.reference.steps for each in c.assertion.cited)
-    return "high" if is_high or cites_article or c.assertion.reply is not None else "low"
+def _stated_risk(c: Comparison) -> Risk:
+    """Medium is for an assertion that failed, so one that passed is high or low."""
+    return "high" if c.risk() == "high" else "low"
 
 
 def _passages(examined: Sequence[ExaminedClaim], claims: Sequence[Claim]) -> tuple[Citation, ...]:

@@ -1,14 +1,18 @@
 """Words a claim and its evidence for the scorer."""
 
 from grounding.verifier.comparison import Comparison
+from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import load, phrases
 from grounding.verifier.matching import best_presence, presence, share_present
 from grounding.verifier.scoring.types import ScoreRequest
 from grounding.verifier.sentences import Sentence
 
+_PLAIN_FORCES = frozenset(phrases(load("terms")["plain_forces"]))
+
 
 def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreRequest:
-    copied = c.evidence.is_copy and not (is_held or is_suspect) and c.assertion.reply is None
+    copied = (c.evidence.is_copy or _is_restated(c)) and not (is_held or is_suspect) and c.assertion.reply is None
     features = {
         **c.signals,
         "length": min(1.0, len(c.claim.content) / 25),
@@ -19,6 +23,18 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
     }
     claim = c.assertion.text or c.answer[c.assertion.start : c.assertion.end]
     return ScoreRequest(claim, _evidence(c), c.question.raw, not (is_held or copied), copied, features)
+
+
+def _is_restated(c: Comparison) -> bool:
+    """Whether the claim is one whole sentence of the source, but for the form of its values, names and force."""
+    if c.main.lead_in or c.main.is_heading or c.main.introduces or len(c.claim.tokens) != len(c.main.statement.tokens):
+        return False
+    return list(map(_form, c.claim.tokens)) == list(map(_form, c.main.statement.tokens))
+
+
+def _form(token: Token) -> tuple[int, str]:
+    is_settled = token.kind in ("value", "party", "rate") or token.text in _PLAIN_FORCES
+    return token.segment, token.key if is_settled else token.text
 
 
 def _evidence(c: Comparison) -> str:
@@ -47,18 +63,18 @@ def _is_needed(sentence: Sentence, c: Comparison) -> bool:
     return any(presence(token, sentence.statement) == 1 > best_presence(token, text) for token in asked)
 
 
+def _is_repeated(statement: Statement, token: Token) -> bool:
+    """甲方（某公司） says who is who only while the two names differ."""
+    beside = statement.content[max(token.place - 1, 0) : token.place + 2]
+    return any(each.key == token.key for each in beside if each is not token)
+
+
 def _reworded(sentence: Sentence, wording: dict[str, str]) -> str:
     """The sentence in the claim's own names, numerals and synonyms, which the rules have already compared."""
     statement = sentence.statement
     text, position = "", 0
     for token in statement.content:
-        # 甲方（某公司） says who is who only while the two names differ.
-        is_defining = any(
-            each.key == token.key
-            for each in statement.content[max(token.place - 1, 0) : token.place + 2]
-            if each is not token
-        )
-        if token.key in wording and not is_defining:
+        if token.key in wording and not _is_repeated(statement, token):
             start, end = statement.folded.span(token.start, token.end)
             text += statement.raw[position:start] + wording[token.key]
             position = end

@@ -113,7 +113,9 @@ def choose(
 
 def _applies(question: Statement, sentence: Statement) -> float:
     """Credit for a range that holds the asker's own figure, as 1至5岁 holds 3岁."""
-    asked = [token.value for token in question.values if token.value and sentence.values]
+    if not (question.values and sentence.values):
+        return 0.0
+    asked = [token.value for token in question.values if token.value]
     return float(any(admits(sentence, clause, figure) for figure in asked for clause in range(len(sentence.clauses))))
 
 

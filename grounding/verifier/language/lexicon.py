@@ -69,3 +69,7 @@ def _entries() -> tuple[dict[str, Meaning], dict[str, Meaning]]:
         for word in group:
             exact[word] = exact[f"{word}s"] = Meaning("party", group[0])
     return exact, stemmed
+
+
+# Acts with legal effect.
+OPERATIVE = frozenset(map(key_of, phrases(load("terms")["operative"])))

@@ -37,8 +37,6 @@ class Quantity:
             return self.amount in (stated.written, stated.amount)
         if self.dimension == "ordinal" == stated.dimension:
             return self.amount == stated.amount and "th" in (self.unit, stated.unit)
-        if self.dimension == "measure" and stated.dimension == "number":
-            return self.written == stated.amount
         if {self.unit, stated.unit} == {"ratio", "time"}:
             return self.amount == stated.amount and "times" in (self.spelling, stated.spelling)
         loose = {self.dimension, stated.dimension}

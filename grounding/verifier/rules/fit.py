@@ -8,7 +8,7 @@ from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.matching import best_presence
-from grounding.verifier.verdict import Finding
+from grounding.verifier.verdict import Finding, Risk
 from ingestion.reading.bilingual import Bilingual
 
 _ELSEWHERE = Bilingual(
@@ -55,7 +55,7 @@ def _check_kind(c: Comparison) -> Iterator[Finding]:
     has_it = [each for each in c.evidence.candidates[:3] if (wanted - {"order", "rate"}) & _kinds([each.statement])]
     if has_it:
         sure = "negation" not in given and not given.isdisjoint({"money", "ratio", "period", "date", "clock"})
-        yield c.finding("fit", c.whole, _ELSEWHERE, has_it[0], risk="medium", sure=sure)
+        yield c.finding("fit", c.whole, _ELSEWHERE, has_it[0], risk=_risk(c), sure=sure)
 
 
 def _check_subject(c: Comparison, asked: list[Token], own: list[Statement]) -> Iterator[Finding]:
@@ -85,7 +85,7 @@ def _check_subject(c: Comparison, asked: list[Token], own: list[Statement]) -> I
             and best_share >= (0.6 if own_share > 0.15 else 0.4)
             and not c.siblings[1:]
         )
-        yield c.finding("fit", c.whole, _ELSEWHERE, best, risk="medium", sure=sure)
+        yield c.finding("fit", c.whole, _ELSEWHERE, best, risk=_risk(c), sure=sure)
 
 
 def _check_special_case(c: Comparison, own: list[Statement]) -> Iterator[Finding]:
@@ -104,5 +104,9 @@ def _check_special_case(c: Comparison, own: list[Statement]) -> Iterator[Finding
             )
             if len(unknown) >= max(2, 0.6 * len(case)):
                 yield c.finding(
-                    "fit", c.whole, _SPECIAL, risk="medium", asked=c.question.written(unknown[0], unknown[-1])
+                    "fit", c.whole, _SPECIAL, risk=_risk(c), asked=c.question.written(unknown[0], unknown[-1])
                 )
+
+
+def _risk(c: Comparison) -> Risk:
+    return "high" if c.risk() == "high" else "medium"

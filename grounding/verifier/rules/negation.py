@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grounding.verifier.comparison import Comparison
+from grounding.verifier.comparison import DIFFERS, Comparison
 from grounding.verifier.language.bounds import negations
 from grounding.verifier.language.qualifiers import is_case
 from grounding.verifier.language.statement import Statement
@@ -44,6 +44,17 @@ def check(c: Comparison) -> Iterator[Finding]:
     # 未经同意不得转租 and 转租须经同意 differ by two.
     sure = len(added) + len(lost) == 1 and _is_plain(c, (added or lost)[0], mine)
     findings = list(_waived(c, mine))
+    for token, spot in (added or lost)[:1]:
+        if (
+            token.force
+            and spot.token.force
+            and (token.negator or spot.token.negator) in (token.force, spot.token.force)
+        ):
+            findings.append(
+                c.finding(
+                    "force", [token.force], DIFFERS, Spot(spot.sentence, spot.token.force), replace=True, sure=sure
+                )
+            )
     for token, spot in added[:1]:
         findings.append(c.finding("negation", [token.negator or token, token], _ADDED, spot, sure=sure))
     for token, spot in lost[:1]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.evidence import in_context
-from grounding.verifier.language.lexicon import key_of
+from grounding.verifier.language.lexicon import OPERATIVE, key_of
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.language.wordlists import groups, load, phrases
+from grounding.verifier.language.wordlists import groups, load
 from grounding.verifier.matching import presence
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
@@ -22,7 +22,6 @@ _ASKED = Bilingual(
 )
 _NO_EFFECT = Bilingual("依据中没有“{words}”：“{passage}”", 'The evidence does not say "{words}": "{passage}"')
 
-OPERATIVE = frozenset(map(key_of, phrases(load("terms")["operative"])))
 _SETS = [set(map(key_of, terms)) for terms in groups(load("terms")["look_alikes"])]
 LOOK_ALIKES = {
     key: {other for each in _SETS if key in each for other in each} - {key} for keys in _SETS for key in keys

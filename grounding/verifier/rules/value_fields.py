@@ -31,6 +31,11 @@ def is_taken(c: Comparison, token: Token, spot: Spot) -> bool:
     return any(c.affinity(other, spot) >= c.affinity(token, spot) - _MARGIN for other in others)
 
 
+def in_form_of(token: Token, twins: list[Spot]) -> Spot:
+    """Of 伍佰万元 and 500万元, the one written as the claim writes its value."""
+    return max(twins, key=lambda twin: any(map(str.isdigit, twin.token.text)) == any(map(str.isdigit, token.text)))
+
+
 def check_field(c: Comparison, token: Token, same: Spot, rivals: list[Spot], free: list[Spot]) -> Iterator[Finding]:
     c.signal("value_elsewhere", same.sentence not in c.evidence.core)
     applies = _applies(c, same)
@@ -52,7 +57,14 @@ def _check_rival(c: Comparison, token: Token, same: Spot, rival: Spot) -> Iterat
             (other >= 0.6 and own < 0.3 * other) or (other >= 0.4 and own < 0.1) or (lead > _MARGIN and own < other / 2)
         )
         sure = is_clear and not _has_own_reasons(c, token, same, rival)
-        yield c.finding("value_field", [token], _BORROWED, rival, replace=True, sure=sure)
+        yield c.finding(
+            "value_field",
+            [token],
+            _BORROWED,
+            in_form_of(token, [rival, *c.twins(rival.token, [rival.sentence])]),
+            replace=True,
+            sure=sure,
+        )
 
 
 def _has_own_reasons(c: Comparison, token: Token, same: Spot, rival: Spot) -> bool:

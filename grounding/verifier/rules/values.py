@@ -6,7 +6,7 @@ from grounding.verifier.comparison import DIFFERS, Comparison
 from grounding.verifier.language.rates import AS_RATES
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import Spot, presence
-from grounding.verifier.rules.value_fields import check_field, is_taken
+from grounding.verifier.rules.value_fields import check_field, in_form_of, is_taken
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
@@ -22,7 +22,9 @@ def check(c: Comparison) -> Iterator[Finding]:
         free = [spot for spot in rivals if not is_taken(c, token, spot)]
         if _is_a_rate(c, token, same, free):
             continue
-        if same:
+        if same and (unit := _strange_unit(c, token, same)):
+            yield c.finding("value", [token, unit], DIFFERS, same, replace=True)
+        elif same:
             c.signal("value_matched", 1)
             yield from check_field(c, token, same, rivals, free)
         else:
@@ -34,6 +36,22 @@ def _is_a_rate(c: Comparison, token: Token, same: Spot | None, rivals: list[Spot
     key = AS_RATES.get(token.key)
     rate = c.best(token, c.spots(lambda other: other.kind == "rate" and other.key == key, c.nearby)) if key else None
     return bool(rate) and c.lead(token, rate, same) >= 0 and c.lead(token, rate, c.best(token, rivals)) > -0.3
+
+
+def _strange_unit(c: Comparison, token: Token, same: Spot) -> Token | None:
+    """The 卢布 of 500卢布, where the source has 500元: a unit that the word lists do not know."""
+    following = c.claim.after(token)[:1]
+    if not (token.value and same.token.value and following) or token.value.unit:
+        return None
+    word = following[0]
+    is_unit = (
+        word.kind == "word" and word.start <= token.end + 1 and (word.text.isascii() or word.tag[:1] in ("q", "n"))
+    )
+    return (
+        word
+        if is_unit and same.token.value.dimension in ("money", "period", "measure") and c.found[word] < 0.5
+        else None
+    )
 
 
 def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot]) -> Iterator[Finding]:
@@ -53,6 +71,8 @@ def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot])
     close = [*c.spots(lambda other: other.value and value.written and other.value.written == value.written), *close]
     if instead := c.best(token, close or rivals):
         is_certain = len({spot.token.key for spot in close}) == 1 or c.affinity(token, instead) > 2
-        yield c.finding("value", [token], DIFFERS, instead, replace=is_certain)
+        yield c.finding(
+            "value", [token], DIFFERS, in_form_of(token, c.twins(instead.token, [instead.sentence])), replace=is_certain
+        )
     else:
         yield c.finding("value", [token], _ABSENT)

@@ -73,7 +73,13 @@ def _check_addition(c: Comparison, piece: list[Token], strange: Strangeness) -> 
         # Beside words that follow the source closely, a strange clause is an addition, not a paraphrase.
         rest = [found for token, found in c.found.items() if token not in piece]
         follows = len(rest) >= 4 and sum(rest) / len(rest) >= 0.8
-        yield c.finding("wording", piece, _ADDED, risk="medium", sure=follows and missing >= 3 and missing / size > 0.7)
+        yield c.finding(
+            "wording",
+            piece,
+            _ADDED,
+            risk=c.risk(c.claim.clauses[piece[0].clause]),
+            sure=follows and missing >= 3 and missing / size > 0.7,
+        )
 
 
 def _replaced(c: Comparison, run: list[Token]) -> Spot | None:
