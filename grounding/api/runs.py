@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -14,7 +15,7 @@ from grounding.drafts import Draft
 from grounding.repeats import retry_run
 from grounding.runs import load_run, runs_of, submit_run
 
-STARTED = {201: schema.Run, 202: schema.Run, **PROBLEM}
+STARTED: dict[Any, Any] = {201: schema.Run, 202: schema.Run, **PROBLEM}
 
 
 class StartsRunView(KeyView):

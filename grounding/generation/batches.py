@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Case, Count, F, Q, QuerySet, Value, When
@@ -109,7 +110,7 @@ def feed_batch(batch: Batch) -> None:
         item.save()
 
 
-def items_of(batch: Batch) -> QuerySet[BatchItem]:
+def items_of(batch: Batch) -> QuerySet[Any]:
     """Each with a `status`: its run's, or queued or refused while it has none."""
     status = Case(
         When(waiting=True, then=Value(RunStatus.QUEUED.value)),

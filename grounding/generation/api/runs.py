@@ -18,7 +18,7 @@ from grounding.generation.previews import preview
 from grounding.generation.submissions import submit_generation
 from ingestion.wording import localized
 
-PREVIEWED = {200: serializers.Preview, **PROBLEM}
+PREVIEWED: dict[Any, Any] = {200: serializers.Preview, **PROBLEM}
 
 
 def template_named(project: Project, body: dict[str, Any]) -> TemplateVersion:

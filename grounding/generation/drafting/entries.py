@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grounding import remarks
-from grounding.generation.drafting.fitting import fit, fit_denial, is_on_topic
+from grounding.generation.drafting.fitting import favours_opposite, fit, fit_denial, is_on_topic
 from grounding.generation.drafting.prompts import Brief, most_quotes
 from grounding.generation.drafting.quotes import Quote, locate
 from grounding.generation.drafting.sampling import Given, Response
@@ -51,7 +51,7 @@ class Returns:
     def _add_claim(self, response: Response, given: Given, places: list[list[Quote]], language: str) -> None:
         spec = response.spec
         verdicts = {"met": spec.met.in_language(language), "not_met": spec.not_met.in_language(language)}
-        value = verdicts.get(given.status, given.text).strip()
+        value = verdicts.pop(given.status, given.text).strip()
         if not value:
             self.problems.add(remarks.UNSURE)
             return
@@ -59,7 +59,8 @@ class Returns:
         flaws = set()
         if not quotes or len(quotes) < len(given.quotes):
             flaws.add(remarks.BAD_QUOTE)
-        if not all(is_on_topic(spec, quote) for quote in quotes):
+        is_reversed = spec.kind == "check" and any(favours_opposite(value, each, quotes) for each in verdicts.values())
+        if is_reversed or not all(is_on_topic(spec, quote) for quote in quotes):
             flaws.add(remarks.MISFIT)
         self._append(response, given.status, value, "", quotes, flaws)
 

@@ -8,6 +8,7 @@ from grounding.generation.drafting.quotes import Quote
 from grounding.generation.drafting.template import TYPED, FieldSpec
 from grounding.generation.drafting.words import CLAUSE_BREAK, DENIAL, PURPOSES, SUPPOSITION, absence_of, any_word, language_of
 from grounding.verifier.language.quantities import Found, find_quantities
+from grounding.verifier.scoring.overlap import grams
 from ingestion.reading.folding import fold
 from ingestion.reading.types import Definition
 
@@ -64,6 +65,13 @@ def fit_denial(spec: FieldSpec, quote: Quote) -> Fit:
     clauses = CLAUSE_BREAK.split(fold(sentence.text).text)
     is_plain = not any(SUPPOSITION.search(clause) for clause in clauses)
     return Fit(sentence, is_plain and any(map(absence.search, clauses)) and is_on_topic(spec, quote), "")
+
+
+def favours_opposite(verdict: str, opposite: str, quotes: Sequence[Quote]) -> bool:
+    """Whether the quotes have more of the words that set the opposite verdict apart than of this one's."""
+    own, other = set(grams(verdict)), set(grams(opposite))
+    quoted = {gram for quote in quotes for gram in grams(quote.sentence().text)}
+    return len((other - own) & quoted) > len((own - other) & quoted)
 
 
 def is_on_topic(spec: FieldSpec, quote: Quote) -> bool:

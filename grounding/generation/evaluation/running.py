@@ -120,7 +120,8 @@ def _check(case: Case, scope: list[UUID], template: Template | None) -> None:
 
 
 def _pass(snapshot: Snapshot, cases: list[tuple[Case, list[UUID]]], setup: Setup, seed: int, title: str) -> list[Mark]:
-    policy, marks = current_policy(snapshot.project), []
+    policy = current_policy(snapshot.project)
+    marks: list[Mark] = []
     for case, scope in tqdm(cases, title, unit="case", delay=2):
         question = "" if setup.template else case.question
         run = Run(project=snapshot.project, snapshot=snapshot, policy=policy, question=question, scope=scope)

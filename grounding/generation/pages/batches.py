@@ -87,8 +87,8 @@ def compare(request: ProjectRequest, batch_id: UUID) -> HttpResponse:
     if len(known) < 2:
         raise Http404
     asked = (request.GET.get("a"), request.GET.get("b"))
-    chosen = [pk if pk in known else default for pk, default in zip(asked, known, strict=False)]
-    first, second = rows_of(batch, (loaded_items(batch).get(document=pk) for pk in chosen))
+    chosen = [pk if pk and pk in known else default for pk, default in zip(asked, known, strict=False)]
+    first, second = rows_of(batch, (loaded_items(batch).get(document=UUID(pk)) for pk in chosen))
     context = {
         "batch": batch,
         "documents": documents,
