@@ -30,6 +30,5 @@ def quote_provisions(passages: Sequence[Passage]) -> Draft:
 
 def _framed(passage: Passage) -> str:
     text, title = passage.hit.text.strip(), passage.hit.title
-    if language_of(text) == "zh":
-        return f"《{title}》：“{text}”" if title else f"“{text}”"
-    return f"“{text}”"
+    frame = f"《{title}》：" if language_of(text) == "zh" else f"{title}: "
+    return f"{frame if title else ''}“{text}”"

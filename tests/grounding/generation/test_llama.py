@@ -24,7 +24,9 @@ def llama():
     # Kept between test runs, so that llama.cpp is installed once.
     home = Home(user_cache_path("hcp") / "test-llama")
     home.create()
-    with FileLock(home.root / "turn"), Supervisor(home) as supervisor:
+    with FileLock(home.root / "turn"), Supervisor(home) as supervisor, pytest.MonkeyPatch.context() as patch:
+        # Its threads wait for each other by spinning, which all but stops it on a busy machine.
+        patch.setenv("LLAMA_ARG_THREADS", "1")
         yield start_llama(supervisor, MODEL)
 
 

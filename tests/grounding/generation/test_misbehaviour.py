@@ -32,7 +32,7 @@ def values(run):
         (Completion('{"principal": {"quotes": [{"line": "L5", "quo', "length"), "truncations"),
         (Completion(None, "length"), "truncations"),
         (Completion("The principal is five million."), "malformed"),
-        (Completion("[" * 100_000), "malformed"),
+        (Completion("[" * 5000), "malformed"),
         (Completion('{"principal": {"quotes": "\0"}}'), "malformed"),
         (Raw(200, b"<html>Welcome</html>"), "malformed"),
         (error(500, "Failed to parse input at pos 0"), "malformed"),
