@@ -229,6 +229,8 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "ENUM_NAME_OVERRIDES": {
+        "IncidentStatus": "review.models.IncidentStatus",
+        "Stage": "review.models.Stage",
         "RunStatus": "grounding.models.RunStatus",
         "DocumentStatus": "ingestion.models.DocumentStatus",
         "SnapshotStatus": "ingestion.models.SnapshotStatus",
