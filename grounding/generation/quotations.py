@@ -30,5 +30,4 @@ def quote_provisions(passages: Sequence[Passage]) -> Draft:
 
 def _framed(passage: Passage) -> str:
     text, title = passage.hit.text.strip(), passage.hit.title
-    frame = f"《{title}》：" if language_of(text) == "zh" else f"{title}: "
-    return f"{frame if title else ''}“{text}”"
+    return f"《{title}》：“{text}”" if title and language_of(text) == "zh" else f"“{text}”"
