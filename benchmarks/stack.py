@@ -68,6 +68,10 @@ class Stack:
     def processes(self) -> list[psutil.Process]:
         return psutil.Process(self.process.pid).children(recursive=True)
 
+    def gigabytes(self) -> float:
+        """Proportional set size, which counts a page that processes share once."""
+        return sum(p.memory_full_info().pss for p in [psutil.Process(self.process.pid), *self.processes()]) / 2**30
+
     def service(self, word: str) -> psutil.Process:
         """The supervised process whose command line has this word."""
         return next(p for p in psutil.Process(self.process.pid).children() if word in " ".join(p.cmdline()))
