@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -15,27 +16,36 @@ from grounding.verifier.scoring.entailment import DEFAULT_MODEL
 from grounding.verifier.training.adapter import train_adapter
 from grounding.verifier.training.casebook import CASES_FOLDER, WrittenCase, is_held_out, load_cases
 from grounding.verifier.training.examples import Example, examples_of, without_evidence
+from grounding.verifier.training.variants import extracted
 from grounding.verifier.training.weights import fit_weights, observe
 from ingestion.neural.hub import locate
 
 STEPS = 1200
 # How many right cases are also checked with their evidence cut out.
 WITHOUT_EVIDENCE_SHARE = 0.15
+# The written right answers are all freely reworded. Without close ones, the fit would take overlap for a bad sign.
+CLOSE_WORDING_SHARE = 0.15
 
 
 def gather(cases: Sequence[WrittenCase]) -> list[Example]:
     random = Random(0)
     examples: list[Example] = []
     for case in tqdm(cases, "Finding evidence", unit="case", mininterval=10):
-        examples += examples_of(case)
+        examples += (written := list(examples_of(case)))
         if random.random() < WITHOUT_EVIDENCE_SHARE:
             examples += without_evidence(case)
+        if written and random.random() < CLOSE_WORDING_SHARE and (close := extracted(written[0], random)):
+            answer = close.request.claim
+            examples += examples_of(
+                replace(case, question="", answer=answer, supported=True, kind="verbatim", wrong=())
+            )
     return examples
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m grounding.verifier.training", description=__doc__)
     parser.add_argument("--steps", type=int, default=STEPS, help="0 keeps the adapter and only fits the weights")
+    parser.add_argument("--resume", type=Path, metavar="ADAPTER", help="go on training this adapter or draft")
     parser.add_argument("--cases", type=Path, default=CASES_FOLDER, help="folder of case files")
     parser.add_argument("--output", type=Path, default=ADAPTER.parent, help="folder for the adapter and weights")
     options = parser.parse_args(arguments)
@@ -45,7 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.steps:
         # The adapter in service stays as it is until the new one is finished.
         draft = adapter.with_suffix(".draft")
-        train_adapter(model, [each for each in examples if not is_held_out(each.document)], options.steps, draft)
+        train_adapter(
+            model, [each for each in examples if not is_held_out(each.document)], options.steps, draft, options.resume
+        )
         draft.replace(adapter)
     print("Fitting the weights", file=sys.stderr)
     weights = fit_weights(observe(examples, AdaptedModel(model, adapter if adapter.exists() else ADAPTER)))

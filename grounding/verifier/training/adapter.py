@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.numpy import save
+from safetensors.numpy import load_file, save
 from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
@@ -24,18 +24,22 @@ UP_RATE = 2e-3
 OTHER_RATE = 2e-4
 WARM_UP_STEPS = 20
 # For each written example, how many are made by code.
-GENERATED_SHARE = 0.5
+GENERATED_SHARE = 0.7
 _STEPS_BETWEEN_SAVES = 50
 
 
-def train_adapter(folder: Path, examples: Sequence[Example], steps: int, target: Path) -> None:
+def train_adapter(folder: Path, examples: Sequence[Example], steps: int, target: Path, start: Path | None) -> None:
     """Writes the adapter to `target` as it goes, so that an interrupted run leaves its work."""
     torch.manual_seed(0)
     tokenizer = read_tokenizer(folder)
     network = TrainableNetwork(deberta.read_base(folder), WordTable(folder, deberta.PREFIX))
+    if start:
+        network.resume(load_file(start))
     optimiser = _optimiser(network)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _rate(step, steps))
-    laid_out = ((example, lay_out(example.request, tokenizer)) for example in _endless(examples, Random(0)))
+    # A resumed run should not begin with the very examples that the first one saw.
+    random = Random(int(start is not None))
+    laid_out = ((example, lay_out(example.request, tokenizer)) for example in _endless(examples, random))
     stream = ((example, pairs[0]) for example, pairs in laid_out if len(pairs) == 1)
     progress = tqdm(range(1, steps + 1), "Training", unit="step", mininterval=10)
     recent = 0.0

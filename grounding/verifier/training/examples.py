@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from grounding.verifier import MemoryCorpus, Policy, Source, Submission
 from grounding.verifier.examination import Examination, ExaminedClaim, examine
+from grounding.verifier.recall import recall_by_meaning
 from grounding.verifier.scoring import ScoreRequest
 from grounding.verifier.scoring.overlap import overlap
 from grounding.verifier.training.casebook import Span, WrittenCase
@@ -56,7 +57,7 @@ def without_evidence(case: WrittenCase) -> Iterator[Example]:
 
 
 def _examine(case: WrittenCase, source: str) -> Examination:
-    return examine(Submission(case.answer, case.question, _corpus(source)), Policy())
+    return examine(Submission(case.answer, case.question, _corpus(source)), Policy(), recall_by_meaning)
 
 
 @lru_cache(maxsize=8)

@@ -81,6 +81,11 @@ class TrainableNetwork(Network):
             return y
         return y.addmm_(x @ self.trained[f"{name}.down"].T, self.trained[f"{name}.up"].T)
 
+    @torch.no_grad()
+    def resume(self, adapter: Mapping[str, Array]) -> None:
+        for name, tensor in self.trained.items():
+            tensor.copy_(torch.from_numpy(adapter[name]))
+
     def adapter(self) -> dict[str, Any]:
         return {name: tensor.detach().numpy().astype(np.float16) for name, tensor in self.trained.items()}
 

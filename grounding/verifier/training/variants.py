@@ -8,6 +8,7 @@ from random import Random
 
 from grounding.verifier.language.quantities import find_quantities
 from grounding.verifier.scoring import ScoreRequest
+from grounding.verifier.scoring.overlap import overlap
 from grounding.verifier.training import variant_words as words
 from grounding.verifier.training.examples import Example
 
@@ -16,6 +17,8 @@ Edit = tuple[int, int, str]  # start, end and replacement in a claim
 _SENTENCE_GAP = re.compile(r"(?<=[。.；;]) ")
 _LABEL = re.compile(r"^(?:[^:]{1,40}: )?(?:第\S+条|[\d.]*\(\w+\)|[\d.]+ |（\S+）)?\s*")
 _SWAPPED_VALUES = {"money", "ratio", "date", "period", "measure"}
+_ANOTHER_SENTENCE = 0.7  # a sentence with more of its wording in the evidence is that evidence, under other names
+_TOO_EASY = 0.15
 _SHORTEST_CLAIM = 16
 _LONGEST_EXTRACT = 260
 
@@ -33,11 +36,12 @@ def _of_document(examples: list[Example], random: Random) -> Iterator[list[Examp
     for example in right:
         yield [example, *edits] if (edits := edited(example, random)) else []
     for extract in {each.request.evidence: each for each in right}.values():
-        if (reworded := extracted(extract, random)) and (edits := edited(reworded, random)):
-            yield [reworded, *edits]
+        if reworded := extracted(extract, random):
+            yield [reworded, *edited(reworded, random)]
     alone = [each for each in examples if not each.request.question and len(each.request.claim) >= _SHORTEST_CLAIM]
     for first in (example for example in alone if example.supported):
         yield joined(first, random.choice(alone), random)
+        yield misplaced(first, examples)
 
 
 def edited(example: Example, random: Random) -> list[Example]:
@@ -65,6 +69,9 @@ def extracted(example: Example, random: Random) -> Example | None:
     for word, synonyms in words.SYNONYMS.items():
         if random.random() < 0.5:
             claim = _word(word).sub(random.choice(synonyms), claim)
+    for pattern, recastings in words.RECASTINGS.items():
+        if random.random() < 0.5:
+            claim = re.sub(pattern, random.choice(recastings), claim, count=1)
     return Example(ScoreRequest(claim, evidence), True, "verbatim", example.document)
 
 
@@ -81,6 +88,17 @@ def joined(right: Example, other: Example, random: Random) -> list[Example]:
     shift = len(opening) if other is second else 0
     wrong = tuple((start + shift, end + shift) for start, end in other.wrong)
     return [] if other.kind == "no_evidence" else [Example(request, other.supported, other.kind, other.document, wrong)]
+
+
+def misplaced(right: Example, related: Sequence[Example]) -> list[Example]:
+    """A right claim beside the two sentences of its document that look most like its evidence and are not."""
+    claim, evidence = right.request.claim, right.request.evidence
+    sentences = dict.fromkeys(part for each in related for part in _SENTENCE_GAP.split(each.request.evidence))
+    others = [part for part in sentences if overlap(_LABEL.sub("", part), evidence) < _ANOTHER_SENTENCE]
+    closest = " ".join(sorted(others, key=lambda part: overlap(claim, part))[-2:])
+    if not _TOO_EASY < overlap(claim, closest) <= overlap(claim, evidence):
+        return []
+    return [Example(ScoreRequest(claim, closest), False, "no_evidence", right.document)]
 
 
 def _swap_parties(request: ScoreRequest) -> Iterator[list[Edit]]:

@@ -18,6 +18,7 @@ from grounding.verifier.training.casebook import is_held_out
 from grounding.verifier.training.examples import Example
 
 _MODEL_SIGNALS = ("support", "doubt")
+_NOT_IN_THE_SOURCE = ("outside", "no_evidence")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,9 @@ def observe(examples: Sequence[Example], model: EntailmentModel) -> list[Observa
 
 def fit_weights(observations: Sequence[Observation]) -> dict[str, object]:
     """The content of weights.json."""
-    names = sorted({name for each in observations for name in each.signals} - {"bias", *_MODEL_SIGNALS})
+    names = sorted(
+        {name for each in observations for name in each.signals} - {"bias", "prose", "prose_gap", *_MODEL_SIGNALS}
+    )
     past_rules = _fit([each for each in observations if each.example.request.entail], names)
     read = [
         Observation(each.example, {**each.signals, "lexical": log_odds(past_rules, each.signals)})
@@ -49,11 +52,18 @@ def fit_weights(observations: Sequence[Observation]) -> dict[str, object]:
     entailed = _fit(read, ["lexical", *_MODEL_SIGNALS])
     share = entailed.pop("lexical")
     entailed |= {name: entailed.get(name, 0.0) + share * weight for name, weight in past_rules.items()}
+    in_prose = {"prose_gap": -_prose_slope(observations)}
     return {
-        "entailed": _rounded(entailed),
-        "lexical": _rounded(_fit(observations, names)),
+        "entailed": _rounded(entailed | in_prose),
+        "lexical": _rounded(_fit(observations, names) | in_prose),
         "typical_similarity": round(fmean(each.signals["similarity"] for each in read), 4),
     }
+
+
+def _prose_slope(observations: Sequence[Observation]) -> float:
+    """How strongly overlap tells a claim that is in its source from one that is not there at all."""
+    chosen = [each for each in observations if each.example.supported or each.example.kind in _NOT_IN_THE_SOURCE]
+    return max(0.0, _fit(chosen, ["overlap"])["overlap"])
 
 
 def _fit(observations: Sequence[Observation], names: Sequence[str]) -> dict[str, float]:
