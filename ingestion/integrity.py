@@ -136,7 +136,7 @@ def settle(snapshot: Snapshot, faults: list[Fault]) -> None:
 
 def sweep() -> None:
     """Check each quarantined snapshot, and as many as time allows of those that are due."""
-    due = timezone.now() - timedelta(hours=environ.Env().float("HCP_SWEEP_HOURS", default=1))
+    due = timezone.now() - timedelta(hours=environ.Env().float("HCP_SWEEP_HOURS", default=6))
     waiting = Q(status=SnapshotStatus.QUARANTINED) | Q(status=SnapshotStatus.SEALED, checked_at__lte=due)
     inspection, deadline = Inspection(), time.monotonic() + SWEEP_SECONDS
     for snapshot in Snapshot.objects.filter(waiting).order_by("checked_at"):

@@ -12,8 +12,8 @@ RUN = 4
 
 EDITION = re.compile(
     r"\([^()]*(\d|修订|修正|版|稿|试行|draft|revised|amended|version)[^()]*\)"
-    r"|第.{1,3}版|修[订正][版本稿]?|\d{4}年?版?|(?<![a-z])v(ersion)? ?[\d.]+|amended and restated|\b(revised|amended|draft)\b"
-    r"|^中华人民共和国|\W"
+    r"|第.{1,3}版|修[订正][版本稿]?|\d{4}年?版?|(?<![a-z])v(ersion)? ?[\d.]+"
+    r"|amended and restated|\b(revised|amended|draft)\b|^中华人民共和国|\W"
 )
 SERIAL_NUMBER = re.compile(r"(?:编号|合同号|案号|\b(?:contract|agreement|case) (?:no\.?|number)) ?:? ?([(\w][\w()/-]*)")
 ENACTMENT = re.compile(r"通过|修订|修正|公布|发布|amended|revised|enacted|adopted", re.IGNORECASE)

@@ -16,8 +16,10 @@ from grounding.verdicts import STANDING_RULE, citations_of, verdict_json
 from grounding.verifier.verdict import Finding, Verdict
 from ingestion.models import Document, Standing
 from ingestion.standing import FALLEN
+from review.coach.erasure import erase_lessons
 from review.evidence.quotations import Quotations
 from review.evidence.seals import leave_tombstone
+from review.incidents.models import Mistake
 from review.models import Incident, Note, Signature, Task
 
 GONE = "〔已清除 · purged〕"
@@ -29,6 +31,7 @@ TEXT_OF_RUNS: list[tuple[type[Model], tuple[str, ...], tuple[str, ...]]] = [
     (Signature, ("task__run", "task__referrals__run"), ("note", "overruling")),
     (Note, ("task__run", "task__referrals__run"), ("text",)),
     (Incident, ("run",), ("note",)),
+    (Mistake, ("incident__run",), ("expected", "written")),
 ]
 
 
@@ -77,6 +80,7 @@ class Erasure:
         return {run_id for run_id, *texts in prompts if self.quotations.are_in(texts)}
 
     def erase_examples(self, prompted_runs: Iterable[UUID]) -> None:
+        erase_lessons(self.document.project, self.quotations.are_in, GONE)
         for example in Example.objects.filter(project=self.document.project_id):
             if self.quotations.are_in([example.question, example.evidence, example.wrong, example.right]):
                 example.delete()

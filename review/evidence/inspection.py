@@ -8,18 +8,26 @@ import msgspec
 from django.db import connection, transaction
 from django.db.models import F, Q
 
+from accounts.changes import changing
 from accounts.models import Project
 from audit.chain import chain_faults
 from audit.hashing import has_sha256
 from audit.log import reference
 from grounding.models import RunStatus, StoredVerdict
 from grounding.verdicts import citations_of
+from ingestion.alerts import alert_admins
 from ingestion.anchoring.receipts import Trusted, receipt_fault
+from ingestion.anchoring.witnesses import Witnesses
 from ingestion.integrity import Fault, Inspection, settle
 from ingestion.models import DocumentStatus, Manifest, SnapshotStatus
+from ingestion.reading.bilingual import Bilingual
 from review.evidence.seals import ERASED, RUN_EVENTS, SEALS, Seal, subject_id
 from review.models import Task
 
+AUDIT_FAILED = Bilingual(
+    "每日审计发现 {count} 处记录被改动，请运行 hcp audit 查看详情。",
+    "The daily audit found changes to the records: {count}. Run hcp audit to see them.",
+)
 UNSETTLED = (RunStatus.QUEUED, RunStatus.RUNNING)
 
 
@@ -41,6 +49,14 @@ def audit_project(project: Project, trusted: Trusted) -> list[str]:
         faults += [f"snapshot {snapshot.pk}: {_worded(fault)}" for fault in found]
         settle(snapshot, found)
     return faults + [_worded(fault) for fault in loose]
+
+
+def audit_and_alert() -> None:
+    trusted = Trusted(Witnesses.from_environment().authority_roots)
+    for project in Project.objects.all():
+        if faults := audit_project(project, trusted):
+            with changing(project.pk):
+                alert_admins(project, AUDIT_FAILED.format(count=len(faults)), "audit-log")
 
 
 @contextmanager

@@ -6,8 +6,9 @@ from audit.hashing import canonical_sha256
 from audit.log import record
 from grounding.models import StoredVerdict
 from grounding.verdicts import verdict_sha256
+from review.evidence.tasks import audit_projects
 from tests.support.cast import LOAN
-from tests.support.tampering import assert_audit_passes, hcp_audit, overwrite_file, past_triggers
+from tests.support.tampering import alerts_to, assert_audit_passes, hcp_audit, overwrite_file, past_triggers
 
 LAST_EVENTS = "DELETE FROM audit_auditevent WHERE sequence > (SELECT max(sequence) - 2 FROM audit_auditevent)"
 # Each change, made past the triggers, and words that the audit must say of it.
@@ -138,3 +139,5 @@ def test_with_the_triggers_on_sealed_rows_cannot_be_updated_deleted_or_truncated
 def test_one_projects_damage_is_not_anothers(firm, stranger):
     past_triggers("DELETE FROM audit_auditevent WHERE sequence = 2 AND project_id = %s", stranger.project.pk)
     assert [hcp_audit("--project", slug)[0] for slug in ("firm", "stranger", "nobody")] == [0, 1, 2]
+    audit_projects()
+    assert (alerts_to(firm), "daily audit found" in alerts_to(stranger)[0]) == ([], True)
