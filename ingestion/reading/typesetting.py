@@ -1,33 +1,43 @@
 """Setting HTML as a PDF, with its fonts embedded. It stands here because PyMuPDF does."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import pymupdf
 
+PAPER = pymupdf.paper_rect("a4")
 MARGIN = 54
+CAPTION_HEIGHT = 36
+MOST_PAGES = 5000
 
 
-def typeset(html: str, images: Mapping[str, bytes], footer: str) -> bytes:
-    """`images` are by the names that the HTML gives as `src`."""
-    archive = pymupdf.Archive()
-    for name, image in images.items():
-        archive.add(image, name)
-    story, paper, pages = pymupdf.Story(html, archive=archive), pymupdf.paper_rect("a4"), io.BytesIO()
+def typeset(html: str, plates: Sequence[tuple[str, bytes]], footer: str) -> bytes:
+    """Each plate, an HTML caption and an image, gets a page at the end.
+
+    Keep tables short and force no page breaks: the engine cuts off the first, and loops on the second.
+    """
+    area = pymupdf.Rect(MARGIN, MARGIN, PAPER.width - MARGIN, PAPER.height - MARGIN)
+    pages = io.BytesIO()
     writer = pymupdf.DocumentWriter(pages)
-    filled, more = None, True
-    while more:
-        more, area = story.place(paper + (MARGIN, MARGIN, -MARGIN, -MARGIN))  # noqa: RUF005
-        # A table row taller than a page is offered again and again, without end.
-        if area[3] > paper.height and area == filled:
-            raise ValueError("Something is too tall for a page")
-        filled = area
-        story.draw(writer.begin_page(paper))
-        writer.end_page()
+    for part in (html, *(caption for caption, _ in plates)):
+        _flow(pymupdf.Story(part), writer, area)
     writer.close()
     with pymupdf.open(stream=pages.getvalue()) as document:
+        below_caption = pymupdf.Rect(area.x0, area.y0 + CAPTION_HEIGHT, area.x1, area.y1)
+        for number, (_, image) in enumerate(plates, document.page_count - len(plates)):
+            document[number].insert_image(below_caption, stream=image)
         for page in document:
             line = f"{footer}    {page.number + 1} / {document.page_count}"
-            page.insert_text((MARGIN, paper.height - MARGIN / 2), line, fontsize=8, color=(0.34, 0.38, 0.44))
+            page.insert_text((MARGIN, PAPER.height - MARGIN / 2), line, fontsize=8, color=(0.34, 0.38, 0.44))
         document.subset_fonts()
         return bytes(document.tobytes(garbage=3, deflate=True))
+
+
+def _flow(story: pymupdf.Story, writer: pymupdf.DocumentWriter, area: pymupdf.Rect) -> None:
+    for _ in range(MOST_PAGES):
+        more, _filled = story.place(area)
+        story.draw(writer.begin_page(PAPER))
+        writer.end_page()
+        if not more:
+            return
+    raise ValueError(f"The text does not fit on {MOST_PAGES} pages")

@@ -32,7 +32,6 @@ HIGHLIGHTER = (255, 214, 0, 80)
 def write_report(evidence: Evidence) -> bytes:
     run = evidence.run
     pins = {str(pin.document_id): pin for pin in evidence.pins}
-    pages = _page_images(evidence, pins)
     counted = {sha256 for decision in evidence.decisions for sha256 in decision.signatures}
     anchored = {anchor.digest for anchor in evidence.anchors}
     witnessed = max((each.last for each in evidence.checkpoints if each.sha256 in anchored), default=0)
@@ -52,12 +51,10 @@ def write_report(evidence: Evidence) -> bytes:
             for event in evidence.events
         ],
         "anchors": evidence.anchors,
-        "pages": [(name, pins[key].document.name, number) for name, (key, number, _) in pages.items()],
         "public_key": public_keys()[0],
         "now": timezone.now(),
     }
-    images = {name: image for name, (_, _, image) in pages.items()}
-    return typeset(render_to_string("evidence/report.html", context), images, f"HCP  {run.pk}")
+    return typeset(render_to_string("evidence/report.html", context), _plates(evidence, pins), f"HCP  {run.pk}")
 
 
 def _verdict(stored: StoredVerdict, pins: dict[str, Pin]) -> dict[str, Any]:
@@ -91,19 +88,20 @@ def _passage(citation: Citation, pins: dict[str, Pin]) -> dict[str, Any]:
     return {"name": pin.document.name, "citation": citation, "pieces": pieces}
 
 
-def _page_images(evidence: Evidence, pins: dict[str, Pin]) -> dict[str, tuple[str, int, bytes]]:
-    """Each cited page of a paged original, with its document's id and its number, by image name."""
+def _plates(evidence: Evidence, pins: dict[str, Pin]) -> list[tuple[str, bytes]]:
+    """A caption and a highlighted image for each cited page of a paged original."""
     boxes = defaultdict(set)
     for stored in evidence.verdicts:
         for citation in citations_of(stored.detail):
             for box in highlight(load_reading(pins[citation.source].reading_id), citation.start, citation.end):
                 boxes[citation.source, box.page].add(box)
-    images = {}
+    plates = []
     for key, number in sorted(boxes)[:MOST_PAGE_IMAGES]:
         page = Image.open(io.BytesIO(render_page(load_file(pins[key].document), number))).convert("RGB")
         pen, (width, height) = ImageDraw.Draw(page, "RGBA"), page.size
         for box in boxes[key, number]:
             pen.rectangle((box.x0 * width, box.y0 * height, box.x1 * width, box.y1 * height), fill=HIGHLIGHTER)
         page.save(picture := io.BytesIO(), "JPEG", quality=80)
-        images[f"page-{len(images)}.jpg"] = (key, number, picture.getvalue())
-    return images
+        caption = render_to_string("evidence/report.html#caption", {"name": pins[key].document.name, "number": number})
+        plates.append((caption, picture.getvalue()))
+    return plates

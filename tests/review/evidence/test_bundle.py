@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from unicodedata import normalize
 
 import pymupdf
 import pytest
@@ -14,6 +15,7 @@ from accounts.keys import create_key
 from audit.hashing import canonical_sha256, sha256_of
 from audit.signing import public_keys, sign
 from ingestion.anchoring.tasks import checkpoint_and_anchor
+from ingestion.reading.typesetting import typeset
 from tests.support.cast import LOAN, RIGHT, WRONG, Api, work
 from tests.support.tampering import hcp_audit, overwrite_file, past_triggers
 from tests.support.witnesses import make_certificate, time_stamp_authority
@@ -50,7 +52,7 @@ def test_a_bundle_is_checked_on_a_machine_with_no_database_and_no_secret(firm, c
 
 def test_the_report_shows_both_texts_the_passage_the_signers_and_the_versions(firm, corrected):
     with pymupdf.open(stream=export(firm, corrected)["report.pdf"]) as report:
-        text = "".join("".join(page.get_text() for page in report).split())
+        text = "".join(normalize("NFKC", "".join(page.get_text() for page in report)).split())
         highlights = [
             shape for page in report for shape in page.get_drawings() if shape["fill"] and shape["fill"][2] < 0.7
         ]
@@ -161,3 +163,11 @@ def test_exporting_takes_the_audit_scope_or_a_senior_role(firm, stranger, snapsh
     auditor = firm.login("auditor")
     assert firm.url("run-bundle", run) in auditor.get(firm.url("run", run)).text
     assert b"".join(auditor.get(firm.url("run-bundle", run)).streaming_content).startswith(b"PK")
+
+
+def test_a_long_report_loses_no_line_at_a_page_break():
+    lines = [f"第{number}行" for number in range(300)]
+    html = f"<style>body {{ margin: 0 }}</style><div><p>{'<br>'.join(lines[:150])}</p><p>{'</p><p>'.join(lines[150:])}</p>"
+    with pymupdf.open(stream=typeset(html, [], "")) as report:
+        text = "".join(page.get_text() for page in report)
+    assert [line for line in lines if line not in text] == []
