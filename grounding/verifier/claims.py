@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from grounding.verifier.language.references import Reference, find_references
 from grounding.verifier.language.wordlists import pattern
@@ -15,6 +16,8 @@ _QUOTATION = re.compile(
     r"|‘[^‘’\n]++’(?![a-z])|(?<![\w.,])'(?=\w)[^'\n]{4,}+'(?!\w)"
 )
 _CLAUSE = re.compile(r"[^,;:。.!?()\[\]]+[,;:。.!?()\[\] ]*")
+_TABLE_BODY = re.compile(r"\s*\|?\s*:?--.*\n\s*\|.*\w")
+_IDLE_HEADER = pattern("idle_header")
 _STOPS = ",;:。.!?()[] "
 _WRAPPED = 24  # a shorter line that ends without a stop is an item, not wrapped text
 
@@ -74,11 +77,10 @@ def _lines(answer: str, hidden: set[int], items: set[int], quotations: list[Span
         line = answer[start:end].strip()
         if not any(answer[at].isalnum() for at in kept):
             continue
-        if line.startswith("|"):
-            cells = _cells(answer, kept)
+        if line.startswith("|") and (cells := _cells(answer, kept)):
             if header:
                 yield _Line([_row(answer, header, cells, quotations)], is_item=True, is_lead_in=False)
-            elif re.match(r"\s*\|?\s*:?--.*\n\s*\|.*\w", answer[end:]):
+            elif _TABLE_BODY.match(answer, end):
                 header = cells
             else:
                 yield _Line([_row(answer, [], cells, quotations)], is_item=True, is_lead_in=False)
@@ -118,15 +120,18 @@ def _line_spans(answer: str, items: set[int], quoted: set[int]) -> Iterator[Span
 
 def _cells(answer: str, kept: list[int]) -> list[list[int]]:
     line = "".join(answer[at] for at in kept)
-    return [kept[match.start() + 1 : match.end()] for match in re.finditer(r"\|[^|]*(?=\||[^|\s]$)[^|]?", line)]
+    return [kept[slice(*match.span())] for match in re.finditer(r"(?<=\|)[^|]+", line.rstrip())]
 
 
 def _row(answer: str, header: list[list[int]], cells: list[list[int]], quotations: list[Span]) -> Assertion:
     row = Assertion(cells[0][0], cells[-1][-1] + 1, "", [])
-    for index in reversed(range(len(cells))):
-        row.prefix(_assertion(answer, cells[index], quotations), "，")
-        if index < len(header):
-            row.prefix(_assertion(answer, header[index], quotations), " ")
+    for name, cell in reversed(list(zip_longest(header, cells, fillvalue=[]))):
+        for part, joint in ((cell, "，" if row.text else ""), (name, " ")):
+            piece = _assertion(answer, part, quotations)
+            is_idle = part is name and _IDLE_HEADER.fullmatch(fold(piece.text).text)
+            row.prefix(
+                replace(piece, text="", positions=[]) if is_idle else piece, joint if piece.text and not is_idle else ""
+            )
     return row
 
 

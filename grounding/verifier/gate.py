@@ -22,8 +22,11 @@ _UNLIKE = Bilingual(
 )
 _RISKS: tuple[Risk, ...] = ("low", "medium", "high")
 _PASSAGES = 5
-# What is left of a claim's confidence when a rule holds it.
-_HELD = 0.5
+# What is left of a claim's confidence when a rule holds it. Some holds do not say that the claim is false.
+_REFUTED, _UNSETTLED = 0.5, 0.8
+_UNSETTLING = frozenset(
+    {"condition", "disagreement", "doubtful_source", "fit", "numeral_form", "stitching", "value_conflict"}
+)
 
 
 def highest(risks: Iterable[Risk]) -> Risk:
@@ -39,12 +42,16 @@ def decide(examination: Examination, scores: Iterator[Score]) -> Verdict:
         claims.append(claim)
         findings += [*examined.findings, *doubts]
     findings = list(dict.fromkeys([*findings, *examination.overall]))
-    confidence = min((claim.confidence for claim in claims), default=0.0) * (_HELD if examination.overall else 1)
+    confidence = min((claim.confidence for claim in claims), default=0.0) * _left(examination.overall)
     stated = (_stated_risk(examined.comparison) for examined in examination.claims)
     risk = highest(finding.risk for finding in findings) if findings else highest(stated)
     return Verdict(
         not findings, confidence, risk, tuple(claims), tuple(findings), _passages(examination.claims, claims)
     )
+
+
+def _left(findings: Sequence[Finding]) -> float:
+    return min((_UNSETTLED if finding.rule in _UNSETTLING else _REFUTED for finding in findings), default=1.0)
 
 
 def _unfounded(examined: ExaminedClaim) -> Claim:
@@ -54,7 +61,7 @@ def _unfounded(examined: ExaminedClaim) -> Claim:
 def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]:
     c = examined.comparison
     decay = c.policy.decay**c.evidence.distance
-    confidence = score.confidence * decay * (_HELD if examined.findings else 1)
+    confidence = score.confidence * decay * _left(examined.findings)
     cited = dict.fromkeys([*c.evidence.core, *(each for each in c.evidence.whole if not each.is_heading)])
     citations = tuple(sentence.source.cite(sentence, similarity=score.similarity) for sentence in cited)
     doubts = [] if examined.findings else list(_doubts(c, score, confidence))

@@ -8,9 +8,9 @@ from grounding.verifier.addresses import bearing, sentences_at
 from grounding.verifier.claims import Assertion
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.corpus import Corpus
-from grounding.verifier.evidence import Evidence
+from grounding.verifier.evidence import Evidence, statements_of
 from grounding.verifier.language.statement import Statement
-from grounding.verifier.matching import share_present
+from grounding.verifier.matching import best_presence
 from grounding.verifier.policy import Policy
 from grounding.verifier.quoting import places
 from grounding.verifier.selection import choose, search
@@ -21,7 +21,7 @@ from grounding.verifier.submission import Submission
 Recall = Callable[[str, Corpus, Sequence[Sentence]], list[Sentence]]
 
 _MOST_POINTED = 30
-_REWORDED = 0.55  # with less of its wording found than this, a claim is also looked up by meaning
+_REWORDED = 0.55
 _SAME_PROVISION = 0.6
 
 
@@ -53,10 +53,21 @@ class Pairing:
         evidence = choose(claim, question, candidates, leanings)
         if copy := next((copy for sentence in evidence.candidates[:3] for copy in copies if sentence in copy), None):
             evidence = Evidence(copy, [], evidence.candidates, evidence.weights, is_copy=True)
-        elif self.recall and not quoted and share_present(claim.content, evidence.statements) < _REWORDED:
+        elif self.recall and not quoted and _is_reworded(claim, evidence):
             text = f"{question.raw} {claim.raw}" if len(claim.content) < 4 else claim.raw
             evidence = _with_recalled(claim, question, candidates, self.recall(text, corpus, found), leanings)
         return Comparison(answer, assertion, claim, question, evidence, quotations, corpus, self.policy)
+
+
+def _is_reworded(claim: Statement, evidence: Evidence) -> bool:
+    """Whether the evidence lacks so many of the claim's telling words that it may well be the wrong sentence."""
+    if not evidence.core:
+        return True
+    weights = {token: token.bulk * evidence.core[0].source.freshness(token.text) for token in claim.content}
+    statements = statements_of(evidence.core)
+    return sum(weight * best_presence(token, statements) for token, weight in weights.items()) < _REWORDED * sum(
+        weights.values()
+    )
 
 
 def _cited(assertion: Assertion, claim: Statement, corpus: Corpus, found: Sequence[Sentence]) -> list[Sentence]:

@@ -19,10 +19,13 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
         "sentences": (len(c.evidence.core) - 1) / 3,
         "evidence_unsaid": 1 - share_present(c.main.statement.content, c.told),
         "english": float(not c.claim.is_chinese),
+        "prose": float(c.main.source.is_prose),
         "reply": float(c.assertion.reply is not None),
     }
     claim = c.assertion.text or c.answer[c.assertion.start : c.assertion.end]
-    return ScoreRequest(claim, _evidence(c), c.question.raw, not (is_held or copied), copied, features)
+    # A held claim is only ranked. Its wording is enough for that, except in prose, which the rules read less well.
+    entail = not copied and (not is_held or c.main.source.is_prose)
+    return ScoreRequest(claim, _evidence(c), c.question.raw, entail, copied, features)
 
 
 def _is_restated(c: Comparison) -> bool:

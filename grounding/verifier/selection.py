@@ -20,13 +20,18 @@ _MOST_SENTENCES = 6
 
 
 def search(corpus: Corpus, claim: Statement, question: Statement) -> list[Sentence]:
-    terms: dict[str, float] = {}
-    for statement, weight in ((question, 1.0 if len(claim.content) < _SHORT_CLAIM else 0.5), (claim, 1.0)):
-        terms |= {term: weight / 2 for token in statement.content for term in _synonym_terms(token.key)}
-        terms |= dict.fromkeys(search_terms(statement.text), weight)
-    found = corpus.search(terms, min(16, 6 + len(claim.clauses) + 2 * len(claim.values) + 4 * bool(question.content)))
+    asked = _terms(question, 1.0 if len(claim.content) < _SHORT_CLAIM else 0.5)
+    limit = min(16, 6 + len(claim.clauses) + 2 * len(claim.values) + 2 * bool(asked) + len(corpus.sources[1:4]))
+    found = corpus.search(asked | _terms(claim, 1.0), limit)
+    # The question's own best sentences show whether the answer is to the point.
+    found += corpus.search(asked, 5) if asked else []
     beside = [other for sentence in found[:2] for other in (sentence.previous, sentence.next) if other]
     return list(dict.fromkeys([*found, *beside]))
+
+
+def _terms(statement: Statement, weight: float) -> dict[str, float]:
+    related = {term: weight / 2 for token in statement.content for term in _synonym_terms(token.key)}
+    return related | dict.fromkeys(search_terms(statement.text), weight)
 
 
 @lru_cache(maxsize=4096)
@@ -57,11 +62,16 @@ class _Table:
             key: token.bulk * (1 - scale * math.log(sum([key in keys for keys in held]) or 1))
             for key, token in distinct.items()
         }
+        self._freshness = {
+            key: candidates[0].source.freshness(token.text) for key, token in distinct.items() if candidates
+        }
 
     def worth(self, tokens: Iterable[Token]) -> dict[str, float]:
         """Evidence is chosen by what a value is said of, lest a wrong value fetch a sentence that has it."""
         return {
-            token.key: self.weights[token.key] * (0.6 if token.value and token.value.dimension != "ordinal" else 1)
+            token.key: self.weights[token.key]
+            * self._freshness.get(token.key, 1)
+            * (0.6 if token.value and token.value.dimension != "ordinal" else 1)
             for token in tokens
             if token.is_content
         }
@@ -93,11 +103,12 @@ def choose(
     table = _Table([*claim.content, *question.content], candidates)
     claimed, asked = table.worth(claim.content), table.worth(question.content)
     question_share = 1.0 if len(claim.content) < _SHORT_CLAIM else 0.4
+    phrasing = {pair: 0.45 * min(claimed.get(key, 0.7) for key in pair) for pair in claim.pairs}
     bonus = 0.3 + 0.12 * sum(claimed.values())
     scores = {
         sentence: table.score(claimed, sentence)
         + question_share * (table.score(asked, sentence) + _applies(question, sentence.statement))
-        + 0.3 * len(claim.pairs.keys() & sentence.statement.pairs.keys())
+        + sum([phrasing[pair] for pair in phrasing.keys() & sentence.statement.pairs.keys()])
         + bonus * leanings.get(sentence, 0)
         - 0.12 * len(sentence.statement.content) ** 0.5
         - 0.5 * sentence.only_names

@@ -8,6 +8,7 @@ from functools import cached_property
 from grounding.verifier.cast import Cast
 from grounding.verifier.cutting import cut_sentences
 from grounding.verifier.language.lexicon import stem
+from grounding.verifier.scoring.prose import is_prose
 from grounding.verifier.sentences import Sentence
 from grounding.verifier.tables import stated_unit
 from grounding.verifier.verdict import Citation
@@ -16,6 +17,7 @@ from ingestion.reading.folding import Folded, fold
 from ingestion.reading.types import Reading
 
 _TERMS = re.compile(r"(?=([\u3400-\u9fff]{2}))|([a-z]{2,}|\d[\d,.]*\d|\d)")
+_LONG = 30  # sentences
 _TITLE_NOISE = re.compile(r"中华人民共和国|^最高人民法院|[《》\s#]|\([^()]*\)$|\.(?:pdf|docx?|txt|md)$|^the ")
 
 
@@ -60,6 +62,10 @@ class Source:
         return one_quote_mark(self.tight.text)
 
     @cached_property
+    def is_prose(self) -> bool:
+        return is_prose(self.reading.text)
+
+    @cached_property
     def titles(self) -> list[str]:
         return [title for title in map(short_title, (self.reading.title, self.name)) if len(title) > 1]
 
@@ -81,6 +87,13 @@ class Source:
             for name in {step.number for steps in sentence.address for step in steps}:
                 found.setdefault(name, []).append(sentence)
         return found
+
+    def freshness(self, word: str) -> float:
+        """Less than 1 for a word that a long document repeats everywhere, and that so points to no sentence."""
+        if len(self.sentences) < _LONG:
+            return 1.0
+        count = min((len(self.postings.get(term, ())) for term in search_terms(word)), default=0)
+        return max(0.3, min(1.0, 1.25 - 2.5 * count / len(self.sentences)))
 
     def overlapping(self, start: int, end: int) -> Iterator[Sentence]:
         first = bisect_right(self.sentences, start, key=lambda sentence: sentence.end)

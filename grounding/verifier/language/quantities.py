@@ -47,6 +47,8 @@ class Quantity:
         """Whether `other` is a different value that could stand in the same place."""
         if other is None or self.dimension != other.dimension or self.follows_from(other):
             return False
+        if self.dimension == "date":
+            return any(None not in pair and pair[0] != pair[1] for pair in zip(self.date, other.date, strict=True))
         return self.dimension not in ("count", "measure", "ordinal") or self.unit == other.unit
 
     def _rounds(self, stated: "Quantity") -> bool:

@@ -30,8 +30,8 @@ class Reference:
 
 def find_references(text: str) -> Iterator[tuple[int, int, Reference]]:
     for match in _REFERENCE.finditer(text):
-        if match["title"]:
-            yield match.start(), match.end(), Reference(title=match["title"])
+        if title := match["title"] or match["bare_title"]:
+            yield match.start(), match.end(), Reference(title=title)
         elif match["listed"]:
             yield from _listed(match)
         else:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from grounding.verifier.comparison import Comparison
+from grounding.verifier.comparison import Comparison, excerpt
 from grounding.verifier.language.qualifiers import Qualifier
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.matching import Spot, best_presence, share_present
 from grounding.verifier.sentences import Sentence
 from grounding.verifier.verdict import Finding
@@ -15,11 +16,12 @@ _DROPPED = Bilingual(
     "“{words}”遗漏了原文的条件或例外：“{stated}”",
     '"{words}" leaves out a condition or exception in the source: "{stated}"',
 )
+_LISTS_CASES = pattern("lists_cases")
 _KEPT = 0.34
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    findings = list(_denied_exceptions(c))
+    findings = [*_denied_exceptions(c), *_check_listed_cases(c)]
     insists = _insists(c)
     for sentence in dict.fromkeys([*c.evidence.core, *c.main.lead_ins, *c.evidence.provisos]):
         is_main = c.main in (sentence, sentence.lead_in) or sentence in (*c.main.lead_ins, *c.evidence.provisos)
@@ -39,6 +41,20 @@ def check(c: Comparison) -> Iterator[Finding]:
 def _finding(c: Comparison, sentence: Sentence, lost: list[Token], sure: bool) -> Finding:
     stated = sentence.statement.written(lost[0], lost[-1])
     return c.finding("condition", c.whole, _DROPPED, Spot(sentence, lost[0]), stated=stated, sure=sure)
+
+
+def _check_listed_cases(c: Comparison) -> Iterator[Finding]:
+    """The outcome of 有下列情形之一的，可以解除合同： with none of the cases that follow."""
+    item = c.main.next
+    if not (item and item.lead_in is c.main and _LISTS_CASES.search(c.main.statement.text)) or c.is_bare:
+        return
+    items = [each for each in c.evidence.candidates if each.lead_in is c.main]
+    if not any(share_present(each.statement.content, c.told) >= _KEPT for each in items) and not _LISTS_CASES.search(
+        c.claim.text
+    ):
+        c.signal("condition_dropped", 1)
+        sure = _own_share(c) < 0.05 and not c.question.content and not c.siblings
+        yield c.finding("condition", c.whole, _DROPPED, c.main, stated=excerpt(item.written), sure=sure)
 
 
 def _insists(c: Comparison) -> bool:

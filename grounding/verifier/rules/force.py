@@ -86,8 +86,13 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         for token in ruler.statement.content
         if token.kind != "party" and governor(ruler.statement, token) is ruler.token
     ]
+    # 不得有下列行为： governs its items; "shall not apply to information that:" does not.
+    items = [each.statement for each in c.evidence.core if each.lead_in is ruler.sentence and len(theirs) < 2]
+    theirs = [token for item in items for token in item.content if not item.text.rstrip(";。").endswith("的")] + theirs
     acts = [{token.key for token in side[:3]} for side in (governed, theirs)]
-    is_same_act = acts[0] & {token.key for token in theirs} and share_present(governed[:5], [ruler.statement]) >= 0.6
+    is_same_act = (
+        acts[0] & {token.key for token in theirs} and share_present(governed[:5], [ruler.statement, *items]) >= 0.6
+    )
     # One side's duty is the other's right to claim.
     if not is_same_act or (acts[0] ^ acts[1]) & _CLAIMING or c.closeness(force) < 0.6:
         return False
@@ -97,9 +102,24 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         is_restated = any(each.clause < force.clause for each in also_claimed) or (
             force.key == "must" and c.assertion.reply
         )
-        return not is_restated and not any(token.text in _LIMITING for token in c.claim.tokens)
+        # Of a thing, "may" tells what can happen, and grants nobody a choice.
+        is_possibility = force.text in ("may", "can", "could") and not _has_actor(c.claim, force)
+        return not (is_restated or is_possibility) and not any(token.text in _LIMITING for token in c.claim.tokens)
     # 未经同意不得转租 allows 经同意可以转租.
     return not also_claimed and c.closeness(force) >= 0.8 and _hedges(c.claim) == _hedges(ruler.statement)
+
+
+def _has_actor(claim: Statement, force: Token) -> bool:
+    subject = [
+        token for token in claim.before(force) if token.is_content or token.text in ("he", "she", "it", "they", "you")
+    ]
+    return any(
+        token.kind != "word"
+        or token.key == "parti"
+        or claim.written(token).isupper()
+        or token.text.endswith(("er", "or", "ee", "ers", "ees", "company"))
+        for token in subject
+    )
 
 
 def _hedges(statement: Statement) -> tuple[int, bool]:

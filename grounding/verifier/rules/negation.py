@@ -70,6 +70,8 @@ def _denied(statement: Statement, negator: Token) -> list[Token]:
 def is_negated(spot: Spot) -> bool:
     """Whether a negation may reach the word, in its clause or through a lead-in."""
     lead_in = spot.sentence.lead_in
+    if spot.statement.tokens[0].text in ("no", "neither", "nothing", "none"):
+        return True
     if lead_in and any(token.negates for clause in lead_in.statement.clauses[-2:] for token in clause):
         return True
     return _may_be_negated(spot.statement, spot.token)

@@ -11,6 +11,7 @@ from grounding.verifier.sentences import Sentence
 from grounding.verifier.source import short_title
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
+from ingestion.reading.folding import fold
 
 _NO_LAW = Bilingual("所查文件中没有{words}。", "{words} is not among the documents in scope.")
 _OTHER_LAW = Bilingual(
@@ -36,6 +37,11 @@ def check(c: Comparison) -> Iterator[Finding]:
         if each.reference.title:
             yield from _check_title(c, each)
             continue
+        # 第一款 is also "the first model", in a text that has no paragraphs to cite.
+        if each.reference.steps[0].level in ("paragraph", "item") and not any(
+            source.numbered for source in c.corpus.sources
+        ):
+            continue
         # The source may itself refer to another provision, and the claim repeat that.
         spots = c.spots(lambda other: other.reference and other.reference.steps)
         same = c.best(token, [spot for spot in spots if _is_same(each.reference, spot.token.reference)])
@@ -58,14 +64,21 @@ def _check_title(c: Comparison, cited: Cited) -> Iterator[Finding]:
             yield c.finding("reference", cited.span, _NO_LAW)
         return
     sources = {sentence.source for sentence in c.evidence.whole}
-    is_mentioned = any(short_title(title) in statement.text for statement in c.evidence.statements)
+    is_mentioned = any(_mentions(sentence, short_title(title)) for sentence in c.evidence.whole)
     if is_mentioned or any(has_title(source, title) for source in sources):
         return
     main = c.main.source
     if any(has_title(source, title) for source in c.corpus.sources):
         yield c.finding("reference", cited.span, _OTHER_LAW, title=main.reading.title or main.name)
-    elif cited in c.assertion.cited or short_title(title) not in main.tight.text:
+    elif cited in c.assertion.cited or not any(
+        fold(title, tight=True).text in each.tight.text for each in c.corpus.sources
+    ):
         yield c.finding("reference", cited.span, _NO_LAW)
+
+
+def _mentions(sentence: Sentence, title: str) -> bool:
+    """A heading must be the very title, since 劳动合同法 contains 合同法."""
+    return short_title(sentence.written) == title if sentence.is_heading else title in sentence.statement.text
 
 
 def _check_article(c: Comparison, cited: Cited, everything: list[Cited]) -> Iterator[Finding]:

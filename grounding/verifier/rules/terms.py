@@ -57,7 +57,11 @@ def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
 def _check_effect(c: Comparison, token: Token) -> Iterator[Finding]:
     if c.found[token] < 0.8 and not presence(token, c.question):
         is_beside = any(each.shares_provision(c.main) for each, _ in c.twins(token, c.nearby))
-        is_supposed = token.negator or any(each.key == "regardless" for each in c.claim.before(token))
+        is_supposed = (
+            token.negator
+            or token.text.endswith("tion")
+            or any(each.key == "regardless" for each in c.claim.before(token))
+        )
         yield c.finding(
             "operative", [token], _NO_EFFECT, sure=not (is_beside or is_supposed) and c.closeness(token) >= 0.7
         )
