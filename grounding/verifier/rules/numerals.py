@@ -50,5 +50,9 @@ def _disagree(statement: Statement, first: Token, second: Token) -> bool:
     in_figures = [bool(re.search(r"\d", token.text)) for token in (first, second)]
     units = {first.value.unit, second.value.unit} - {""}
     is_restated = "写" in statement.text[first.end : second.start] or first.value.dimension in ("money", "ratio")
-    return is_restated and in_figures[0] != in_figures[1] and len(units) < 2 and not (first.value.follows_from(second.value) or second.value.follows_from(first.value))
+    return (
+        is_restated
+        and in_figures[0] != in_figures[1]
+        and len(units) < 2
+        and not (first.value.follows_from(second.value) or second.value.follows_from(first.value))
     )

@@ -61,6 +61,7 @@ def _lost_limit(c: Comparison, head: Token) -> Spot | None:
     before = [token for token in spot.statement.before(spot.token) if token.key != "of"] if spot else []
     is_lost = before and before[0].kind == "word" and best_presence(before[0], c.told) < 0.5
     # In English, a word that follows another is more likely a verb than a limit: "a process requesting information".
-    is_no_limit = len(before) > 1 and (before[1].key == "all" or (before[0].text.endswith("ing") and before[1].kind == "word"))
-    return Spot(spot.sentence, before[0]) if spot and is_lost and not is_no_limit else None
+    is_no_limit = len(before) > 1 and (
+        before[1].key == "all" or (before[0].text.endswith("ing") and before[1].kind == "word")
     )
+    return Spot(spot.sentence, before[0]) if spot and is_lost and not is_no_limit else None
