@@ -7,7 +7,7 @@ from typing import Any
 
 import requests
 from django.utils import timezone
-from urllib3.exceptions import InvalidHeader
+from urllib3.exceptions import ConnectTimeoutError, InvalidHeader, NewConnectionError
 from urllib3.util import Retry
 
 from ingestion.jobs import Job
@@ -19,6 +19,8 @@ MAX_ATTEMPTS = 18
 FIRST_PAUSE = timedelta(seconds=30)
 LONGEST_PAUSE = timedelta(hours=6)
 TIMEOUT_SECONDS = 15
+SLOW_SECONDS = 5
+REST = timedelta(minutes=1)
 
 PRIVATE_ADDRESS = Bilingual(
     "{address} 是内网地址，须由运维人员将其加入 HCP_PRIVATE_NETWORKS。",
@@ -57,6 +59,17 @@ def asked_pause(response: requests.Response) -> timedelta | None:
     except (InvalidHeader, ValueError, OverflowError):
         return None
     return timedelta(seconds=min(seconds, LONGEST_PAUSE.total_seconds()))
+
+
+def rest_until(error: DeliveryError, seconds_taken: float) -> datetime | None:
+    """Until when to leave the whole destination alone. One that fails slowly would tie up every worker."""
+    pause = error.pause or (REST if seconds_taken >= SLOW_SECONDS else None)
+    return timezone.now() + pause if pause else None
+
+
+def never_connected(error: requests.RequestException) -> bool:
+    cause = getattr(error.args[0], "reason", None)
+    return isinstance(error, AddressRefusedError) or isinstance(cause, ConnectTimeoutError | NewConnectionError)
 
 
 def retry_or_give_up(job: Job, error: DeliveryError) -> bool:

@@ -1,11 +1,11 @@
 from django.apps import AppConfig
 
+from review.receivers import on
+from review.signals import incident_recorded
+
 
 class CoachConfig(AppConfig):
     name = "review.coach"
 
     def ready(self) -> None:
-        from review.coach.lessons import draft_lesson
-        from review.signals import incident_recorded
-
-        incident_recorded.connect(lambda incident, **_: draft_lesson(incident), weak=False)
+        on(incident_recorded, "incident", "review.coach.lessons.draft_lesson")

@@ -13,8 +13,6 @@ from grounding.verdicts import citations_of
 from ingestion.reading.bilingual import Bilingual
 from review.incidents.regression_set import Judged, regression_set
 
-LAYOUTS = ("chat", "preference")
-
 SYSTEM = Bilingual(
     "只依据所给材料作答，保留原文的条件和例外。",
     "Answer from the given material alone, and keep its conditions and exceptions.",

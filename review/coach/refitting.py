@@ -42,9 +42,15 @@ class Trial:
     newly_escaped: int
 
     @property
-    def is_won(self) -> bool:
-        """No number of needless holds makes up for one wrong answer let out."""
-        return bool(self.wrong) and not self.newly_escaped and chance_of_luck(self.mended, self.broken) <= MOST_LUCK
+    def objection(self) -> str:
+        """Empty for a win. No number of needless holds makes up for one wrong answer let out."""
+        if not self.wrong:
+            return "the trial had no wrong answer to show that it is safe"
+        if self.newly_escaped:
+            return "it passes a wrong answer that is held now"
+        if chance_of_luck(self.mended, self.broken) > MOST_LUCK:
+            return f"it mends {self.mended} and breaks {self.broken}, which is no clear win"
+        return ""
 
 
 def refit(project: Project) -> tuple[Trial, Refit | None]:
@@ -60,7 +66,7 @@ def refit(project: Project) -> tuple[Trial, Refit | None]:
         raise RefusedError("too_few", "Too few decided answers turned on their score, or they all cite one provision.")
     weights = fit_weights(claims, policy.weights or fitted_weights().entailed)
     trial = _try(len(for_fit), for_trial, policy, replace(policy, weights=weights))
-    return trial, _offer(base, weights, trial) if trial.is_won else None
+    return trial, None if trial.objection else _offer(base, weights, trial)
 
 
 def split(texts: Sequence[Judged]) -> tuple[list[Judged], list[Judged]]:

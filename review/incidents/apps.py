@@ -1,14 +1,14 @@
 from django.apps import AppConfig
 
+from review.receivers import on
+from review.signals import incident_recorded, run_admitted, run_announced
+
 
 class IncidentsConfig(AppConfig):
     name = "review.incidents"
 
     def ready(self) -> None:
-        from review.incidents import mistakes, owners, regressions
-        from review.signals import incident_recorded, run_admitted, run_announced
-
-        incident_recorded.connect(lambda incident, **_: mistakes.note_mistake(incident), weak=False)
-        incident_recorded.connect(lambda incident, **_: owners.tell_owner(incident), weak=False)
-        run_admitted.connect(lambda run, **_: regressions.admit(run), weak=False)
-        run_announced.connect(lambda run, **_: regressions.mark(run), weak=False)
+        on(incident_recorded, "incident", "review.incidents.mistakes.note_mistake")
+        on(incident_recorded, "incident", "review.incidents.owners.tell_owner")
+        on(run_admitted, "run", "review.incidents.regressions.admit")
+        on(run_announced, "run", "review.incidents.regressions.mark")

@@ -7,12 +7,12 @@ from datetime import datetime
 from django.core.management import CommandError
 
 from accounts.models import Project
-from audit.hashing import canonical_sha256
 from grounding.drafts import Draft
 from grounding.models import Run, StoredVerdict
 from grounding.remarks import is_remark
 from grounding.verdicts import judge
 from grounding.verifier import RULES, Policy
+from grounding.verifier.scoring import ModelUnavailableError
 from grounding.verifier.verdict import Verdict
 from ingestion.files import DamagedError
 from ingestion.models import SnapshotStatus
@@ -56,6 +56,8 @@ class Judged:
             return judge(self.run, self.draft, policy)
         except DamagedError as error:
             raise CommandError(f"{error.document.name} is damaged. Run hcp audit.", returncode=BAD_INPUT) from None
+        except ModelUnavailableError as error:
+            raise CommandError(str(error), returncode=BAD_INPUT) from None
 
 
 def project_named(slug: str) -> Project:
@@ -71,14 +73,9 @@ def regression_set(project: Project) -> list[Judged]:
     for judged in sorted([*_decided(project), *_escaped(project)], key=lambda judged: judged.at):
         run, draft = judged.run, judged.draft
         if not draft.is_empty and draft.answer != GONE and run.snapshot.status == SnapshotStatus.SEALED:
-            latest[canonical_sha256([run.snapshot_id, run.question, list(map(str, run.scope)), _claims(draft)])] = (
-                judged
-            )
+            said = (draft.answer, *((field.name, field.value) for field in draft.fields), *draft.citations)
+            latest[run.snapshot_id, run.question, tuple(run.scope), said] = judged
     return list(latest.values())
-
-
-def _claims(draft: Draft) -> list[object]:
-    return [draft.answer, [[field.name, field.value] for field in draft.fields], draft.to_json()["citations"]]
 
 
 def _decided(project: Project) -> Iterator[Judged]:

@@ -1,5 +1,6 @@
 """A ticket's job: make its issue, and from then on keep the issue and the incident in step."""
 
+import time
 from datetime import datetime
 
 from django.urls import reverse
@@ -33,10 +34,11 @@ def align_ticket(ticket_id: str) -> None:
         if ticket is None:
             return
         connection = Connection.objects.get(pk=ticket.incident.project_id)
+        started = time.monotonic()
         try:
             come_back_at = _align(connection, ticket)
         except DeliveryError as error:
-            _fail(connection, ticket, error)
+            _fail(connection, ticket, error, deliveries.rest_until(error, time.monotonic() - started))
             return
         with changing(connection.pk):
             if come_back_at is None and Ticket.objects.filter(pk=ticket.pk, requests=ticket.requests).exists():
@@ -95,13 +97,13 @@ def _comment(jira: Jira, ticket: Ticket, occasion: str, template: str) -> None:
         ticket.save(update_fields=["last_comment"])
 
 
-def _fail(connection: Connection, ticket: Ticket, error: DeliveryError) -> None:
+def _fail(connection: Connection, ticket: Ticket, error: DeliveryError, rest_until: datetime | None) -> None:
     with changing(connection.pk):
-        if error.pause:
-            Connection.objects.filter(pk=connection.pk).update(paused_until=timezone.now() + error.pause)
-        if error.code == "rate_limited" and error.pause:
-            deliveries.wait_until(ticket, timezone.now() + error.pause)
-            return
+        if rest_until:
+            Connection.objects.filter(pk=connection.pk).update(paused_until=rest_until)
+            if error.code == "rate_limited":
+                deliveries.wait_until(ticket, rest_until)
+                return
         # Admins hear of a trouble once, however many tickets it holds up.
         tickets = tickets_of(connection).filter(error__code=error.code)
         needs_new_token = error.code == "unauthorised" and not tickets.exists()

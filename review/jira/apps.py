@@ -1,13 +1,13 @@
 from django.apps import AppConfig
 
+from review.incidents.signals import incident_advanced
+from review.receivers import on
+from review.signals import incident_recorded
+
 
 class JiraConfig(AppConfig):
     name = "review.jira"
 
     def ready(self) -> None:
-        from review.incidents.signals import incident_advanced
-        from review.jira.tickets import follow_incident, open_ticket
-        from review.signals import incident_recorded
-
-        incident_recorded.connect(lambda incident, **_: open_ticket(incident), weak=False)
-        incident_advanced.connect(lambda incident, **_: follow_incident(incident), weak=False)
+        on(incident_recorded, "incident", "review.jira.tickets.open_ticket")
+        on(incident_advanced, "incident", "review.jira.tickets.follow_incident")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import timedelta
 from http import HTTPStatus
 from typing import Any, NamedTuple, cast
 
@@ -17,7 +16,6 @@ from review import deliveries
 from review.deliveries import DeliveryError
 from review.jira.models import DONE, Connection, Deployment
 
-DEFAULT_PAUSE = timedelta(minutes=1)
 LABELS_A_SEARCH = 50
 
 UNAUTHORISED = Bilingual(
@@ -120,7 +118,7 @@ def _check(response: requests.Response, **_: Any) -> None:
     if status == HTTPStatus.UNAUTHORIZED or "FAILED" in login or "DENIED" in login:
         raise (DeliveryError if status == HTTPStatus.CREATED else RefusalError)("unauthorised", UNAUTHORISED)
     if status == HTTPStatus.TOO_MANY_REQUESTS:
-        raise RefusalError("rate_limited", RATE_LIMITED, pause=deliveries.asked_pause(response) or DEFAULT_PAUSE)
+        raise RefusalError("rate_limited", RATE_LIMITED, pause=deliveries.asked_pause(response) or deliveries.REST)
     if HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:
         raise DeliveryError("redirected", REDIRECTED, final=True)
     if response.ok:

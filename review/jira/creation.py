@@ -3,10 +3,12 @@
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
+import requests
 from django.utils import timezone
 
 from accounts.changes import changing
 from audit.log import record
+from review.deliveries import never_connected
 from review.jira.client import Issue, Jira, RefusalError
 from review.jira.content import ticket_fields
 from review.jira.models import Connection, Ticket
@@ -61,8 +63,9 @@ def _send(jira: Jira, connection: Connection, ticket: Ticket) -> Issue | None:
         return None
     try:
         return jira.create(fields)
-    except RefusalError:
-        row.update(sent_at=ticket.sent_at)
+    except (RefusalError, requests.ConnectionError) as error:
+        if isinstance(error, RefusalError) or never_connected(error):
+            row.update(sent_at=ticket.sent_at)
         raise
 
 

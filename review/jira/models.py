@@ -49,7 +49,7 @@ class Connection(models.Model):
     hook_id = models.UUIDField(default=uuid.uuid4, unique=True)
     hook_secret = models.TextField(blank=True)
 
-    # Set when Jira answers 429, since its limits apply to the account and not to one ticket.
+    # Set when Jira fails slowly or answers 429: its limits apply to the account, and not to one ticket.
     paused_until = models.DateTimeField(null=True)
     polled_at = models.DateTimeField(null=True)
     poll_error = models.JSONField(null=True)

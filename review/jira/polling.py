@@ -3,6 +3,7 @@
 from django.db.models import Q
 from django.utils import timezone
 
+from review import deliveries
 from review.deliveries import DeliveryError
 from review.jira.client import LABELS_A_SEARCH, Jira, connected
 from review.jira.models import Connection, Ticket
@@ -17,7 +18,7 @@ def poll_all() -> None:
             with connected(connection) as jira:
                 _poll(jira, connection)
         except DeliveryError as error:
-            row.update(poll_error=error.as_json(), paused_until=error.pause and timezone.now() + error.pause)
+            row.update(poll_error=error.as_json(), paused_until=deliveries.rest_until(error, 0))
         else:
             row.update(poll_error=None, polled_at=timezone.now())
 

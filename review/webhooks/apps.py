@@ -1,11 +1,11 @@
 from django.apps import AppConfig
 
+from review.receivers import on
+from review.signals import run_announced
+
 
 class WebhooksConfig(AppConfig):
     name = "review.webhooks"
 
     def ready(self) -> None:
-        from review.signals import run_announced
-        from review.webhooks.outbox import announce
-
-        run_announced.connect(lambda run, **_: announce(run), weak=False)
+        on(run_announced, "run", "review.webhooks.outbox.announce")

@@ -28,6 +28,8 @@ class Endpoint(models.Model):
     url = models.CharField(max_length=2000)
     events = ArrayField(models.CharField(max_length=32, choices=Event))
     paused = models.BooleanField(default=False)
+    # Set when it asks for a pause or fails slowly.
+    resting_until = models.DateTimeField(null=True)
     secret = models.TextField()
     previous_secret = models.TextField(blank=True)
     previous_expires_at = models.DateTimeField(null=True)

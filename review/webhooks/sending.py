@@ -18,7 +18,7 @@ from review import deliveries
 from review.deliveries import DeliveryError
 from review.notifications import notify_admins
 from review.webhooks.endpoints import change_endpoint
-from review.webhooks.models import FAILED, Delivery
+from review.webhooks.models import FAILED, Delivery, Endpoint
 
 PAUSED = Bilingual("该地址已暂停，未发送。", "Not sent, as the endpoint is paused.")
 REFUSED = Bilingual("对方返回 HTTP {status}。", "The endpoint answered HTTP {status}.")
@@ -30,17 +30,25 @@ def deliver(delivery_id: str) -> None:
     with jobs.leased(Delivery, delivery_id) as delivery:
         if delivery is None:
             return
-        if delivery.endpoint.paused and delivery.run_id:
+        endpoint, is_test = delivery.endpoint, delivery.run_id is None
+        if endpoint.paused and not is_test:
             delivery.finish(("paused", PAUSED))
-            return
-        started = time.monotonic()
-        status, error = _post(delivery)
-        milliseconds = round((time.monotonic() - started) * 1000)
-        with changing(delivery.endpoint.project_id):
-            # The endpoint may have been removed meanwhile, and its deliveries with it.
-            if Delivery.objects.filter(pk=delivery.pk).exists():
-                delivery.log.create(status=status, error=error and error.as_json(), milliseconds=milliseconds)
-                _conclude(delivery, error)
+        elif endpoint.resting_until and endpoint.resting_until > timezone.now() and not is_test:
+            deliveries.wait_until(delivery, endpoint.resting_until)
+        else:
+            _attempt(delivery)
+
+
+def _attempt(delivery: Delivery) -> None:
+    started = time.monotonic()
+    status, error = _post(delivery)
+    seconds = time.monotonic() - started
+    with changing(delivery.endpoint.project_id):
+        # The endpoint may have been removed meanwhile, and its deliveries with it.
+        endpoint = Endpoint.objects.filter(pk=delivery.endpoint_id)
+        if endpoint.update(resting_until=error and deliveries.rest_until(error, seconds)):
+            delivery.log.create(status=status, error=error and error.as_json(), milliseconds=round(seconds * 1000))
+            _conclude(delivery, error)
 
 
 def _post(delivery: Delivery) -> tuple[int | None, DeliveryError | None]:

@@ -80,6 +80,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("paused", models.BooleanField(default=False)),
+                ("resting_until", models.DateTimeField(null=True)),
                 ("secret", models.TextField()),
                 ("previous_secret", models.TextField(blank=True)),
                 ("previous_expires_at", models.DateTimeField(null=True)),

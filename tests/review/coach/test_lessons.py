@@ -8,6 +8,7 @@ from django.forms import model_to_dict
 
 from grounding.generation.models import Example
 from review.coach.models import Lesson
+from review.evidence.purge import purge_document
 from tests.support.cast import RIGHT, WRONG, work
 from tests.support.incidents import QUESTION, clock, press, reject, sign, text_of
 from tests.support.llm import LoopbackLlm
@@ -113,3 +114,13 @@ def test_the_export_is_for_some_roles_and_audited(firm, lesson):
     assert press(firm, "assistant", "dataset", "chat").status_code == 403
     assert json.loads(press(firm, "engineer", "dataset", "preference").content)["rejected"][0]["content"] == WRONG
     assert firm.actions()[-1] == "dataset.exported"
+
+
+def test_a_purge_takes_the_documents_words_out_of_items_examples_and_clusters(firm, lesson):
+    approve(firm, lesson)
+    purge_document(firm.project.documents.get(), actor=firm.users["admin"])
+    assert not Example.objects.exists()
+    assert dataset("chat") == []
+    assert "purged" in approve(firm, lesson).text
+    pages = [("lesson", lesson.pk), ("incident", lesson.incident_id), ("incidents",)]
+    assert not any(words in text_of(firm, "counsel", *page) for page in pages for words in ("人民币", "万元", "漏了"))

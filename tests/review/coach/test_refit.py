@@ -73,7 +73,7 @@ def test_too_few_decisions_are_refused(firm, snapshot):
 )
 def test_a_win_is_clear_and_lets_no_wrong_answer_out(changes, wins):
     trial = Trial(60, 20, 10, 6, 0, 0, 0, mended=6, broken=0, newly_escaped=0)
-    assert replace(trial, **changes).is_won == wins
+    assert (replace(trial, **changes).objection == "") == wins
 
 
 def test_fitting_learns_from_what_it_sees_and_leaves_other_weights_alone():

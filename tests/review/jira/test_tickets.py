@@ -115,6 +115,16 @@ def test_a_creation_that_never_arrived_is_sent_again_once_search_has_had_time(fi
     assert len(jira.issues) == 1
 
 
+def test_a_creation_that_could_not_connect_need_not_be_looked_for(firm, snapshot, jira, monkeypatch):
+    connect(firm, jira)
+    monkeypatch.delenv("HCP_PRIVATE_NETWORKS")
+    reject(firm, snapshot)
+    work()
+    monkeypatch.setenv("HCP_PRIVATE_NETWORKS", "127.0.0.1")
+    press(firm, "admin", "jira-retry")
+    assert len(jira.issues) == 1
+
+
 def test_a_later_ticket_that_search_lacks_shows_that_it_is_still_behind(firm, snapshot, jira):
     connect(firm, jira)
     jira.lag = 3600

@@ -70,7 +70,7 @@ def test_a_hold_another_projects_run_and_an_unwanted_event_are_not_told(firm, st
     assert app.calls == []
 
 
-@pytest.mark.parametrize("status", [None, 302, 404, 500])
+@pytest.mark.parametrize("status", [None, 302, 500])
 def test_a_failed_delivery_is_tried_again_later_under_the_same_id(firm, snapshot, app, status):
     app.status, app.headers = status, {"Location": app.url}
     with clock() as time:
@@ -150,3 +150,16 @@ def test_endpoints_are_for_their_own_projects_admins(firm, stranger, app):
     assert press(stranger, "admin", "webhook-remove", app.endpoint).status_code == 404
     press(firm, "admin", "webhook-remove", app.endpoint)
     assert not Endpoint.objects.exists()
+
+
+def test_an_endpoint_that_fails_slowly_is_rested_so_that_it_cannot_tie_up_the_workers(firm, snapshot, app, monkeypatch):
+    monkeypatch.setattr("review.deliveries.SLOW_SECONDS", 0)
+    app.status = None
+    with clock() as time:
+        for _ in range(3):
+            firm.api.verify(snapshot, RIGHT)
+        assert len(app.calls) == 1
+        app.status = 200
+        time.shift(timedelta(minutes=2))
+        work()
+    assert len(app.calls) == 4

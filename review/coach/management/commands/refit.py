@@ -7,9 +7,6 @@ from django.urls import reverse
 from tabulate import tabulate
 
 from accounts.errors import RefusedError
-from grounding.verifier.scoring import ModelUnavailableError
-from review.coach.refitting import Trial, refit
-from review.incidents.regression_set import BAD_INPUT, project_named
 
 
 class Command(BaseCommand):
@@ -19,10 +16,13 @@ class Command(BaseCommand):
         parser.add_argument("--project", required=True, metavar="SLUG")
 
     def handle(self, *args: Any, **options: Any) -> str:
+        from review.coach.refitting import refit
+        from review.incidents.regression_set import BAD_INPUT, project_named
+
         project = project_named(options["project"])
         try:
             trial, offer = refit(project)
-        except (RefusedError, ModelUnavailableError) as error:
+        except RefusedError as error:
             raise CommandError(str(error), returncode=BAD_INPUT) from error
         rows = [
             [f"Right answers held, of {trial.right}", trial.held_before, trial.held_after],
@@ -33,14 +33,8 @@ class Command(BaseCommand):
             [
                 f"Fitted on {trial.fitted_on} answers, and tried on {trial.right + trial.wrong} others.",
                 tabulate(rows, ["", "Now", "Refitted"]),
-                f"The refit wins. An admin can adopt it at {page}" if offer else f"Nothing is offered: {_why(trial)}.",
+                f"The refit wins. An admin can adopt it at {page}"
+                if offer
+                else f"Nothing is offered: {trial.objection}.",
             ]
         )
-
-
-def _why(trial: Trial) -> str:
-    if not trial.wrong:
-        return "the trial had no wrong answer to show that it is safe"
-    if trial.newly_escaped:
-        return "it passes a wrong answer that is held now"
-    return f"it mends {trial.mended} and breaks {trial.broken}, which is no clear win"
