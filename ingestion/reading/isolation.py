@@ -22,7 +22,7 @@ _REFUSED = 3  # the child's exit status
 def read_file_limited(
     data: bytes, name: str, *, seconds: float = limits.SECONDS_A_STEP, memory: int = limits.MEMORY_BYTES
 ) -> Reading:
-    """`read_file`, with `seconds` for each page and `memory` bytes in all."""
+    """`read_file`, with `seconds` of processor time for each page and `memory` bytes in all."""
     check_size(data)
     # A subprocess and not multiprocessing: Celery's workers are daemons, which may not have children of that kind.
     command = [
@@ -44,7 +44,7 @@ def read_file_limited(
         return msgspec.msgpack.decode(child.stdout, type=Reading)
     if child.returncode == _REFUSED:
         raise UnreadableFileError(*msgspec.msgpack.decode(child.stdout, type=tuple[str, Bilingual]))
-    if child.returncode == -signal.SIGALRM:
+    if child.returncode == -signal.SIGPROF:
         raise refusal("too_slow")
     report = child.stderr.decode(errors="replace")[-4000:]
     exhausted = child.returncode == -signal.SIGKILL or any(sign in report for sign in ("MemoryError", "alloc"))
@@ -59,10 +59,9 @@ def _child(name: str, seconds: float, memory: int) -> int:
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
 
     def wind_alarm() -> None:
-        """The alarm has no handler, so it ends the process even inside a library's own loop."""
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        """It counts processor time, so a busy machine fails no file. With no handler, it ends even a library's loop."""
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
     gc.set_threshold(100_000)  # a page is tens of thousands of short-lived objects
     wind_alarm()
     with reply:

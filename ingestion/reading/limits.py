@@ -16,5 +16,5 @@ ARCHIVE_DEPTH = 3
 COMPRESSION_RATIO = 200
 
 MEMORY_BYTES = 3_000 * MEGABYTE
-SECONDS_A_STEP = 120  # to read one page, or a whole file that has no pages
+SECONDS_A_STEP = 120  # of processor time, for one page, or a whole file that has no pages
 SECONDS_A_FILE = 2 * 60 * 60

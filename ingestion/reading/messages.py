@@ -27,8 +27,8 @@ _REFUSALS = {
     ),
     "archive": Bilingual("这是压缩包，请先解压再逐个读取。", "This is a ZIP archive. Unpack it and read each file."),
     "encoding": Bilingual(
-        "无法确定文字编码，或文件在字符中间被截断。请另存为 UTF-8。",
-        "The text's encoding is unknown, or the file is truncated inside a character. Save it as UTF-8.",
+        "文件不是文本、编码无法确定，或在字符中间被截断。请另存为 UTF-8。",
+        "The file is not text, is in an unknown encoding, or is truncated inside a character. Save it as UTF-8.",
     ),
     "bomb": Bilingual(
         "文件解压后过大，疑似解压炸弹，超出上限。", "The file unpacks to a size over the limit: a decompression bomb."

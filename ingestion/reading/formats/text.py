@@ -7,6 +7,7 @@ import chardet
 
 from ingestion.reading import limits
 from ingestion.reading.characters import storable
+from ingestion.reading.garbling import is_mojibake
 from ingestion.reading.messages import refusal
 from ingestion.reading.structure.vocabulary import NAMED_PAGE_NUMBER
 
@@ -15,20 +16,30 @@ _PAGE_LINE = re.compile(rf"^[ \t\xa0]*(?:{NAMED_PAGE_NUMBER}|<PAGE>[ \t]*\d*)[ \
 _LONE_NUMBER = re.compile(r"(?<=\n\n)[ \t\xa0]*(\d{1,4})[ \t\xa0]*\n(?=\n|\Z)")
 _SHORTEST_PAGE = 400
 # Only encodings that Chinese and English documents come in: short Chinese passes for Korean otherwise.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs")
+# English saved on a Chinese system passes for Western text, but for these two-byte quotation marks and spaces.
+_CHINESE_PUNCTUATION = re.compile(rb"\xa1[\xa1-\xb1]|\x81\x30[\x81-\x8a][0-9]")
 
 
 def decode(data: bytes) -> str:
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(data))["encoding"]
-    if encoding is None:
-        raise refusal("unsupported", format="binary")
+    likeliest = "gb18030" if _CHINESE_PUNCTUATION.search(data) else "cp1252"
+    encoding = chardet.detect(
+        data,
+        include_encodings=(*_ENCODINGS, likeliest),
+        no_match_encoding=likeliest,
+        compat_names=False,
+        max_bytes=len(data) or 1,
+    )["encoding"]
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         raise refusal("encoding") from error
     if len(text) > limits.CHARACTERS:
         raise refusal("too_long", limit=limits.CHARACTERS)
-    return storable(_LINE_BREAK.sub("\n", text.replace("\ufeff", "").rstrip("\x00\x1a")))
+    text = _LINE_BREAK.sub("\n", text.replace("\ufeff", "").rstrip("\x00\x1a"))
+    if is_mojibake(text[:2000]):
+        raise refusal("encoding")
+    return storable(text)
 
 
 def without_page_numbers(text: str) -> str:

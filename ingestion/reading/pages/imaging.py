@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ingestion.reading.pages.sheet import Fragment, Rectangle, Rule
+from ingestion.reading.pages.sheet import Fragment, Rectangle, Rule, in_rows
 
 Image = NDArray[np.uint8]  # rows, columns, then blue, green and red
 
@@ -30,6 +30,24 @@ def lift_seals(image: Image) -> tuple[Image, list[Rectangle]]:
             image[area] = np.where(is_ink, 255, red[area])[..., None]
             seals.append((x, y, x + width, y + height))
     return image, seals
+
+
+def unread_ink(image: Image, scale: float, text: list[Fragment]) -> list[Fragment]:
+    """A smudge or handwriting in a line, which OCR passed over. Left unmarked, the line would read as whole."""
+    found = []
+    for row in in_rows(text):
+        size, top, bottom = row[0].size, row[0].top, row[0].bottom
+        band = image[max(0, round((top + 0.35 * size) / scale)) : round((bottom - 0.45 * size) / scale), :, 1]
+        for before, after in zip(row, [*row[1:], None], strict=True):
+            left, right = before.right + 0.4 * size, after.left - 0.4 * size if after else before.right + 3 * size
+            gap = band[:, round(left / scale) : max(0, round(right / scale))]
+            line = band[:, max(0, round(before.left / scale)) : round(before.right / scale)]
+            if right - left > size and gap.size and line.size:
+                is_dark = gap < np.percentile(line, 90) - 40
+                # A rule or a row of dots is dark at one height only.
+                if (is_dark.mean(axis=0) > 0.5).mean() > 0.3:
+                    found.append(Fragment([("\ufffd", left, right, ("ocr", "doubtful"))], top, bottom, size))
+    return found
 
 
 def find_rules(image: Image, scale: float, text: list[Fragment]) -> tuple[list[Rule], list[Rule]]:

@@ -1,7 +1,8 @@
 """Reads a page image: turns it upright, lifts off seals, and says which characters are in doubt."""
 
+import os
 import re
-from difflib import SequenceMatcher
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ingestion.reading.characters import is_wide, plain
-from ingestion.reading.pages.imaging import Image, find_rules, lift_seals
+from ingestion.reading.pages.imaging import Image, find_rules, lift_seals, unread_ink
 from ingestion.reading.pages.sheet import Face, Fragment, Glyph, Rectangle, Transform, share_within, trimmed
 from ingestion.reading.structure.vocabulary import DIGITS, HAN, UNITS
 
@@ -18,18 +19,27 @@ Quad = NDArray[np.float32]
 Recognised = list[tuple[str, float, float]]  # a character, its confidence, and how far along the line it is
 
 _PAGE_WIDTH = 595  # points
+_THREADS = 4
 _DETECTION_PIXELS = 1_500_000
 _SURE, _SURE_OF_FIGURE, _NOISE = 0.8, 0.95, 0.45
+_SURE_OF_MARK = 0.5  # a comma's confidence is split between its wide and narrow forms
 _FIGURE = re.compile(rf"(?:\d[\d,.]*\d|[\d{''.join(DIGITS)}{''.join(UNITS)}万亿%‰])+")
 _BY_CHINESE = re.compile(rf"(?<=[{HAN}])[(),;:]|[(),;](?=[{HAN}])")
-_HAS_VALUE = re.compile(r"\d|[壹贰叁肆伍陆柒捌玖拾]")
+_VALUE = re.compile(r"\d(?:[\d,.]*\d)?|[壹贰叁肆伍陆柒捌玖拾佰仟零]+")
 
 
 @cache
 def _models() -> tuple[Any, Any]:
     from rapidocr import RapidOCR
 
-    engine = RapidOCR(params={"Global.log_level": "error", "Rec.rec_batch_num": 1, "Det.limit_side_len": 64})
+    # Lines are read side by side, one thread each: the runtime's own threads spend half their time spinning.
+    settings = {
+        "Global.log_level": "error",
+        "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+        "Det.limit_side_len": 64,
+        "Rec.rec_img_shape": [3, 48, 160],
+    }
+    engine = RapidOCR(params=settings)
     # The engine's own pipeline drops unsure lines and hides each character's confidence.
     return engine._load_det_model(), engine._load_rec_model()
 
@@ -51,8 +61,10 @@ def read_image(image: Image) -> tuple[Face, bool]:
     to_image = to_points.inverse().then(Transform(1 / width, 0, 0, 1 / height))
     face = Face(upright.shape[1] * scale, upright.shape[0] * scale, to_image, scanned=True)
     sealed = [to_points.rectangle(seal) for seal in seals]
-    for quad in filter(_is_level, quads):
-        face.fragments += _fragments(_crop(upright, quad), quad * scale, sealed)
+    with ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1)) as pool:
+        lines = pool.map(lambda quad: _fragments(_crop(upright, quad), quad * scale, sealed), filter(_is_level, quads))
+        face.fragments = [fragment for line in lines for fragment in line]
+    face.fragments += unread_ink(upright, scale, face.fragments)
     face.horizontals, face.verticals = find_rules(upright, scale, face.fragments)
     return face, bool(seals)
 
@@ -86,9 +98,10 @@ def _direction(image: Image, quads: list[Quad]) -> float:
     longest = [quad for quad in longest if _sides(quad)[0] > _sides(quad)[1]]
     angle = float(np.median([np.degrees(np.arctan2(*(quad[1] - quad[0])[::-1])) for quad in longest]))
     crops = [crop[:, : 12 * crop.shape[0]] for crop in (_crop(image, quad) for quad in longest[:3])]
-    ways = [[_recognise(np.ascontiguousarray(np.rot90(crop, turns))) for crop in crops] for turns in (0, 2)]
-    sureness = [sum(sure**4 for line in way for _, sure, _ in line) for way in ways]
-    angle += 180 * (sureness[1] > sureness[0])
+    upright = [sure**4 for crop in crops for _, sure, _ in _recognise(crop)]
+    if len(upright) < 20 or sum(upright) < 0.97 * len(upright):
+        inverted = [sure**4 for crop in crops for _, sure, _ in _recognise(np.ascontiguousarray(np.rot90(crop, 2)))]
+        angle += 180 * (sum(inverted) > sum(upright))
     return angle if abs(angle - 90 * round(angle / 90)) > 0.15 else 90 * round(angle / 90)
 
 
@@ -119,28 +132,33 @@ def _recognise(crop: Image) -> Recognised:
 
 
 def _doubts(crop: Image, line: Recognised) -> set[int]:
-    """Unsure characters, and those that a second look reads otherwise. A figure is doubted whole."""
+    """Unsure characters, and values that a second look reads otherwise. A figure is doubted whole."""
     text = plain("".join(character for character, _, _ in line))
     doubts = {at for at, (character, sure, _) in enumerate(line) if sure < _SURE and character.isalnum()}
-    if _HAS_VALUE.search(text):
-        # A doubled or lost digit comes with full confidence, but seldom twice at different widths.
-        again = plain("".join(character for character, _, _ in _recognise(cv2.resize(crop, None, fx=1.25, fy=1))))
-        for change, start, end, other_start, other_end in SequenceMatcher(
-            None, text, again, autojunk=False
-        ).get_opcodes():
-            differing = text[start:end] + again[other_start:other_end]
-            is_point = (
-                differing.strip() in (".", ",", ".,", ",.")
-                and text[start - 1 : start].isdecimal()
-                and text[end : end + 1].isdecimal()
-            )
-            if change != "equal" and (is_point or any(character.isalnum() for character in differing)):
-                doubts.update(range(start, end) or range(max(0, start - 1), min(start + 1, len(text))))
+    stretches: list[list[re.Match[str]]] = []
+    for value in _VALUE.finditer(text):
+        if stretches and value.start() - stretches[-1][-1].end() <= 4:
+            stretches[-1].append(value)
+        else:
+            stretches.append([value])
+    for stretch in stretches:
+        again = _second_look(crop, line[stretch[0].start()][2], line[stretch[-1].end() - 1][2])
+        doubts.update(at for value in stretch if value[0] not in again for at in range(*value.span()))
     for figure in _FIGURE.finditer(text):
         places = range(*figure.span())
-        if any(at in doubts or line[at][1] < (_SURE_OF_FIGURE if text[at].isalnum() else _SURE) for at in places):
+        if any(
+            at in doubts or line[at][1] < (_SURE_OF_FIGURE if text[at].isalnum() else _SURE_OF_MARK) for at in places
+        ):
             doubts.update(places)
     return doubts
+
+
+def _second_look(crop: Image, start: float, end: float) -> list[str]:
+    """A doubled or lost digit comes with full confidence, but seldom twice at different widths."""
+    height, width = crop.shape[:2]
+    part = crop[:, max(0, round(start * width - 1.2 * height)) : round(end * width + 1.2 * height)]
+    text = "".join(character for character, _, _ in _recognise(np.asarray(cv2.resize(part, None, fx=1.25, fy=1))))
+    return _VALUE.findall(re.sub(r"(?<=[,.]) ", "", plain(text))) + _VALUE.findall(plain(text))
 
 
 def _respelled(text: str) -> str:

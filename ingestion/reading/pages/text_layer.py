@@ -10,7 +10,7 @@ from typing import Any
 import pymupdf
 
 from ingestion.reading.characters import from_symbol_font, is_wide, raised, with_ideographs
-from ingestion.reading.pages import garbling
+from ingestion.reading import garbling
 from ingestion.reading.pages.drawings import Drawings, read_drawings
 from ingestion.reading.pages.mending import as_justified, without_letter_spacing
 from ingestion.reading.pages.sheet import Face, Fragment, Glyph, Rectangle, Transform, trimmed

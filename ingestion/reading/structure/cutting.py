@@ -1,5 +1,6 @@
 """From text, and what its format says about it, to a reading."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
@@ -15,6 +16,7 @@ from ingestion.reading.structure.tree import Node, Placement, Tree
 from ingestion.reading.types import Chunk, ChunkKind, Cue, Page, Reading, Row
 
 LONGEST_CHUNK = 1500
+_MARKDOWN = re.compile(r"^#{1,6} +(?:\*\*)?|^\*\*(?=[^\s*])", re.M)  # left in text that was pasted or saved as plain
 
 
 def read_text(text: str) -> Reading:
@@ -25,7 +27,7 @@ def read_text(text: str) -> Reading:
 def cut(
     original: str, format: str, cues: Sequence[Cue] = (), rows: Sequence[Row] = (), pages: Sequence[Page] = ()
 ) -> Reading:
-    text = plain(original)
+    text = _MARKDOWN.sub(lambda marks: " " * len(marks[0]), plain(original))
     paragraphs = find_paragraphs(text, [*cues, *citation_cues(text)], rows, bool(pages))
     mark_contents(text, paragraphs)
     title = mark_titles(original, text, paragraphs, bool(pages))

@@ -141,7 +141,7 @@ class _Joiner:
             return True
         if words.CERTAIN_REFERENCE_TAIL.match(text, label.end, line.end):
             return not (text.startswith(" 所", label.end) and not announced)
-        set_off = label.end == line.end or text[label.end] in " \t【】:、.-–—"
+        set_off = label.end == line.end or text[label.end] in " \t*【】:、.-–—"
         likely = words.LIKELY_REFERENCE_TAIL.match(text, label.end, line.end) is not None
         if not is_wide(text[line.start]):
             runs_on = mid_sentence and self._is_open_ended()
@@ -149,7 +149,7 @@ class _Joiner:
         if set_off:
             return announced and not in_sequence
         if label.style != "条":
-            return announced or not is_caption(text[label.end : line.end])
+            return (announced and not in_sequence) or not is_caption(text[label.end : line.end])
         if in_sequence:
             return announced or (likely and mid_sentence)
         return likely or mid_sentence
@@ -161,13 +161,15 @@ class _Joiner:
             return True
         if announced and not is_wide(self.last_line[-1]):
             return True
+        lower = self.text[label.end : label.end + 4].lstrip()[:1].islower()
+        if label.style == "1.1" and lower and not in_sequence and label.number.parts[-1] != 1:
+            return True
         if label.style == "•" or not self._was_full():
             return False
         if words.CERTAIN_REFERENCE_TAIL.match(self.text, label.end, line.end):
             return True
         if self.text.count("\n", self.paragraphs[-1].end, line.start) > 1:
             return False
-        lower = self.text[label.end : label.end + 4].lstrip()[:1].islower()
         return lower or not (in_sequence or label.number.parts[-1] == 1 or label.roman)
 
     def _is_unfinished(self, paragraph: Paragraph) -> bool:
@@ -203,11 +205,18 @@ class _Joiner:
             return not is_division or (is_caption(opening) and previous.label.rank != 0)
         adjacent = self.text.count("\n", previous.end, line.start) == 1
         if not self._is_unfinished(previous):
-            wraps = self._was_full() and adjacent and not is_wide(opening) and not previous.cues
-            return wraps and not words.PAGE_REFERENCE.search(self.last_line[-24:])
+            return self._was_full() and adjacent and self._is_mid_paragraph(previous, line)
         if is_reference and not words.FILING.match(opening) and not self._is_captioned(previous):
             return True
         return self._finishes_sentence(previous, opening, adjacent)
+
+    def _is_mid_paragraph(self, previous: Paragraph, line: Paragraph) -> bool:
+        """A sentence ended with a full line. Blank lines or indents elsewhere tell whether the paragraph did."""
+        if "heading" in previous.cues or words.PAGE_REFERENCE.search(self.last_line[-24:]):
+            return False
+        if self.leaves_blank_lines or self.last_line.endswith(";") or not is_wide(self.last_line):
+            return True
+        return self.text[previous.start - 1] == " " and self.text[line.start - 1] == "\n"
 
     def _is_captioned(self, paragraph: Paragraph) -> bool:
         if paragraph.end - paragraph.start > 130 or words.REFERENCE_LEAD.search(self.last_line[-14:]):
@@ -218,7 +227,7 @@ class _Joiner:
     def _finishes_sentence(self, previous: Paragraph, opening: str, adjacent: bool) -> bool:
         if words.FIELD.match(opening) and not self._was_full():
             return False
-        if opening[0].islower() or self._is_open_ended():
+        if opening[0].islower() or opening[0] in ",;。、)》”" or self._is_open_ended():
             return True
         if self.wrap_width and self.leaves_blank_lines and adjacent and not previous.label and not is_wide(opening):
             return True

@@ -49,7 +49,7 @@ def mark_titles(original: str, text: str, paragraphs: list[Paragraph], paged: bo
     start = opening[at - 1].start if at and words.OPENS_TITLE.match(text, opening[at - 1].start, title.start) else None
     name = " ".join(with_ideographs(original[title.start if start is None else start : title.end]).split())
     name = name if start is None else name.replace(" ", "")
-    return name[1:-1] if name[0] + name[-1] == "《》" else name.lstrip("【")
+    return name[1:-1] if name[0] + name[-1] == "《》" else name.strip("【*")
 
 
 def _names_law(text: str, paragraph: Paragraph) -> bool:

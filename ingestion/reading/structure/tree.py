@@ -114,7 +114,7 @@ class Tree:
         if "article" in paragraph.cues:
             node.role = "article"
         if node.role == "division" and captioned:
-            node.name = f"{name} {_tidy(self.original[label.end : paragraph.end]).lstrip('.:：-–— ')}".strip()
+            node.name = f"{name} {_tidy(self.original[label.end : paragraph.end]).strip('.:：-–—* ')}".strip()
         elif node.role == "article":
             node.name = name.rstrip(".．、 ")
         return node
@@ -163,9 +163,9 @@ class Tree:
         """Whether 一、 or （一） stands above articles, as in a judicial interpretation."""
         if self.article_style != "条" or node.style not in ("一、", "(一)") or not node.captioned:
             return False
-        sibling = next((other for other in reversed(self.stack) if other.style == node.style), None)
-        if sibling and node.number.follows(sibling.number):
-            return sibling.role == "division"
+        for other in reversed(self.stack):
+            if other.style == node.style and node.number.follows(other.number):
+                return other.role == "division"
         following = [p.label.style if p.label else "" for p in self.paragraphs[index + 1 : index + 3]]
         in_article = any(other.role == "article" for other in self.stack)
         return not in_article and (following[:1] == ["条"] or following == ["(一)", "条"])

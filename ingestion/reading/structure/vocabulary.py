@@ -97,6 +97,7 @@ INLINE_LABEL = re.compile(
     rf"。[”)]?\s*(?=第{_NUMERAL}+[条章节](?:之{_SMALL})?[ 【]|{_SMALL}、(?!{_NUMERAL})|\({_SMALL}\))"
     r"|\.(?<=[a-z)”\"]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)[”\"]? +"
     r"(?=(?:(?:Section|SECTION) )?[1-9]\d?(?:(?:\.\d\d?){1,3}\.?|\.) +(?:[A-Z]{3}|[A-Z][\w ,;/&’'-]{2,60}[a-z][.:] ))"
+    rf"|[)】;] +(?=第{_NUMERAL}+条(?:之{_SMALL})? )"
     r"|WITNESSETH:? +(?=1\. )"
 )
 # Text that lost its line breaks runs a division's caption into what comes next.
