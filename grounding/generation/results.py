@@ -103,6 +103,6 @@ def _derived(run: Run, spec: FieldSpec, by_field: dict[str, list[Result]]) -> Re
     known = [each.parsed for each in inputs if each.parsed]
     if len(known) != len(inputs) or len(known) != 2 or not (result := values.compute(known[0], operator, known[1])):
         return absent
-    citations = tuple(dict.fromkeys(citation for each in inputs for citation in each.citations))
+    citations = tuple({(at.start, at.end): at for each in inputs for at in each.citations}.values())
     found = replace(absent, status=RunStatus.RELEASED, outcome="found", citations=citations)
     return replace(found, value=values.as_text(result), parsed=result)

@@ -118,7 +118,8 @@ def _answer(proposals: list[Proposal]) -> Drafted:
     answer = "\n".join(entry.value for entry in entries)
     if len(answer) > MAX_ANSWER_CHARACTERS:
         return Drafted(Draft(""), (remarks.remark(remarks.UNREAD),))
-    quotes = dict.fromkeys(quote for entry in entries for quote in entry.quotes)
+    # The verifier holds an answer for any citation that it does not rest on, and models also quote for context.
+    quotes = [entry.main_quote for entry in entries if entry.quotes]
     citations = [SuppliedCitation(at.text, start=at.start, end=at.end, source=at.line.paper.key) for at in quotes]
     return Drafted(Draft(answer, tuple(citations)), tuple(findings.values()))
 
@@ -142,7 +143,7 @@ def _field(name: str, spec: FieldSpec, proposal: Proposal, language: str) -> Fie
     label, entry = spec.label.in_language(language), proposal.entry
     if entry is None:
         return Field(name, "", label=label)
-    quote = entry.quotes[0].sentence().text if entry.quotes else None
+    quote = entry.main_quote.sentence().text if entry.quotes else None
     return Field(name, entry.value, quote, entry.confidence, label)
 
 

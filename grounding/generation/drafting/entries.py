@@ -9,6 +9,7 @@ from grounding.generation.drafting.prompts import Brief, most_quotes
 from grounding.generation.drafting.quotes import Quote, locate
 from grounding.generation.drafting.sampling import Given, Response
 from grounding.generation.drafting.template import FieldSpec
+from grounding.verifier.scoring.overlap import overlap
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Entry:
     quotes: tuple[Quote, ...]
     confidence: float | None
     flaws: frozenset[str] = frozenset()
+
+    @property
+    def main_quote(self) -> Quote:
+        return max(self.quotes, key=lambda quote: overlap(self.value, quote.sentence().text))
 
 
 @dataclass

@@ -26,7 +26,8 @@ class Paper:
 
     @property
     def title(self) -> str:
-        return " ".join((self.reading.title or self.name).split())[:100]
+        """With the file's name, since many contracts share a title."""
+        return " ".join(f"{self.reading.title[:100]} {self.name[:100]}".split())
 
     def lines_of(self, chunk: int) -> list["Line"]:
         return [Line(self, chunk, start, end) for start, end in _cut(self.reading.text, self.reading.chunks[chunk])]

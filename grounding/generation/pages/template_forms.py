@@ -35,9 +35,9 @@ def initial_of(spec: FieldSpec) -> dict[str, Any]:
 
 class HeadForm(forms.Form):
     name = forms.SlugField(label=_("Short name"), max_length=50, help_text=_("Apps name the template by this."))
+    note = _text(_("Note on this version"), 200)
     title_zh = _text(_("Title in Chinese"), 100)
     title_en = _text(_("Title in English"), 100)
-    note = _text(_("Note on this version"), 200)
     after = forms.IntegerField(min_value=0, widget=forms.HiddenInput)
 
     def clean(self) -> None:

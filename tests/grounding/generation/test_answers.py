@@ -24,7 +24,7 @@ def rules(run):
 
 
 def test_a_proven_answer_is_released_with_exact_citations_and_true_counts(llm, snapshot, ask):
-    llm.answers(RIGHT, "借款人民币500万元")
+    llm.answers(RIGHT, "十二个月", "借款人民币500万元")
     run = ask(snapshot, HOW_MUCH)
     assert (run["status"], run["answer"], run["quoted"]) == ("released", RIGHT, False)
     citation = run["claims"][0]["citations"][0]

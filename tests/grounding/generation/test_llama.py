@@ -36,7 +36,7 @@ def llm(llama, monkeypatch):
         monkeypatch.setenv(name, value)
 
 
-def test_the_server_answers_only_to_its_key(llama):
+def test_the_server_answers_only_to_its_key(llama, db):
     assert httpx.post(f"{llama['HCP_LLM_URL']}/chat/completions", json={}, trust_env=False).status_code == 401
 
 

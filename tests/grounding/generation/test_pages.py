@@ -58,7 +58,7 @@ def test_a_question_is_previewed_asked_and_retried_in_the_browser(llm, firm, sna
     page.get_by_role("button", name="Preview the prompt").click()
     expect(page.get_by_text(f"] {RIGHT}")).to_be_visible()
     assert (llm.hits, serious_violations(page)) == (0, [])
-    page.get_by_role("button", name="Ask").click()
+    page.get_by_role("button", name="Get an answer").click()
     expect(page.get_by_text("The LLM server was overloaded")).to_be_visible()
     llm.answers(RIGHT, "500万元")
     page.get_by_role("button", name="Retry this run").click()
