@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import msgspec
@@ -31,4 +31,4 @@ class Draft:
         return msgspec.convert(stored, cls)
 
     def to_json(self) -> Any:
-        return msgspec.json.decode(msgspec.json.encode(self))
+        return msgspec.json.decode(msgspec.json.encode(asdict(self)))

@@ -47,7 +47,7 @@ def _again(run: Run, snapshot: Snapshot, template: TemplateVersion | None, actor
     same: dict[str, Any] = {
         "actor": actor,
         "question": run.question,
-        "scope": [_counterpart(run, document, snapshot) for document in run.scope],
+        "scope": [counterpart(run, document, snapshot) for document in run.scope],
         "historical": run.historical,
         "incident": incident,
         "repeats": run,
@@ -56,13 +56,13 @@ def _again(run: Run, snapshot: Snapshot, template: TemplateVersion | None, actor
         return submit_generation(run.project, snapshot.pk, template=template, **same)
     draft = Draft.from_json(run.draft)
     citations = [
-        replace(each, source=each.source and str(_counterpart(run, UUID(each.source), snapshot)))
+        replace(each, source=each.source and str(counterpart(run, UUID(each.source), snapshot)))
         for each in draft.citations
     ]
     return submit_run(run.project, snapshot.pk, replace(draft, citations=tuple(citations)), **same)
 
 
-def _counterpart(run: Run, document_id: UUID, snapshot: Snapshot) -> UUID:
+def counterpart(run: Run, document_id: UUID, snapshot: Snapshot) -> UUID:
     """The document itself, or the one that took its place in the snapshot."""
     document = run.project.documents.get(pk=document_id)
     for version in (document, *later_versions(document)):

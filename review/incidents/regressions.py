@@ -13,7 +13,7 @@ from audit.log import record
 from grounding.drafts import Draft
 from grounding.models import Releaser, Run, RunStatus, StoredVerdict
 from grounding.policies import current_policy, load_policy
-from grounding.repeats import _counterpart, repeat_run
+from grounding.repeats import counterpart, repeat_run
 from grounding.runs import attempt, require_pinned
 from grounding.verdicts import citations_of, judge, with_standing
 from grounding.verifier.verdict import Verdict
@@ -146,7 +146,7 @@ def _on_snapshot(incident: Incident, snapshot: Snapshot) -> tuple[Run, Draft]:
 
 
 def _counterparts(run: Run, document_ids: list[UUID], snapshot: Snapshot) -> list[UUID]:
-    return [_counterpart(run, document_id, snapshot) for document_id in document_ids]
+    return [counterpart(run, document_id, snapshot) for document_id in document_ids]
 
 
 def _replay_outcome(run: Run, draft: Draft, verdict: Verdict | tuple[str, Bilingual]) -> tuple[bool, Bilingual]:
