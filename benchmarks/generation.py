@@ -13,7 +13,6 @@ import time
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +71,7 @@ def trials(paper: Any, spec: Any, right: list[str]) -> Iterator[tuple[str, str, 
 def measure_fields(llm: LoopbackLlm, _: Path) -> None:
     from grounding.generation.library import shipped_templates
     from grounding.remarks import Remarks, with_remarks
+    from grounding.roles import as_defined
     from grounding.verifier import MemoryCorpus, Source, verify
 
     tried: Counter[str] = Counter()
@@ -91,7 +91,7 @@ def measure_fields(llm: LoopbackLlm, _: Path) -> None:
 
                     llm.reply = reply
                     drafted, _counts = draft(llm, paper, fields)
-                    stated = [replace(field, confidence=None) for field in drafted.draft.fields if field.value]
+                    stated = [as_defined(field, corpus) for field in drafted.draft.fields if field.value]
                     remarks = Remarks(tuple(each for each in drafted.findings if each.risk != "low"))
                     verdict = with_remarks(drafted.draft, verify("", "", corpus, fields=stated), remarks)
                     stands = bool(stated) and verdict.passed

@@ -11,6 +11,7 @@ from grounding.corpus import corpus_for
 from grounding.drafts import Draft
 from grounding.models import Run, RunStatus, StoredVerdict
 from grounding.remarks import NO_EVIDENCE, WITHDRAWN_BEFORE, Remarks, remark, with_remarks
+from grounding.roles import as_defined
 from grounding.verifier import Policy, verify
 from grounding.verifier.verdict import Citation, FieldResult, Finding, Verdict
 from ingestion import standing
@@ -29,7 +30,14 @@ def judge(run: Run, draft: Draft, policy: Policy) -> Verdict:
         # Quotations do not claim to answer the question. Search has judged their relevance.
         question = "" if run.quoted and draft.answer == run.draft["answer"] else run.question
         corpus = corpus_for(run.snapshot, run.scope, [run.question, draft.answer, *(field.value for field in stated)])
-        verdict = verify(draft.answer, question, corpus, policy, citations=draft.citations, fields=stated)
+        verdict = verify(
+            draft.answer,
+            question,
+            corpus,
+            policy,
+            citations=draft.citations,
+            fields=[as_defined(field, corpus) for field in stated],
+        )
         check_cited(run.snapshot_id, _spans(verdict))
     results = {result.name: result for result in verdict.fields}
     blank = FieldResult(name="", passed=not draft.is_empty, confidence=0.0, risk="low", citations=(), findings=())

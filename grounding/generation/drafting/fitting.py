@@ -6,7 +6,15 @@ from dataclasses import dataclass
 
 from grounding.generation.drafting.quotes import Quote
 from grounding.generation.drafting.template import TYPED, FieldSpec
-from grounding.generation.drafting.words import CLAUSE_BREAK, DENIAL, PURPOSES, SUPPOSITION, absence_of, any_word, language_of
+from grounding.generation.drafting.words import (
+    CLAUSE_BREAK,
+    DENIAL,
+    PURPOSES,
+    SUPPOSITION,
+    absence_of,
+    any_word,
+    language_of,
+)
 from grounding.verifier.language.quantities import Found, find_quantities
 from grounding.verifier.scoring.overlap import grams
 from ingestion.reading.folding import fold

@@ -198,3 +198,8 @@ def test_an_unknown_template_is_refused_with_the_names_of_those_there_are(llm, f
     refusal = firm.api.post("extractions/", body | change)
     assert refusal.status_code == 404
     assert "checklist@1, contract@1, leaflet@1, loan@1" in refusal.json()["detail"]
+
+
+@pytest.mark.parametrize(("name", "status"), [("远舟物流有限公司", "released"), ("青岚资本有限公司", "pending_review")])
+def test_a_role_is_proven_only_for_the_party_that_the_document_gives_it_to(firm, snapshot, name, status):
+    assert firm.api.verify(snapshot, "", fields=[{"name": "借款人", "value": name}])["status"] == status
