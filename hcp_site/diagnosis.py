@@ -1,9 +1,11 @@
 """What `hcp doctor` looks at. Each check returns what it found, or raises an error that says what is wrong."""
 
+import asyncio
 import os
 import shutil
 import stat
 from collections.abc import Callable
+from contextlib import aclosing
 from uuid import uuid4
 
 from django.conf import settings
@@ -14,6 +16,9 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from grounding.generation.llm import LlmSettings
+from grounding.generation.llm.client import Client, Counts
+from grounding.generation.llm.server import Server
 from grounding.verifier import scoring
 from hcp_site import heartbeat
 
@@ -92,6 +97,21 @@ def email() -> str:
         return "reachable"
 
 
+def llm() -> str:
+    configured = LlmSettings.from_environment()
+    if not configured.is_set:
+        return "none is named here; without one, answers are quotations and extractions are off"
+
+    async def probe() -> Server:
+        async with aclosing(Client(configured, Counts())) as client:
+            return await client.probe()
+
+    server = asyncio.run(probe())
+    if not server.enforces_schemas:
+        raise MisconfiguredError(f"the server of {server.model} ignores JSON schemas")
+    return f"{server.model}, with a context of {server.context} tokens"
+
+
 CHECKS: dict[str, Callable[[], str]] = {
     "Home (HCP_HOME)": home,
     "Secret key": secret_key,
@@ -102,4 +122,5 @@ CHECKS: dict[str, Callable[[], str]] = {
     "File store (HCP_S3_BUCKET)": file_store,
     "Models": models,
     "Email (HCP_EMAIL_URL)": email,
+    "LLM (HCP_LLM_URL)": llm,
 }

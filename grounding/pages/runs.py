@@ -54,7 +54,7 @@ def _shown(run: Run, stored: StoredVerdict) -> dict[str, Any]:
     return {
         "stored": stored,
         "pieces": marked(stored.answer, wrong),
-        "findings": [(rule_title(finding.rule), finding) for finding in verdict.findings],
+        "findings": [(rule_title(each.rule), values.get(each.field or ""), each) for each in verdict.findings],
         "fields": [(values[field.name], field) for field in verdict.fields if field.name in values],
         "citations": [(names.get(citation.source), citation) for citation in dict.fromkeys(citations_of(verdict))],
     }
