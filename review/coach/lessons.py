@@ -51,7 +51,7 @@ def approve_lesson(lesson: Lesson, *, actor: User, question: str, evidence: str,
             raise RefusedError("purged", _("This item's text has been purged."), 410)
         if right == lesson.wrong.strip():
             raise RefusedError("same_answer", _("The right answer must differ from the wrong one."), 400)
-        Example.objects.filter(pk=lesson.example_id).delete()
+        lesson.leave_prompts()
         lesson.question, lesson.evidence, lesson.right, lesson.reason = question, evidence, right, reason
         parts = {name: getattr(lesson, name) for name in PARTS}
         lesson.example = Example.objects.create(project_id=lesson.project_id, **parts)
@@ -65,7 +65,7 @@ def approve_lesson(lesson: Lesson, *, actor: User, question: str, evidence: str,
 def retire_lesson(lesson: Lesson, *, actor: User) -> None:
     with changing(lesson.project_id):
         lesson.refresh_from_db()
-        Example.objects.filter(pk=lesson.example_id).delete()
+        lesson.leave_prompts()
         Lesson.objects.filter(pk=lesson.pk).update(status=LessonStatus.RETIRED)
         record(lesson.project_id, "lesson.retired", lesson, actor=actor)
 

@@ -35,6 +35,10 @@ class Lesson(models.Model):
     approved_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    def leave_prompts(self) -> None:
+        if self.example:
+            self.example.delete()
+
 
 class Exercise(Job):
     """A lesson's question, put to the model with its evidence. An empty answer means that it found nothing."""

@@ -102,7 +102,7 @@ class IncidentsView(KeyView):
         def report() -> list[int]:
             run = load_run(self.project, body["run"])
             place = find_article(run, body["document"], body["article"]) if "article" in body else None
-            details = {name: body.get(name) for name in ("stage", "field", "loss", "note")}
+            details = {name: body[name] for name in ("stage", "field", "loss", "note") if name in body}
             return [report_escape(run, body["reason_code"], actor=self.key, place=place, **details).pk]
 
         (created,) = self.create_once(body, report)

@@ -68,7 +68,7 @@ class IncidentForm(forms.Form):
         return values
 
 
-def _offered_documents(run: Run, chosen: object) -> QuerySet[Document]:
+def _offered_documents(run: Run, chosen: Any) -> QuerySet[Document]:
     documents = run.snapshot.documents.filter(pk__in=run.scope) if run.scope else run.snapshot.documents.all()
     offered = [*documents.order_by("name").values_list("pk", flat=True)[:OFFERED_DOCUMENTS], chosen]
     return Document.objects.filter(pk__in=offered).order_by("name")

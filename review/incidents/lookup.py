@@ -60,7 +60,7 @@ def passage_of(incident: Incident) -> str:
         return ""
 
 
-def find_article(run: Run, document_id: UUID | str, article: str) -> Citation:
+def find_article(run: Run, document_id: UUID, article: str) -> Citation:
     """An article of one of the run's documents, by its label."""
     chunks = StoredChunk.objects.filter(reading__pins__snapshot=run.snapshot_id, reading__document=document_id)
     first = chunks.filter(article__iexact=article).order_by("position").first()

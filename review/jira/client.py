@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import requests
 from jira import JIRA, JIRAError
@@ -77,7 +77,7 @@ class Jira:
         """The issues that bear any of these labels of ours, oldest first. There is room for clones of each."""
         query = "labels in ({}) ORDER BY created ASC".format(", ".join(f'"{label}"' for label in labels))
         found = self.api.search_issues(query, maxResults=2 * LABELS_A_SEARCH, fields="status,labels", json_result=True)
-        return [Issue.of(raw) for raw in cast(dict[str, Any], found)["issues"]]
+        return [Issue.of(raw) for raw in found["issues"]]
 
     def comment_once(self, issue_id: str, mark: str, body: str) -> None:
         newest = self.api.comments(issue_id, max_results=100, order_by="-created")

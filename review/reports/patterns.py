@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
+from review.evidence.erasure import GONE
 from review.incidents.filters import BLANK, COLUMNS
 from review.reports.effort import new_incidents
 from review.reports.tables import Cell, Scope, Table, count
@@ -63,7 +64,7 @@ def clusters(scope: Scope) -> Table:
 
 
 def describe(expected: str, written: str) -> str:
-    if not expected:
+    if expected in ("", GONE):
         return _("No particular words")
     if expected == written:
         return _("Another figure in “%s”") % expected

@@ -92,7 +92,7 @@ def _headers(delivery: Delivery) -> dict[str, str]:
 def _conclude(delivery: Delivery, error: DeliveryError | None) -> None:
     if error is None or delivery.run_id is None:
         # Someone is watching a test, so it is not tried again.
-        delivery.finish(error and (error.code, error.message))
+        delivery.finish((error.code, error.message) if error else None)
         return
     if deliveries.retry_or_give_up(delivery, error):
         return
