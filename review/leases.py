@@ -67,6 +67,8 @@ def lease_next(tasks: QuerySet[Task], membership: Membership, *, after: Task | N
         tasks = tasks.filter(closed_at=None, roles__overlap=membership.roles).order_by("due_at", "pk")
         tasks = tasks.exclude(barred__contains=[me.pk]).exclude(declined_by__contains=[me.pk])
         free = tasks.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()) | Q(assignee=me))
+        # An inquiry is long work, which nobody should be led into while it is a colleague's.
+        free = free.filter(Q(run__isnull=False) | Q(assignee=None) | Q(assignee=me))
         choices = [free.filter(assignee=me), free]
         if after:
             Task.objects.filter(pk=after.pk, assignee=me).update(leased_until=None)

@@ -19,7 +19,7 @@ from audit.hashing import canonical_sha256
 from grounding.drafts import MAX_ANSWER_CHARACTERS, Draft
 from grounding.verdicts import citations_of
 from grounding.verifier.verdict import Verdict
-from ingestion.files import DamagedError
+from ingestion.standing import refusing_damage
 from ingestion.wording import localized
 from review.configuration import reason_codes, suggested_reason
 from review.corrections import Check, check_of, held_verdict, outcome_of, run_of, start_recheck, with_source_values
@@ -143,7 +143,7 @@ def _citations(task: Task, draft: Draft) -> list[dict[str, Any]]:
     for citation in draft.citations:
         label = " ".join(filter(None, [citation.article, citation.quote]))
         if not label and citation.source and citation.end:
-            with suppress(RefusedError, DamagedError):
+            with suppress(RefusedError), refusing_damage():
                 passage = passage_at(run_of(task), citation.source, citation.start or 0, citation.end)
                 label = f"{passage.document.name} · {passage.citation.quote}"
         shown.append({"token": token_of(citation), "label": label or f"[{citation.start}, {citation.end})"})

@@ -14,6 +14,7 @@ from accounts.models import Project, User
 from grounding.drafts import MAX_ANSWER_CHARACTERS, MAX_CITATIONS, Draft
 from grounding.models import Run, StoredVerdict
 from grounding.verifier import SuppliedCitation
+from ingestion.standing import refusing_damage
 from review.passages import passage_at
 
 MAX_NOTE_CHARACTERS = 10_000
@@ -87,7 +88,8 @@ class DraftForm(forms.Form):
             given = SuppliedCitation()
         if given in self.original.citations:
             return given
-        found = passage_at(self.run, given.source or "", given.start or 0, given.end or 0).citation
+        with refusing_damage():
+            found = passage_at(self.run, given.source or "", given.start or 0, given.end or 0).citation
         return SuppliedCitation(source=found.source, start=found.start, end=found.end)
 
 

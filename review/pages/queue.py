@@ -81,7 +81,7 @@ def queue(request: ProjectRequest) -> HttpResponse:
 @project_page(write=EVERYONE)
 @require_POST
 def next_task(request: ProjectRequest) -> HttpResponse:
-    skipped = request.POST.get("after", "")
+    skipped = request.POST.get("after", "")[:20]
     return go_on(request, load_task(request.project, int(skipped)) if skipped.isdecimal() else None)
 
 

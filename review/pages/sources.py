@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest, project_page
 from accounts.errors import RefusedError
@@ -14,11 +13,10 @@ from grounding.models import Run, StoredVerdict
 from grounding.retrieval.search import search
 from grounding.verifier import SuppliedCitation
 from grounding.verifier.verdict import Finding, Verdict
-from ingestion.files import DamagedError
 from ingestion.marking import marked
 from ingestion.reading import highlight
 from ingestion.reading.types import Reading
-from ingestion.standing import report_damage
+from ingestion.standing import refusing_damage
 from review.lists import load_task
 from review.models import Task, TaskKind
 from review.pages.forms import token_of
@@ -26,6 +24,7 @@ from review.passages import Passage, passage_at
 
 CONTEXT_CHARACTERS = 500
 MOST_PAGES = 3
+MOST_HITS = 8
 
 Span = tuple[int, int, str]
 
@@ -66,17 +65,19 @@ def search_snapshot(request: ProjectRequest, task_id: int) -> HttpResponse:
     context: dict[str, Any] = {"task": task, "searched": form.is_valid()}
     try:
         if form.is_valid():
-            context["hits"] = search(task.run.snapshot, form.cleaned_data["q"], task.run.scope, 8)
-    except (RefusedError, DamagedError) as problem:
-        context["error"] = _explain(problem)
+            with refusing_damage():
+                context["hits"] = search(task.run.snapshot, form.cleaned_data["q"], task.run.scope, MOST_HITS)
+    except RefusedError as refusal:
+        context["error"] = refusal.message
     return render(request, "review/source.html#hits", context)
 
 
 def source_context(run: Run, verdict: Verdict, document: str, start: int, end: int) -> dict[str, Any]:
     try:
-        passage = passage_at(run, document, start, end)
-    except (RefusedError, DamagedError) as problem:
-        return {"error": _explain(problem)}
+        with refusing_damage():
+            passage = passage_at(run, document, start, end)
+    except RefusedError as refusal:
+        return {"error": refusal.message}
     differing = [
         (*words, "differs")
         for finding in verdict.findings
@@ -111,16 +112,7 @@ def _paragraphs(passage: Passage, spans: list[Span], margin: int) -> Iterator[di
 
 def _pages(reading: Reading, spans: list[Span]) -> Iterator[dict[str, Any]]:
     """The pages of the original that the first span is on, with each span's boxes."""
-    if reading.format != "pdf":
-        return
     boxes = [(name, box) for start, end, name in spans for box in highlight(reading, start, end)]
     for number in sorted({box.page for name, box in boxes if name == "cited"})[:MOST_PAGES]:
         on_page = [(name, b.x0, b.y0, b.x1 - b.x0, b.y1 - b.y0) for name, b in boxes if b.page == number]
         yield {"number": number, "boxes": on_page}
-
-
-def _explain(problem: RefusedError | DamagedError) -> str:
-    if isinstance(problem, RefusedError):
-        return problem.message
-    report_damage(problem.document)
-    return _("%s no longer matches its sealed hash, so it cannot be shown.") % problem.document.name

@@ -1,5 +1,6 @@
 """A task's page. Opening it leases the task; a refused action shows it again with what was typed."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -31,6 +32,8 @@ from review.pages.queue import Filters, go_on
 from review.pages.workbench import workbench_context
 
 Act = dict[str, Any]
+# The inputs that hold a reviewer's own words.
+WRITTEN = re.compile(r"answer|note|overruling|reason|conclusion|value-\d+|form-\d+-text")
 
 
 @project_page(write=WORKERS)
@@ -127,6 +130,7 @@ def _show(request: ProjectRequest, task: Task, refusal: RefusedError | None = No
         "task": task,
         "refusal": refusal,
         "typed": request.POST,
+        "kept": [text for name, text in request.POST.items() if text and WRITTEN.fullmatch(name)],
         "query": Filters(request.GET).query(),
         "can_act": can_act,
         "in_other_hands": in_other_hands,

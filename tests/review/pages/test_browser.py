@@ -109,7 +109,7 @@ def test_a_partner_suspends_at_l3_and_two_sign_the_l4_plan(firm, hold, page_for,
     partner.get_by_label("Suspend this document").check()
     partner.get_by_label("Your reasons").fill("识读有误")
     partner.get_by_role("button", name="Sign", exact=True).click()
-    expect(partner.get_by_role("heading", name="Monthly inquiry")).to_be_visible()
+    partner.get_by_role("link", name="Monthly inquiry").click()
 
     partner.get_by_label("What you found").fill("表格被切断")
     partner.get_by_role("button", name="Add an action item").click()
