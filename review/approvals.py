@@ -92,8 +92,8 @@ def _put_forward(task: Task, check: Check, membership: Membership, note: str) ->
     await_signature(task)
     task.save()
     facts = {"level": int(task.level), "assignee": task.assignee_id, "verdict": task.proposal.pk}
-    facts |= leave_note(task, membership.user, note)
-    record(task.project_id, "task.escalated", task, actor=membership.user, **facts)
+    noted = leave_note(task, membership.user, note)
+    record(task.project_id, "task.escalated", task, actor=membership.user, **facts, **noted)
 
 
 def _carry_out(decision: Decision, actor: User) -> Decision:

@@ -41,8 +41,8 @@ def keep_time() -> None:
         project=OuterRef("project"), roles__overlap=OuterRef("roles"), user__is_active=True
     )
     _each(Q(leased_until__lte=now), _lapse)
-    _each(Q(assignee__isnull=False) & ~Exists(able.filter(user=OuterRef("assignee"))), _redispatch)
-    _each(Q(assignee=None, declined_by=[]) & Exists(able), _redispatch)
+    _each(Q(~Exists(able.filter(user=OuterRef("assignee"))), assignee__isnull=False), _redispatch)
+    _each(Q(Exists(able), assignee=None, declined_by=[]), _redispatch)
     _each(Q(escalate_at__lte=now), _miss, OVERDUE)
     _each(Q(warn_at__lte=now), _warn, DUE_SOON)
 

@@ -18,7 +18,6 @@ from accounts.models import Membership
 from audit.hashing import canonical_sha256
 from grounding.drafts import MAX_ANSWER_CHARACTERS, Draft
 from grounding.verdicts import citations_of
-from grounding.verifier.verdict import Verdict
 from ingestion.standing import refusing_damage
 from ingestion.wording import localized
 from review.configuration import reason_codes, suggested_reason

@@ -120,7 +120,7 @@ class DocumentInquiryForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, document_type: str) -> None:
         super().__init__(data)
-        choices = [("", _("Suspend nothing")), ("document", _("Suspend this document"))]
+        choices: list[tuple[str, object]] = [("", _("Suspend nothing")), ("document", _("Suspend this document"))]
         if document_type:
             choices.append(("type", _("Suspend every document of type “%s”") % document_type))
         self.fields["measure"].choices = choices  # type: ignore[attr-defined]

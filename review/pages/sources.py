@@ -40,7 +40,7 @@ class SearchForm(forms.Form):
 
 
 def verdict_under_review(task: Task) -> StoredVerdict:
-    verdict = task.run and (task.run.release if task.kind == TaskKind.SPOT_CHECK else task.run.verdict)
+    verdict = (task.run.release if task.kind == TaskKind.SPOT_CHECK else task.run.verdict) if task.run else None
     if verdict is None:
         raise Http404
     return verdict
