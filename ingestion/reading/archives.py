@@ -125,7 +125,11 @@ def _paths(files: list[zipfile.ZipInfo]) -> list[str]:
     from ingestion.reading.formats.text import decode
 
     names = [_declared_name(member) for member in files]
-    raw = [member.filename.encode("cp437").replace(b"\n", b" ") for member, name in zip(files, names, strict=True) if not name]  # fmt: skip
+    raw = [
+        member.filename.encode("cp437").replace(b"\n", b" ")
+        for member, name in zip(files, names, strict=True)
+        if not name
+    ]
     decoded = iter(decode(b"\n".join(raw) + b"\n").split("\n") if raw else ())
     paths = [unicodedata.normalize("NFC", storable(name or next(decoded))).replace("\\", "/") for name in names]
     return ["/".join(part for part in path.split("/") if part not in ("", ".", "..")) for path in paths]

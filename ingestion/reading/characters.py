@@ -4,13 +4,20 @@ import re
 import unicodedata
 
 # Unicode's Equivalent_Unified_Ideograph for the radicals that fonts draw with a whole character's glyph.
-_SUPPLEMENT = "⺁厂⺇几⺐尢⺒巳⺓幺⺛旡⺝月⺟母⺠民⺩王⺫目⺬示⺯糹⺱罓⺺肀⺼肉⻁虎⻄西⻅见⻆角⻇𧢲⻈讠⻉贝⻋车⻐钅⻑長⻒镸⻓长⻔门⻗雨⻘青⻙韦⻚页⻛风⻜飞⻝食⻠饣⻡𩠐⻢马⻣骨⻤鬼⻥鱼⻦鸟⻧卤⻨麦⻩黄⻪黾⻫斉⻬齐⻭歯⻮齿⻯竜⻰龙⻱龜⻲亀⻳龟"  # noqa: E501
+_SUPPLEMENT = (
+    "⺁厂⺇几⺐尢⺒巳⺓幺⺛旡⺝月⺟母⺠民⺩王⺫目⺬示⺯糹⺱罓⺺肀⺼肉⻁虎⻄西⻅见⻆角⻇𧢲⻈讠⻉贝⻋车⻐钅"
+    "⻑長⻒镸⻓长⻔门⻗雨⻘青⻙韦⻚页⻛风⻜飞⻝食⻠饣⻡𩠐⻢马⻣骨⻤鬼⻥鱼⻦鸟⻧卤⻨麦⻩黄⻪黾⻫斉⻬齐⻭歯"
+    "⻮齿⻯竜⻰龙⻱龜⻲亀⻳龟"
+)
 _IDEOGRAPHS = {
     chr(code): unicodedata.normalize("NFKC", chr(code)) for code in (*range(0x2F00, 0x2FD6), *range(0xF900, 0xFA6E))
 } | dict(zip(_SUPPLEMENT[::2], _SUPPLEMENT[1::2], strict=True))
 _IDEOGRAPHS["⼾"] = "户"  # NFKC gives the traditional 戶, but simplified fonts share this glyph with 户
 # Only those that the words of structure are written with.
-_TRADITIONAL = "條条編编節节項项錄录則则兩两貳贰陸陆︰:稱称簡简統统應应買买賣卖貸贷證证擔担權权債债務务託托發发讓让許许購购貨货運运單单勞劳動动規规約约據据辦办頁页協协議议書书"
+_TRADITIONAL = (
+    "條条編编節节項项錄录則则兩两貳贰陸陆︰:稱称簡简統统應应買买賣卖貸贷證证擔担權权債债務务託托發发讓让"
+    "許许購购貨货運运單单勞劳動动規规約约據据辦办頁页協协議议書书"
+)
 _PLAIN = (
     _IDEOGRAPHS
     | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -24,11 +31,11 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _RAISABLE = re.compile(r"\s*[-+−]?\d{1,3}(?:,\d{1,3})*\s*")
 _SYMBOL_FONTS = {
-    "wingdings": dict(zip(b"\x6c\x6e\x6f\x70\x71\x72\x75\x76\x78\x9f\xa1\xa7\xa8\xd8\xfb\xfc\xfd\xfe", "●■□□□□◆◆☒•○▪□•✗✓☒☑", strict=True)),
-    "wingdings2": dict(zip(b"\x2a\x4f\x50\x51\x52\x53\x54\x97\xa2\xa3", "□✗✓☒☑☒☒•■□", strict=True)),
+    "wingdings": dict(zip(b"lnopqruvx\x9f\xa1\xa7\xa8\xd8\xfb\xfc\xfd\xfe", "●■□□□□◆◆☒•○▪□•✗✓☒☑", strict=True)),
+    "wingdings2": dict(zip(b"*OPQRST\x97\xa2\xa3", "□✗✓☒☑☒☒•■□", strict=True)),
     "symbol": dict(zip(b"\xa3\xb3\xb1\xb4\xb8\xb9\xb7\xb0\xd6abgm", "≤≥±×÷≠•°√αβγμ", strict=True))
     | {code: chr(code) for code in b" !%()+,-./0123456789:;<=>[]"},
-}  # fmt: skip
+}
 _WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\U00020000-\U0003ffff]")
 
 

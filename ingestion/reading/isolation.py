@@ -7,11 +7,13 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 import msgspec
 
 from ingestion.reading import limits
 from ingestion.reading.bilingual import Bilingual
+from ingestion.reading.characters import storable
 from ingestion.reading.files import check_size, read_file
 from ingestion.reading.messages import refusal
 from ingestion.reading.types import Reading, UnreadableFileError
@@ -30,7 +32,7 @@ def read_file_limited(
         "-P",
         "-c",
         f"from {__name__} import serve; serve()",
-        os.fsencode(name[-200:].replace("\0", "")),
+        quote(storable(name[-200:])),
         str(seconds),
         str(memory),
     ]
@@ -75,4 +77,4 @@ def _child(name: str, seconds: float, memory: int) -> int:
 
 def serve() -> None:
     """The child's entry point."""
-    sys.exit(_child(sys.argv[1], float(sys.argv[2]), int(sys.argv[3])))
+    sys.exit(_child(unquote(sys.argv[1]), float(sys.argv[2]), int(sys.argv[3])))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from os.path import commonprefix
 
 from ingestion.reading import boxes
 from ingestion.reading.assembly import with_review_warnings
@@ -114,8 +113,8 @@ def _confirmed(marks: list[Mark], start: int, end: int) -> Iterator[Mark]:
 def _trimmed(edit: Replace, text: str, rows: list[Row]) -> Replace:
     """Only what differs is replaced, so that a retyped paragraph or row keeps its boxes and cells."""
     old, new = text[edit.start : edit.end], storable(edit.text.replace("\r\n", "\n"))
-    same = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[same:][::-1], new[same:][::-1]]))
+    same = _shared_length(old, new)
+    tail = _shared_length(old[same:][::-1], new[same:][::-1])
     edit = Replace(edit.start + same, edit.end - tail, new[same : len(new) - tail])
     for row in rows:
         touches = edit.start < row.end and edit.end > row.start
@@ -123,6 +122,11 @@ def _trimmed(edit: Replace, text: str, rows: list[Row]) -> Replace:
         if touches and not covers and not any(cell.start <= edit.start and edit.end <= cell.end for cell in row.cells):
             raise InvalidEditError(_IN_TABLE)
     return edit
+
+
+def _shared_length(old: str, new: str) -> int:
+    differences = (at for at, (before, after) in enumerate(zip(old, new, strict=False)) if before != after)
+    return next(differences, min(len(old), len(new)))
 
 
 def _recut(reading: Reading, cues: list[Cue], edit: Split | Join | SetArticle) -> list[Cue]:
@@ -169,9 +173,12 @@ def _replaced(reading: Reading, rows: list[Row], edit: Replace) -> tuple[Reading
     revised = replace(
         reading,
         text=text,
-        cues=tuple(replace(cue, start=opening(cue.start)) for cue in reading.cues if not edit.start < cue.start < edit.end),
+        cues=tuple(
+            replace(cue, start=opening(cue.start)) for cue in reading.cues if not edit.start < cue.start < edit.end
+        ),
         marks=tuple(
-            moved for mark in reading.marks
+            moved
+            for mark in reading.marks
             if (moved := Mark(opening(mark.start), closing(mark.end), mark.kind)).start < moved.end
         ),
         pages=tuple(
@@ -179,7 +186,7 @@ def _replaced(reading: Reading, rows: list[Row], edit: Replace) -> tuple[Reading
             for page, start, end in zip(reading.pages, starts, [*starts[1:], len(text)], strict=False)
         ),
         boxes=boxes.spliced(reading.boxes, edit.start, edit.end, len(edit.text)),
-    )  # fmt: skip
+    )
     moved_rows = [
         Row(
             opening(row.start),

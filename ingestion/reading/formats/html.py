@@ -3,6 +3,7 @@
 import email
 import email.policy
 import re
+from typing import TypeAlias
 
 import lxml.etree
 import lxml.html
@@ -15,15 +16,17 @@ from ingestion.reading.messages import refusal, warning
 from ingestion.reading.numerals import list_number
 from ingestion.reading.revised import ProseBuilder
 
-Element = lxml.html.HtmlElement
+Element: TypeAlias = lxml.html.HtmlElement
 
-_SKIPPED = frozenset(
-    "head script style template noscript nav svg iframe object button rt rp title xml datalist".split()
-)
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer "
-    "form h1 h2 h3 h4 h5 h6 header hr legend li main ol p pre section summary td th tr ul".split()
-)
+_SKIPPED = frozenset({
+    "head", "script", "style", "template", "noscript", "nav", "svg", "iframe", "object", "button", "rt", "rp",
+    "title", "xml", "datalist",
+})  # fmt: skip
+_BLOCKS = frozenset({
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt",
+    "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr",
+    "legend", "li", "main", "ol", "p", "pre", "section", "summary", "td", "th", "tr", "ul",
+})  # fmt: skip
 _LIST_FORMATS = {
     "a": "lowerLetter", "lower-alpha": "lowerLetter", "lower-latin": "lowerLetter",
     "A": "upperLetter", "upper-alpha": "upperLetter", "upper-latin": "upperLetter",

@@ -120,7 +120,11 @@ def _needs_whole_scan(page: pymupdf.Page, layer: TextLayer) -> bool:
 
 def _is_text_under_picture(page: pymupdf.Page) -> bool:
     """Some scanners hide their OCR by painting the page's image over it."""
-    painted = [kind for kind, box in page.get_bboxlog() if "text" in kind or ("image" in kind and pymupdf.Rect(box).get_area() > page.rect.get_area() / 2)]  # fmt: skip
+    painted = [
+        kind
+        for kind, box in page.get_bboxlog()
+        if "text" in kind or ("image" in kind and pymupdf.Rect(box).get_area() > page.rect.get_area() / 2)
+    ]
     return bool(painted) and "image" in painted[-1]
 
 

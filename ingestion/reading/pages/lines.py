@@ -52,8 +52,8 @@ def lines_of(sheets: list[Sheet], size: float) -> Iterator[Line | Grid]:
             rows = in_rows(item for item in column.items if isinstance(item, Piece))
             lines = [Line(row, measure) for row in rows]
             _mark_notes(lines, sheet, size)
-            grids = [item for item in column.items if isinstance(item, Grid)]
-            yield from sorted([*lines, *grids], key=lambda part: part.top if isinstance(part, Grid) else part.main.top)
+            parts: list[Line | Grid] = [*lines, *(item for item in column.items if isinstance(item, Grid))]
+            yield from sorted(parts, key=lambda part: part.top if isinstance(part, Grid) else part.main.top)
 
 
 def _usual_margins(sheets: list[Sheet]) -> dict[int, tuple[float, float]]:
@@ -79,7 +79,7 @@ def _measure(column: Column, sheet: Sheet, margins: dict[int, tuple[float, float
     # The margin is where several lines end: one line may stick out past it.
     right = next((edge for edge, third in zip(rights[:4], rights[2:], strict=False) if edge - third < size), None)
     if column.full_width and (usual := margins.get(round(sheet.width / 20))):
-        left = usual[0] if 0 < left - usual[0] and right is None else left
+        left = usual[0] if left - usual[0] > 0 and right is None else left
         right = max(right or max(rights[0], usual[1]), min(usual[1], sheet.width - left) - 3 * size, sheet.width / 2)
     return Measure(left, right or rights[0], sheet.number, sheet.scanned)
 

@@ -90,7 +90,9 @@ def _is_level(quad: Quad) -> bool:
 
 def _direction(image: Image, quads: list[Quad]) -> float:
     """The angle at which the text runs, from its longest lines and which way up they read best."""
-    longest = sorted((quad for quad in quads if max(_sides(quad)) > 2 * min(_sides(quad))), key=lambda quad: -max(_sides(quad)))[:15]  # fmt: skip
+    longest = sorted(
+        (quad for quad in quads if max(_sides(quad)) > 2 * min(_sides(quad))), key=lambda quad: -max(_sides(quad))
+    )[:15]
     if not longest:
         return 0
     if sum(width - height for width, height in map(_sides, longest)) < 0:
@@ -177,7 +179,11 @@ def _fragments(crop: Image, quad: Quad, seals: list[Rectangle]) -> list[Fragment
     height = _sides(quad)[1]
     middle, left, right = float(quad[:, 1].mean()), float(quad[[0, 3], 0].mean()), float(quad[[1, 2], 0].mean())
     centres = [left + along * (right - left) for _, _, along in line]
-    wide = [b - a for a, b, (c, _, _), (d, _, _) in zip(centres, centres[1:], line, line[1:], strict=False) if is_wide(c) and is_wide(d)]  # fmt: skip
+    wide = [
+        b - a
+        for a, b, (c, _, _), (d, _, _) in zip(centres, centres[1:], line, line[1:], strict=False)
+        if is_wide(c) and is_wide(d)
+    ]
     size = min(height, float(np.mean(sorted(wide)[: len(wide) * 4 // 5 + 1]))) if len(wide) > 3 else 0.72 * height
     top, bottom = middle - 0.58 * size, middle + 0.58 * size
     groups: list[list[Glyph]] = [[]]

@@ -43,36 +43,49 @@ def _rows(table: Table) -> list[list[GridCell]]:
 
 def _continue_grid(first: Grid, second: Grid) -> bool:
     """Add the second to the first, if it is the same table on the next page."""
-    width = first.right - first.left
-    columns = [min(range(len(first.edges)), key=lambda at: abs(first.edges[at] - first.left - edge + second.left)) for edge in second.edges]  # fmt: skip
-    misfit = max(abs(first.edges[at] - first.left - edge + second.left) for at, edge in zip(columns, second.edges, strict=True))  # fmt: skip
-    if second.page == first.page or misfit > _SAME_EDGE * width or columns[-1] != len(first.edges) - 1:
+    columns = _matching_columns(first, second)
+    if second.page == first.page or columns is None:
         return False
-    rows = _rows(second.table)
-    header = _rows(Table(first.table.cells[: 4 * len(first.edges)]))
-    for known in header[:3]:
-        if rows and list(map(_text, rows[0])) == list(map(_text, known)):
-            del rows[0]
     first.page = second.page
-    if not rows:
-        return True
-    last = first.table.cells[-1].row
-    moved = [
-        [replace(cell, column=columns[cell.column], columns=max(1, columns[cell.column + cell.columns] - columns[cell.column])) for cell in row]
-        for row in rows
-    ]  # fmt: skip
-    above = {cell.column: cell for cell in first.table.cells if cell.row + cell.rows > last}
+    rows = [[_moved(cell, columns) for cell in row] for row in _rows(second.table)]
+    for header in _rows(Table(first.table.cells[: 4 * len(first.edges)]))[:3]:
+        if rows and list(map(_text, rows[0])) == list(map(_text, header)):
+            del rows[0]
+    if rows:
+        _add_rows(first.table, rows)
+    return True
+
+
+def _matching_columns(first: Grid, second: Grid) -> list[int] | None:
+    """For each of the second's edges, the first's edge in the same place."""
+    tolerance = _SAME_EDGE * (first.right - first.left)
+    columns = []
+    for edge in second.edges:
+        distances = [abs((known - first.left) - (edge - second.left)) for known in first.edges]
+        if min(distances) > tolerance:
+            return None
+        columns.append(distances.index(min(distances)))
+    return columns if columns[-1] == len(first.edges) - 1 else None
+
+
+def _moved(cell: GridCell, columns: list[int]) -> GridCell:
+    left, right = columns[cell.column], columns[cell.column + cell.columns]
+    return replace(cell, column=left, columns=max(1, right - left))
+
+
+def _add_rows(table: Table, rows: list[list[GridCell]]) -> None:
+    last = table.cells[-1].row
+    above = {cell.column: cell for cell in table.cells if cell.row + cell.rows > last}
     shift = last + 1 - rows[0][0].row
-    if _is_rest_of_row(above, moved[0]):
+    if _is_rest_of_row(above, rows[0]):
         shift -= 1
-        for cell in moved.pop(0):
+        for cell in rows.pop(0):
             _append(above[cell.column], cell)
-    while moved and moved[0] and not _text(cell := moved[0][0]) and cell.row + shift == last + 1:
+    while rows and rows[0] and not _text(cell := rows[0][0]) and cell.row + shift == last + 1:
         if cell.column not in above or max(above[cell.column].rows, cell.rows) == 1:
             break
-        above[cell.column].rows += moved[0].pop(0).rows  # a merged cell that the page's end cut in two
-    first.table.cells += [replace(cell, row=cell.row + shift) for row in moved for cell in row]
-    return True
+        above[cell.column].rows += rows[0].pop(0).rows  # a merged cell that the page's end cut in two
+    table.cells += [replace(cell, row=cell.row + shift) for row in rows for cell in row]
 
 
 def _is_rest_of_row(above: dict[int, GridCell], row: list[GridCell]) -> bool:

@@ -23,14 +23,15 @@ pymupdf.TOOLS.mupdf_display_errors(False)
 def open_pdf(data: bytes) -> pymupdf.Document:
     try:
         document = pymupdf.open(stream=data, filetype="pdf")
+        page_count = 0 if document.needs_pass else document.page_count
     except PDF_ERRORS as error:
         raise refusal("damaged", format="PDF") from error
     if document.needs_pass:
         raise refusal("encrypted")
     # A truncated file is repaired without complaint, and what was cut off is simply not there.
-    if (document.is_repaired and b"%%EOF" not in data.rstrip(b"\0 \r\n")[-2048:]) or not document.page_count:
+    if (document.is_repaired and b"%%EOF" not in data.rstrip(b"\0 \r\n")[-2048:]) or not page_count:
         raise refusal("damaged", format="PDF")
-    check_page_count(document.page_count, limits.PAGES)
+    check_page_count(page_count, limits.PAGES)
     return document
 
 

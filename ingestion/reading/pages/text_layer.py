@@ -9,8 +9,8 @@ from typing import Any
 
 import pymupdf
 
-from ingestion.reading.characters import from_symbol_font, is_wide, raised, with_ideographs
 from ingestion.reading import garbling
+from ingestion.reading.characters import from_symbol_font, is_wide, raised, with_ideographs
 from ingestion.reading.pages.drawings import Drawings, read_drawings
 from ingestion.reading.pages.mending import as_justified, without_letter_spacing
 from ingestion.reading.pages.sheet import Face, Fragment, Glyph, Rectangle, Transform, trimmed
@@ -45,7 +45,9 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
     to_upright = Transform.upright(angle, unrotated.width, unrotated.height)
     _, _, width, height = to_upright.rectangle(tuple(unrotated))
     to_fractions = Transform(1 / page.rect.width, 0, 0, 1 / page.rect.height)
-    face = Face(width, height, to_upright.inverse().then(Transform(*page.rotation_matrix)).then(to_fractions))
+    face = Face(
+        width, height, to_upright.inverse().then(Transform._make(tuple(page.rotation_matrix))).then(to_fractions)
+    )
     layer = TextLayer(face, read_drawings(page, to_upright, face))
     drawn_fonts = _drawn_fonts(page)
     for span in (span for line in lines for span in line["spans"] if span["font"] in drawn_fonts):
@@ -96,7 +98,7 @@ def _tracking(spans: list[Raw]) -> float:
     gaps = [
         (after["bbox"][0] - before["bbox"][2]) / size
         for (before, size), (after, _) in pairwise(characters)
-        if before["origin"][1] == after["origin"][1] and "一" <= min(before["c"], after["c"])
+        if before["origin"][1] == after["origin"][1] and min(before["c"], after["c"]) >= "一"
     ]
     return gap if len(gaps) >= 8 and 0.3 < (gap := median(gaps)) < 1.3 else 0
 

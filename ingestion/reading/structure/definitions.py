@@ -79,7 +79,9 @@ def _party_field(passage: str, match: re.Match[str]) -> list[Span]:
         if not (is_company and opens_line) or words.NOT_A_ROLE.search(match["other"]):
             return []
     spans = [match.span("role"), *aliases]
-    is_name = is_company or len(name) <= 4 or _EN_NAME.fullmatch(name)
+    # In a table, what follows a party may be anything about it, unless the cell asks for its name.
+    is_asked_for = ":" in match[0] or "称" in match[0]
+    is_name = is_company or (is_asked_for and (len(name) <= 3 or _EN_NAME.fullmatch(name)))
     if is_name and not _NOT_A_NAME.search(name) and not _ROLE.match(name):
         spans.append((match.end(), match.end() + len(name)))
     return spans

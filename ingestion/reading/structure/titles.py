@@ -1,6 +1,7 @@
 """Finds a document's title, and the titles of each law in a compilation."""
 
 import re
+from itertools import pairwise
 
 from ingestion.reading.characters import with_ideographs
 from ingestion.reading.structure import vocabulary as words
@@ -35,7 +36,7 @@ def mark_titles(original: str, text: str, paragraphs: list[Paragraph], paged: bo
             break
         paragraph.label = None  # "Exhibit 10.1" at the top names the file, and is no part of it
     at = _title_position(text, opening)
-    for before, paragraph in zip(paragraphs, paragraphs[1:], strict=False):
+    for before, paragraph in pairwise(paragraphs):
         if paragraph.label and paragraph.label.rank and _names_law(text, before):
             before.cues["title"] = 0
     if at is None:

@@ -10,13 +10,14 @@ DIGITS = dict(zip("零〇○一二两三四五六七八九", (0, 0, 0, 1, 2, 2, 
 DIGITS |= dict(zip("壹贰叁肆伍陆柒捌玖", range(1, 10), strict=True))
 UNITS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
 ENGLISH_NUMBERS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-).split()
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen",
+    "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
+)  # fmt: skip
 ENGLISH_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-).split()
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh",
+    "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth", "eighteenth", "nineteenth",
+    "twentieth",
+)  # fmt: skip
 
 _NUMERAL = f"[{''.join(DIGITS)}{''.join(UNITS)}]"
 _SMALL = "[一二三四五六七八九十]{1,3}"
@@ -37,7 +38,8 @@ LABELS = {
     rf" +(?P<number>{_EN_NUMBER}|[A-Z])(?=$|[\s:.–—-])",
     "§": rf"§ {{0,2}}(?P<number>{_DOTTED})(?P<insertion>[a-z])?(?!\w)",
     "article": rf"(?:ARTICLE|Article) +(?P<number>{_EN_NUMBER})(?P<insertion>[A-Za-z])?(?![A-Za-z\d])",
-    "section": rf"(?:SECTION|Section|SEC\.|Sec\.|CLAUSE|Clause|RULE|Rule|REGULATION|Regulation) +(?P<number>{_EN_NUMBER})"
+    "section": rf"(?:SECTION|Section|SEC\.|Sec\.|CLAUSE|Clause|RULE|Rule|REGULATION|Regulation)"
+    rf" +(?P<number>{_EN_NUMBER})"
     r"(?P<insertion>[A-Za-z])?(?![A-Za-z\d])",
     "一、": rf"(?P<number>{_SMALL}) ?(?:、|\.(?!\d))",
     "(一)": rf"\( ?(?P<number>{_SMALL}) ?\)",
@@ -64,7 +66,8 @@ RANKS = {
 REFERENCES = (
     re.compile(_ARTICLE),
     re.compile(
-        rf"(?:§§?|\b(?i:articles?|art\.|sections?|sec\.|clauses?|paragraphs?|rules?|regulations?)) *(?P<number>{_EN_NUMBER})"
+        rf"(?:§§?|\b(?i:articles?|art\.|sections?|sec\.|clauses?|paragraphs?|rules?|regulations?))"
+        rf" *(?P<number>{_EN_NUMBER})"
         r"(?P<insertion>[A-Za-z])?(?![A-Za-z\d])"
     ),
     re.compile(rf"^\s*(?P<number>{_DOTTED}|{_SMALL}|[IVXLC]{{1,7}})(?:[.、]|\s|\(|$)"),
@@ -72,7 +75,8 @@ REFERENCES = (
 
 # What follows a number when the line only mentions a provision.
 CERTAIN_REFERENCE_TAIL = re.compile(
-    rf" ?(?:[的,;。)]|、 ?第|第{_ZH_NUMBER}[款项条章节]|第\(|[至到和与及或]者?第|以及第|之[规约]定|所[列称述指规约])"
+    rf" ?(?:[的,;。)]|、 ?第|第{_ZH_NUMBER}[款项条章节]|第\("
+    r"|[至到和与及或]者?第|以及第|之[规约]定|所[列称述指规约])"
     r"|(?:\([a-z\d]+\))*(?:[,;)]|\.? +(?:of|and|or|to|through|here[a-z]+|there[a-z]+|above|below|shall|is)\b)"
 )
 LIKELY_REFERENCE_TAIL = re.compile(r"[规约]定|[中至到和与及或等项款]|处[理罚]|执行|办理|\(| +[a-z]|\.$")
@@ -111,7 +115,10 @@ AGREES_TO_ALL = re.compile(
 )
 FIELD = re.compile(rf"[{HAN}()/ ]{{1,16}}:|[A-Z][A-Za-z ()/'’-]{{0,30}}:|[□☐☑☒]")
 NOT_IN_CAPTION = re.compile(r"[。;!?,:_□☐☑☒$]")
-MINOR_WORDS = frozenset("a an and as at be by for from in not of on or the to upon with under without".split())
+MINOR_WORDS = frozenset({
+    "a", "an", "and", "as", "at", "be", "by", "for", "from", "in", "not", "of", "on", "or", "the", "to", "upon",
+    "with", "under", "without",
+})  # fmt: skip
 
 CONTENTS_TITLE = re.compile(r"(?:目 *[录次]|(?i:(?:table +of +)?contents|index)):?$")
 PAGE_REFERENCE = re.compile(r"(?:(?:[.·…_] ?){4}|……|\t) *[(-]? ?(?:\d{1,4}|[ivx]{1,5}) ?[)-]?$")
@@ -160,7 +167,8 @@ NAMED_PAGE_NUMBER = (
     r"|(?:Page|PAGE) ?\d{1,4}(?: ?(?:of|OF|/) ?\d{1,4})?"
 )
 BLANK_NOTICE = re.compile(
-    r"\W*(?:[此本]页(?:为|特意|故意|有意)?(?:空白|留白|留空)页?|空白页?|(?i:(?:this page )?(?:is )?intentionally (?:left )?blank|blank(?: page)?))\W*"
+    r"\W*(?:[此本]页(?:为|特意|故意|有意)?(?:空白|留白|留空)页?|空白页?"
+    r"|(?i:(?:this page )?(?:is )?intentionally (?:left )?blank|blank(?: page)?))\W*"
 )
 ARTICLE_LABEL = re.compile(rf"第{_NUMERAL}+条(?:之{_SMALL})?")
 ARTICLE_LABEL_BEGUN = re.compile(rf"第{_NUMERAL}+(?:条之?)?")

@@ -35,6 +35,7 @@ def read_docx(data: bytes, depth: int = 0) -> Draft:
         KeyError,
         ValueError,
         StopIteration,
+        RuntimeError,  # a part that is encrypted, or packed by an unknown method
         lxml.etree.XMLSyntaxError,
     ) as error:
         raise refusal("damaged", format="DOCX") from error

@@ -5,6 +5,7 @@ import posixpath
 import zipfile
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeAlias
 from urllib.parse import unquote
 
 import lxml.etree
@@ -13,7 +14,7 @@ from ingestion.reading import limits
 from ingestion.reading.messages import refusal
 from ingestion.reading.word.numbering import Level, WordList
 
-Element = lxml.etree._Element
+Element: TypeAlias = lxml.etree._Element
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _STRICT_NAMESPACES = {
     b"http://purl.oclc.org/ooxml/wordprocessingml/main": W[1:-1].encode(),

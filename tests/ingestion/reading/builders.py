@@ -12,6 +12,7 @@ NAMESPACES = (
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:v="urn:schemas-microsoft-com:vml"'
 )
 RELATIONSHIP = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 FONT = pymupdf.Font("cjk")
 
 
@@ -85,7 +86,7 @@ def docx(*body, embedded=None, **parts):
         listed = "".join(
             f'<Relationship Id="{kind}" Type="{RELATIONSHIP}/{kind}" Target="{to}"/>' for kind, to in links
         )
-        return f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{listed}</Relationships>'
+        return f'<Relationships xmlns="{PACKAGE}/relationships">{listed}</Relationships>'
 
     types = "".join(
         f'<Override PartName="/word/{name}.xml" ContentType="application/vnd.openxmlformats-officedocument.'
@@ -94,7 +95,8 @@ def docx(*body, embedded=None, **parts):
     )
     members = {
         "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
-        f'<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>{types}</Types>',
+        f'<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        f"{types}</Types>",
         "_rels/.rels": relationships([("officeDocument", "word/document.xml")]),
         "word/document.xml": f"<w:document {NAMESPACES}><w:body>{''.join(body)}</w:body></w:document>",
     }

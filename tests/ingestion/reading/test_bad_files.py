@@ -34,6 +34,8 @@ def picture(size):
 
 def many_pages():
     document = pymupdf.open(stream=pdf())
+    for _ in range(limits.PAGES):
+        document.get_new_xref()  # a file with fewer objects than pages counts as damaged
     pages = int(document.xref_get_key(document.pdf_catalog(), "Pages")[1].split()[0])
     document.xref_set_key(pages, "Kids", f"[{f'{document.page_xref(0)} 0 R ' * (limits.PAGES + 1)}]")
     document.xref_set_key(pages, "Count", str(limits.PAGES + 1))

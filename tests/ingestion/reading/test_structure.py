@@ -186,7 +186,7 @@ def test_the_splitter_leaves_the_text_alone():
         ("本合同由青禾置业有限公司（以下简称“青禾”）签订。", {"青禾", "青禾置业有限公司"}, True),
         ("依据《仓储管理条例》（以下简称条例）制定。", {"条例", "仓储管理条例"}, False),
         ("本法所称不动产，是指土地和房屋。", {"不动产"}, False),
-        ("Made between Fir Labs, Inc., a Delaware corporation (the “Company”), and you.", {"Company", "Fir Labs, Inc."}, True),
+        ("Between Fir, Inc., a Delaware corporation (the “Company”), and you.", {"Company", "Fir, Inc."}, True),
         ("“Business Day” means a weekday.", {"Business Day"}, False),
     ],
 )  # fmt: skip
@@ -194,15 +194,18 @@ def test_parties_and_defined_terms_are_collected(text, names, is_party):
     assert [(set(found.names), found.is_party) for found in read_text(text).definitions] == [(names, is_party)]
 
 
-@pytest.mark.parametrize("text", ["开户银行：青禾银行", "甲方：（盖章）", "乙方：应当按期付款并且承担运费。"])
+@pytest.mark.parametrize(
+    "text", ["开户银行：青禾银行", "甲方：（盖章）", "甲方 | 首付 | 30%", "乙方：应当按期付款并且承担运费。"]
+)
 def test_other_fields_name_no_party(text):
     assert read_text(text).definitions == ()
 
 
 FRAGMENTS = (
-    "第一条", "第二条", "第五条", "之一", "第一章", "第一节", "目录", "附件一", "附则", "一、", "（一）", "（二）", "1.", "1.1", "2 ", "(a)",
-    "(i)", "§ 3", "Section 2", "ARTICLE I", "Exhibit A", "•", "甲方：", "某某公司", "（以下简称“甲”）", "依照本法", "的规定",
-    "《水法》", "Rent", "due", "“A” means", "。", "；", "：", ".", "......3", " | ", "|", "\n", "\n", "\n\n", "\r\n", " ", "\t", "\u3000",
+    "第一条", "第二条", "第五条", "之一", "第一章", "第一节", "目录", "附件一", "附则", "一、", "（一）", "（二）",
+    "1.", "1.1", "2 ", "(a)", "(i)", "§ 3", "Section 2", "ARTICLE I", "Exhibit A", "•", "甲方：", "某某公司",
+    "（以下简称“甲”）", "依照本法", "的规定", "《水法》", "Rent", "due", "“A” means", "。", "；", "：", ".",
+    "......3", " | ", "|", "\n", "\n", "\n\n", "\r\n", " ", "\t", "\u3000",
 )  # fmt: skip
 
 

@@ -44,7 +44,7 @@ def test_one_law_gives_one_tree_from_every_format():
 
 def test_page_numbers_in_a_text_file_do_not_break_its_sentences():
     reading = read_file(b"1. Tenant shall pay within thirty\n\nPAGE 1\n\n(30) days.\n\n- 2 -\n", "lease.txt")
-    assert [text.split() for text in texts(reading)] == ["1. Tenant shall pay within thirty (30) days.".split()]
+    assert [" ".join(text.split()) for text in texts(reading)] == ["1. Tenant shall pay within thirty (30) days."]
 
 
 def test_a_missing_article_is_pointed_out():
@@ -52,7 +52,9 @@ def test_a_missing_article_is_pointed_out():
 
 
 def test_markdown_is_read_as_it_renders_with_its_numbers_as_written():
-    source = """---\ntitle: x\n---\n# Lease\n\n<!-- draft -->\n\n3. **Rent**. 3*4*5 [due](http://example.org).\n7. **“Term”**ends.
+    source = """---\ntitle: x\n---\n# Lease\n\n<!-- draft -->
+
+3. **Rent**. 3*4*5 [due](http://example.org).\n7. **“Term”**ends.
 
 | 期次 | 金额 |\n|---|---|\n| 1 | 100 |"""
     reading = read_file(source.encode(), "lease.md")

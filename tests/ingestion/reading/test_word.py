@@ -44,7 +44,8 @@ def test_doc_reads_the_same_as_docx():
         read_file(contract(), "a.docx"),
     )
     assert texts(new) == [
-        "第一条 价款", "(a) 违约金为五万元。", "付款方 | 款项", "甲方 | 首付 30%", "甲方 | 尾款 70%", "第二条 期限三年。", "自交付起算。"
+        "第一条 价款", "(a) 违约金为五万元。", "付款方 | 款项", "甲方 | 首付 30%", "甲方 | 尾款 70%",
+        "第二条 期限三年。", "自交付起算。"
     ]  # fmt: skip
     assert (old.text, old.chunks, old.marks) == (new.text, new.chunks, new.marks)
     assert (new.chunks[-1].kind, new.chunks[-1].article) == ("note", "第二条")
