@@ -8,7 +8,7 @@ import rjieba
 
 from grounding.verifier.language.lexicon import meaning, stem
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.language.wordlists import any_of, groups, load, phrases
+from grounding.verifier.language.wordlists import any_of, groups, load, pattern, phrases
 from ingestion.reading.folding import fold
 from ingestion.reading.types import Definition
 
@@ -17,6 +17,7 @@ _LEGAL_FORM = re.compile(rf"(?:,? ?(?<![a-z]){any_of(phrases(_LISTS['legal_forms
 ORGANISATION = re.compile(any_of(phrases(_LISTS["organisations"])))
 _ORGANISATION_END = re.compile(f"{ORGANISATION.pattern}$")
 _MOST_PARTIES = 40
+_SAMPLED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +27,15 @@ class Party:
 
 
 class Cast:
-    def __init__(self, definitions: Sequence[Definition], text: str) -> None:
+    def __init__(self, definitions: Sequence[Definition], written: str, text: str) -> None:
         self.parties: dict[str, Party] = {}
         self._keys: dict[str, str] = {}
         self._forms: list[tuple[re.Pattern[str], str]] = []
         for definition in [each for each in definitions if each.is_party][:_MOST_PARTIES]:
             self._add(definition.names)
+        if not self.parties:
+            for name in _actors(written)[:_MOST_PARTIES]:
+                self._add([name])
         for role, *words in groups(_LISTS["everyday"]):
             if role in text:
                 for word in words:
@@ -76,6 +80,18 @@ class Cast:
     def resolve(self, token: Token) -> None:
         if token.kind in ("party", "word") and (key := self._keys.get(token.key)):
             token.kind, token.key = "party", key
+
+
+def _actors(text: str) -> list[str]:
+    """Names such as ETON in "ETON shall pay": capitalised wherever they stand, and no ordinary words."""
+    names = dict.fromkeys(match["subject"] or match["object"] for match in pattern("actor").finditer(text[:_SAMPLED]))
+    is_role = {name: (known := meaning(name.lower())) and known.kind == "party" for name in names}
+    return [
+        name
+        for name in names
+        if is_role[name]
+        or not (meaning(name.lower()) or re.search(rf"\b{name.lower()}\b|[a-z] [A-Z]\w+ {name}", text[:_SAMPLED]))
+    ]
 
 
 def _short_forms(name: str) -> str:

@@ -18,6 +18,7 @@ _QUOTATION = re.compile(
 _CLAUSE = re.compile(r"[^,;:。.!?()\[\]]+[,;:。.!?()\[\] ]*")
 _TABLE_BODY = re.compile(r"\s*\|?\s*:?--.*\n\s*\|.*\w")
 _IDLE_HEADER = pattern("idle_header")
+_ECHO = pattern("echo")
 _STOPS = ",;:。.!?()[] "
 _WRAPPED = 24  # a shorter line that ends without a stop is an item, not wrapped text
 
@@ -236,7 +237,8 @@ def _with_replies(assertions: list[Assertion]) -> list[Assertion]:
         return assertions
     first = assertions[0]
     word = fold(opening[0]).text.strip(_STOPS + "-")
-    if not (_YES.fullmatch(word) or _NO.fullmatch(word)):
+    is_reply = bool(_YES.fullmatch(word) or _NO.fullmatch(word))
+    if not (is_reply or _ECHO.fullmatch(word)):
         return assertions
     span, body = (first.positions[0], first.positions[len(word) - 1] + 1), opening.end()
     if opening.end() == len(first.text) and len(assertions) > 1:
@@ -244,7 +246,8 @@ def _with_replies(assertions: list[Assertion]) -> list[Assertion]:
         assertions[1].prefix(first, joint)
         assertions[1].start, body = first.start, body + len(joint)
         assertions = assertions[1:]
-    assertions[0].reply, assertions[0].reply_span, assertions[0].body = bool(_YES.fullmatch(word)), span, body
+    if is_reply:
+        assertions[0].reply, assertions[0].reply_span, assertions[0].body = bool(_YES.fullmatch(word)), span, body
     return assertions
 
 

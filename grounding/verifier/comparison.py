@@ -152,6 +152,16 @@ class Comparison:
     def aligned(self, token: Token) -> Spot | None:
         return self.best(token, self.twins(token))
 
+    def takes_place_of(self, token: Token, own: Spot, rival: Spot) -> bool:
+        """Whether the token was fetched from another sentence into the very place that the rival has in the main one."""
+        if rival.sentence is not self.main or own.sentence is self.main:
+            return False
+        mine, theirs, at_home = (
+            [each.key for each in statement.content[max(centre.place - 2, 0) : centre.place + 3] if each is not centre]
+            for statement, centre in ((self.claim, token), (rival.statement, rival.token), (own.statement, own.token))
+        )
+        return len(set(mine) & set(theirs)) >= max(2, len(set(mine) & set(at_home)) + 1)
+
     def stated(self, token: Token) -> Spot | None:
         """The place in the source that best bears a value out."""
         value = token.value

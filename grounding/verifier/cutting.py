@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.sentences import Sentence
 from ingestion.reading.folding import fold
+from ingestion.reading.types import Chunk
 
 if TYPE_CHECKING:
     from grounding.verifier.source import Source
 
 _END, _LIST_OPENING, _CAPTION = map(pattern, ("sentence_end", "list_opening", "caption"))
 _LABEL, _MAY_BE_LABEL, _AFTER_REFERENCE = map(pattern, ("label", "may_be_label", "after_reference"))
+_SHORTEST_LEAD_IN = 8  # characters; 甲方（盖章）： introduces nothing
 _LONGEST = 4000  # characters; text with no full stops is cut here, so that no step grows with it
 
 
@@ -22,17 +24,27 @@ def cut_sentences(source: "Source") -> list[Sentence]:
     heading = None
     paragraph = 0
     for index, chunk in enumerate(source.reading.chunks):
-        is_in_table = chunk.kind == "row" and bool(sentences) and sentences[-1].chunk.kind == "row"
-        paragraph += chunk.kind != "heading" and chunk.lead_in is None and not is_in_table
+        previous = sentences[-1] if sentences else None
+        lead_in = None if chunk.cells else last_of_chunk.get(chunk.lead_in) or _unmarked_lead_in(previous, chunk)
+        is_in_table = chunk.kind == "row" and previous and previous.chunk.kind == "row"
+        paragraph += chunk.kind != "heading" and not lead_in and not is_in_table
         if heading and heading.chunk.article and heading.chunk.article not in (chunk.article, *chunk.path):
             heading = None
-        lead_in = None if chunk.cells else last_of_chunk.get(chunk.lead_in)
         whole = Sentence(source, chunk, chunk.start, chunk.end, len(sentences), paragraph, lead_in, heading)
         if own := [] if chunk.kind == "contents" else [whole] if chunk.cells else _cut(whole):
             sentences += own
             last_of_chunk[index] = own[-1]
             heading = own[-1] if chunk.kind == "heading" else heading
     return sentences
+
+
+def _unmarked_lead_in(previous: Sentence | None, chunk: Chunk) -> Sentence | None:
+    """The opening of a list whose items have no numbers, or numbers that make them provisions of their own."""
+    if previous is None or chunk.kind == "heading":
+        return None
+    if previous.introduces and previous.end - previous.start > _SHORTEST_LEAD_IN:
+        return previous
+    return previous.lead_in if previous.runs_on else None
 
 
 def _cut(whole: Sentence) -> list[Sentence]:
@@ -67,7 +79,7 @@ def _spans(text: str) -> Iterator[tuple[str, int, int]]:
         for at in range(start, end, _LONGEST):
             piece = text[at : min(end, at + _LONGEST)]
             body = piece[_label_length(piece) :].lstrip()
-            if any(map(str.isalnum, body)):
+            if any(map(str.isalnum, body)) and body.strip() not in ("and", "or", "and/or"):
                 first = at + len(piece) - len(body)
                 yield text[at:first].strip(), first, first + len(body.rstrip())
         start = end

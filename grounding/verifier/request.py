@@ -20,12 +20,28 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
         "evidence_unsaid": 1 - share_present(c.main.statement.content, c.told),
         "english": float(not c.claim.is_chinese),
         "prose": float(c.main.source.is_prose),
+        **_assurances(c, is_suspect=is_held or is_suspect),
         "reply": float(c.assertion.reply is not None),
     }
     claim = c.assertion.text or c.answer[c.assertion.start : c.assertion.end]
     # A held claim is only ranked. Its wording is enough for that, except in prose, which the rules read less well.
     entail = not copied and (not is_held or c.main.source.is_prose)
     return ScoreRequest(claim, _evidence(c), c.question.raw, entail, copied, features)
+
+
+def _assurances(c: Comparison, *, is_suspect: bool) -> dict[str, float]:
+    """Signals in the claim's favour, which count only where no rule has a doubt."""
+    stated = {pair for statement in c.evidence.statements for pair in statement.pairs}
+    in_order = len(stated & c.claim.pairs.keys()) / len(c.claim.pairs) if c.claim.pairs else 0.0
+    if is_suspect:
+        return {"in_order": in_order}
+    is_settled = c.is_bare and "value_matched" in c.signals and "value_elsewhere" not in c.signals
+    return {
+        "in_order": in_order,
+        "unsuspected": 1.0,
+        "close_wording": max(0.0, 1 - 4 * c.signals.get("uncovered", 0)) * (not c.is_bare),
+        "value_settled": is_settled * (1 - c.signals.get("value_rival", 0)) * (1 - c.signals.get("question_unmet", 0)),
+    }
 
 
 def _is_restated(c: Comparison) -> bool:

@@ -51,7 +51,7 @@ class Source:
 
     @cached_property
     def cast(self) -> Cast:
-        return Cast(self.reading.definitions, self.tight.text)
+        return Cast(self.reading.definitions, self.reading.text, self.tight.text)
 
     @cached_property
     def tight(self) -> Folded:

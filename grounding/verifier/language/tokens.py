@@ -131,4 +131,8 @@ def _ends_negation(token: Token, negator: Token) -> bool:
     if token.text.isascii():
         return negator.text in ("non", "without") and token.place > negator.place + (negator.text != "non") * 2
     closes = token.kind == "force" or token.text in ("的", "就", "则", "即", "便", "且", "并", "仍", "也", "时", "后")
-    return closes and token.place > negator.place and (negator.kind != "force" or token.text != "的")
+    return (
+        closes
+        and token.start > negator.end + (token.kind == "force")
+        and (negator.kind != "force" or token.text != "的")
+    )

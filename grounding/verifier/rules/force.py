@@ -19,6 +19,7 @@ _OPPOSITES = {
     "need_not": ("must_not", "must"),
 }
 _CLAIMING = frozenset(map(key_of, phrases(load("terms")["claiming"])))
+_STATES = frozenset(map(key_of, phrases(load("terms")["states"])))
 _AUTOMATIC = phrases(load("terms")["automatic"])
 _LIMITING = phrases(load("terms")["only_then"])
 
@@ -102,24 +103,11 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         is_restated = any(each.clause < force.clause for each in also_claimed) or (
             force.key == "must" and c.assertion.reply
         )
-        # Of a thing, "may" tells what can happen, and grants nobody a choice.
-        is_possibility = force.text in ("may", "can", "could") and not _has_actor(c.claim, force)
+        # Of a state, "may" tells what can happen, and grants nobody a choice.
+        is_possibility = force.key == "may" and governed[0].key in _STATES
         return not (is_restated or is_possibility) and not any(token.text in _LIMITING for token in c.claim.tokens)
     # 未经同意不得转租 allows 经同意可以转租.
     return not also_claimed and c.closeness(force) >= 0.8 and _hedges(c.claim) == _hedges(ruler.statement)
-
-
-def _has_actor(claim: Statement, force: Token) -> bool:
-    subject = [
-        token for token in claim.before(force) if token.is_content or token.text in ("he", "she", "it", "they", "you")
-    ]
-    return any(
-        token.kind != "word"
-        or token.key == "parti"
-        or claim.written(token).isupper()
-        or token.text.endswith(("er", "or", "ee", "ers", "ees", "company"))
-        for token in subject
-    )
 
 
 def _hedges(statement: Statement) -> tuple[int, bool]:

@@ -84,7 +84,7 @@ def _rival(c: Comparison, party: Token, parts: Parts) -> Rival | None:
     for word, role, named in played:
         spots = c.twins(word)
         if len({each.token.key for spot in spots for each in _players(spot, role)}) > 1:
-            spots = c.likely(word, 0.25)
+            spots = c.likely(word, 0.25 if len({spot.sentence for spot in spots}) == 1 else 0.6)
         players = [(spot, each) for spot in spots for each in _players(spot, role)]
         weight = word.bulk * (1 if word.clause == party.clause else 0.5)
         if any(each.token.key == party.key for _, each in players):

@@ -116,12 +116,13 @@ def _opening(c: Comparison, place: Place) -> Cut | None:
 def _surrounding(c: Comparison, place: Place) -> Cut | None:
     """A condition before the quotation, or an exception beside it, that the rest of the answer does not make good."""
     inside = {spot.token for spot in place.spots}
+    suffices = any(token.text in ("即可", "便可", "就能") for token in c.claim.tokens)
     makes_exception = any(each.keys & {"unless", "only", "if", "but", "not"} for each in c.told)
     for sentence in dict.fromkeys([*place.sentences, *c.evidence.provisos]) if len(inside) > 3 else ():
         lost = [*dropped(c, sentence), *(each for each in sentence.qualifiers if each.excepts and not makes_exception)]
         quoted = [token for token in sentence.statement.tokens if token in inside]
         for qualifier in lost:
-            if inside.isdisjoint(qualifier.tokens) and _governs(qualifier, sentence, quoted):
+            if inside.isdisjoint(qualifier.tokens) and (suffices or _governs(qualifier, sentence, quoted)):
                 return Cut(Spot(sentence, qualifier.tokens[0]), qualifier.written)
     return None
 

@@ -49,8 +49,9 @@ def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
         return
     lead = c.lead(token, rival, same)
     c.signal("term_rival", lead / 3)
-    if lead > 0.2:
-        sure = lead > (0.9 if same else 0.4) and bool(token.negator) <= bool(rival.token.negator)
+    if lead > 0.1:
+        is_clear = lead > 0.9 or c.takes_place_of(token, same, rival) if same else lead > 0.4
+        sure = is_clear and bool(token.negator) <= bool(rival.token.negator)
         yield c.finding("term", [token], _CONFUSED, rival, replace=True, sure=sure)
 
 

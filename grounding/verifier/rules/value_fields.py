@@ -56,7 +56,7 @@ def _check_rival(c: Comparison, token: Token, same: Spot, rival: Spot) -> Iterat
         is_clear = (
             (other >= 0.6 and own < 0.3 * other) or (other >= 0.4 and own < 0.1) or (lead > _MARGIN and own < other / 2)
         )
-        sure = is_clear and not _has_own_reasons(c, token, same, rival)
+        sure = (is_clear or c.takes_place_of(token, same, rival)) and not _has_own_reasons(c, token, same, rival)
         yield c.finding(
             "value_field",
             [token],
@@ -71,6 +71,9 @@ def _has_own_reasons(c: Comparison, token: Token, same: Spot, rival: Spot) -> bo
     """Whether something other than nearby words ties the claim's value to its own place."""
     companions = [each for each in c.claim.values if each is not token and abs(each.place - token.place) < 8]
     if any(presence(each, same.statement) > presence(each, rival.statement) for each in companions):
+        return True
+    # A sentence that keeps repeating its figures is too tangled to judge by nearness.
+    if same.sentence is rival.sentence and len(c.twins(rival.token, [rival.sentence])) > 2:
         return True
     is_bounded = [
         bool(bound_of(statement, each))

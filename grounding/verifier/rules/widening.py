@@ -13,7 +13,7 @@ _WIDENED = Bilingual("“{words}”超出了原文的范围：“{passage}”", 
 
 def check(c: Comparison) -> Iterator[Finding]:
     for token in c.claim.of_kind("widening"):
-        if not token.negator or token.key == "regardless":
+        if (not token.negator or token.key == "regardless") and not c.claim.text.startswith("一方", token.end):
             yield from _check_word(c, token)
     c.signal("only_added", "only" in c.claim.keys and "only" not in c.evidence.keys)
     c.signal("only_dropped", "only" in c.evidence.keys and "only" not in c.claim.keys)
@@ -36,8 +36,8 @@ def _check_word(c: Comparison, token: Token) -> Iterator[Finding]:
     heads = [other for other in c.claim.after(token) if other.kind in ("word", "party")][:3]
     limit = next(filter(None, (_lost_limit(c, head) for head in heads)), None) if token.key == "all" else None
     if limit:
-        # 全部房款 and 任何一方 often only spell out what the source implies.
-        is_idle = token.text.startswith("全") or c.claim.text.startswith("一方", token.end)
+        # 全部房款 often only spells out what the source implies.
+        is_idle = token.text.startswith("全")
         yield c.finding(
             "widening", [token, *heads[:1]], _WIDENED, limit, sure=is_new and not is_idle and c.closeness(token) >= 0.7
         )
