@@ -113,7 +113,8 @@ def _identical(before: list[Provision], after: list[Provision]) -> dict[int, int
     """Pair equal wording, first where the number is also equal."""
     pairs: dict[int, int] = {}
     for numbered in (True, False):
-        free, taken = defaultdict(list), set(pairs.values())
+        free: dict[object, list[int]] = defaultdict(list)
+        taken = set(pairs.values())
         for index, provision in reversed(list(enumerate(after))):
             if index not in taken:
                 free[numbered and provision.article, provision.context, provision.wording].append(index)

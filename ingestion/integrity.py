@@ -148,7 +148,7 @@ def sweep() -> None:
 def check_cited(snapshot_id: str, cited: Iterable[tuple[str, int, int]]) -> None:
     """Raise DamagedError unless the files and chunks behind these spans (document id, start, end) are as sealed."""
     spans = {(str(document), start, end) for document, start, end in cited}
-    pins = Pin.objects.filter(snapshot=snapshot_id, document__in={span[0] for span in spans})
+    pins = Pin.objects.filter(snapshot=snapshot_id, document__pk__in={span[0] for span in spans})
     for pin in pins.exclude(document__status=DocumentStatus.PURGED).select_related("document", "snapshot"):
         key = str(pin.document_id)
         if [_trusted_entries(pin.snapshot).get(key)] != pinned_entries(snapshot_id, pk=pin.pk):

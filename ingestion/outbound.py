@@ -109,8 +109,8 @@ class _Adapter(HTTPAdapter):
         self.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:  # type: ignore[override]
+        options.update(timeout=options.get("timeout") or TIMEOUT_SECONDS, proxies={})
         try:
-            timeout = options.get("timeout") or TIMEOUT_SECONDS
-            return super().send(request, **options | {"timeout": timeout, "proxies": {}})
+            return super().send(request, **options)
         except _ForbiddenError as error:
             raise AddressRefusedError(str(error)) from None

@@ -70,7 +70,11 @@ class Currency:
 
     def _look_up(self, snapshot_id: str, document_id: str) -> tuple[Bilingual, list[tuple[int, int]] | None] | None:
         """Why text of this document has lapsed, and which spans of it; None for all."""
-        pin = Pin.objects.select_related("document__source").filter(snapshot=snapshot_id, document=document_id).first()
+        pin = (
+            Pin.objects.select_related("document__source")
+            .filter(snapshot=snapshot_id, document__pk=document_id)
+            .first()
+        )
         if pin is None:
             return DAMAGED.format(name=document_id), None
         document = pin.document

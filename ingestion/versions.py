@@ -154,7 +154,7 @@ def place_among_versions(document: Document, lookalike: Document | None) -> None
 
 def _in_order(one: Document, other: Document) -> bool:
     """False when the later arrival is by its own account the earlier edition."""
-    first, second = (edition_year(load_reading(document.reading_id)) for document in _by_age(one, other))
+    first, second = (each.reading_id and edition_year(load_reading(each.reading_id)) for each in _by_age(one, other))
     return not (first and second and second < first)
 
 

@@ -88,13 +88,13 @@ class SealSerializer(StrictSerializer):
 
 class SnapshotSerializer(serializers.ModelSerializer[Snapshot]):
     manifest_sha256 = serializers.CharField(source="manifest.sha256", allow_null=True)
-    root = serializers.CharField(source="manifest.root", allow_null=True, help_text="The manifest's Merkle root.")
+    merkle_root = serializers.CharField(source="manifest.root", allow_null=True)
     signature = serializers.CharField(source="manifest.signature", allow_null=True)
     error = CauseField()
 
     class Meta:
         model = Snapshot
-        fields = ["id", "status", "documents", "manifest_sha256", "root", "signature", "error", "created_at"]
+        fields = ["id", "status", "documents", "manifest_sha256", "merkle_root", "signature", "error", "created_at"]
 
 
 class SealedTextSerializer(serializers.Serializer[Any]):

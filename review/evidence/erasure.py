@@ -47,19 +47,21 @@ class Erasure:
 
     def erase_run(self, run: Run) -> None:
         """For a run that rests on the document: its answer, findings and notes all derive from it."""
-        question = GONE if self.quotations.are_in(run.question) else run.question
-        self.change(run, draft=ERASED_DRAFT, remarks={}, question=question)
-        for stored in [*run.verdicts.all(), *run.rechecks.all()]:
+        self._erase_question(run)
+        self.change(run, draft=ERASED_DRAFT, remarks={})
+        verdicts: list[StoredVerdict | Recheck] = [*run.verdicts.all(), *run.rechecks.all()]
+        for stored in verdicts:
             self.change(stored, draft=ERASED_DRAFT, content=stored.content and self._erased(stored.content))
         for model, paths, columns in TEXT_OF_RUNS:
             for row in _rows_of(run, model, paths):
                 self.change(row, **{column: GONE for column in columns if getattr(row, column)})
         for task in run.tasks.all():
-            self.change(task, finding=None, title=GONE if question == GONE else task.title)
+            self.change(task, finding=None)
         self._erase_prompts(run.pk)
 
     def erase_passages(self, run: Run) -> None:
-        """For a run that rests on other documents, and only retrieved this one."""
+        """For a run that rests on other documents, and only retrieved or asked about this one."""
+        self._erase_question(run)
         verdicts: list[StoredVerdict | Recheck] = [*run.verdicts.all(), *run.rechecks.exclude(content=None)]
         for stored in verdicts:
             verdict = msgspec.convert(stored.content, Verdict)
@@ -86,6 +88,11 @@ class Erasure:
                 example.delete()
         for run_id in prompted_runs:
             self._erase_prompts(run_id)
+
+    def _erase_question(self, run: Run) -> None:
+        if self.quotations.are_in(run.question):
+            self.change(run, question=GONE)
+            run.tasks.update(title=GONE, search_text=GONE)
 
     def _erase_prompts(self, run_id: UUID) -> None:
         Generation.objects.filter(run=run_id).update(server_said="")

@@ -92,7 +92,7 @@ def resting_runs(document: Document) -> QuerySet[Run]:
 
 
 def reach_of(erasure: Erasure, runs: QuerySet[Run]) -> Reach:
-    """A run rests on a document if it cites it, was confined to it, or quotes it and is not released on others."""
+    """A run rests on a document if it cites it, was confined to it, or quotes it and cites no other."""
     reach = Reach(set(runs.filter(scope=[erasure.key]).values_list("pk", flat=True)), set())
     for model in (StoredVerdict, Recheck):
         mentioning = model.objects.filter(run__in=runs, content__icontains=erasure.key)
@@ -100,12 +100,10 @@ def reach_of(erasure: Erasure, runs: QuerySet[Run]) -> Reach:
             cites = erasure.key in documents_behind(msgspec.convert(content, Verdict))
             (reach.resting if cites else reach.retrieving).add(run_id)
     reach.retrieving |= set(runs.filter(remarks__icontains=erasure.key).values_list("pk", flat=True))
-    unreleased = runs.exclude(status=RunStatus.RELEASED)
-    for run_id, *texts in unreleased.values_list(
-        "pk", "question", "draft", "rechecks__draft", "verdicts__draft"
-    ).iterator():
+    columns = ("pk", "verdict__cited_documents", "question", "draft", "rechecks__draft", "verdicts__draft")
+    for run_id, cited, *texts in runs.values_list(*columns).iterator(200):
         if run_id not in reach.resting and erasure.quotations.are_in(texts):
-            reach.resting.add(run_id)
+            (reach.retrieving if cited else reach.resting).add(run_id)
     # Runs that shared one review were released with one run's verdict.
     reach.resting |= set(runs.filter(release__run__in=reach.resting).values_list("pk", flat=True))
     return reach

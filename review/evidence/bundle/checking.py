@@ -87,7 +87,7 @@ def _files_under(top: Place) -> dict[str, Place]:
 def _sha256(file: Place) -> str:
     try:
         with file.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]
     except (OSError, zipfile.BadZipFile, zlib.error):
         return "unreadable"
 

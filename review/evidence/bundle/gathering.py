@@ -56,7 +56,7 @@ class Evidence:
     def pins(self) -> list[Pin]:
         cited = {key for verdict in self.verdicts for key in documents_behind(verdict.detail)}
         cited |= {str(key) for verdict in self.verdicts for key in verdict.cited_documents}
-        pins = self.run.snapshot.pins.filter(document__in=cited).select_related("document__source")
+        pins = self.run.snapshot.pins.filter(document__pk__in=cited).select_related("document__source")
         return list(pins.order_by("document"))
 
     @cached_property

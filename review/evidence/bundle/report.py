@@ -95,7 +95,7 @@ def _plates(evidence: Evidence, pins: dict[str, Pin]) -> list[tuple[str, bytes]]
         for citation in citations_of(stored.detail):
             for box in highlight(load_reading(pins[citation.source].reading_id), citation.start, citation.end):
                 boxes[citation.source, box.page].add(box)
-    plates = []
+    plates: list[tuple[str, bytes]] = []
     for key, number in sorted(boxes)[:MOST_PAGE_IMAGES]:
         page = Image.open(io.BytesIO(render_page(load_file(pins[key].document), number))).convert("RGB")
         pen, (width, height) = ImageDraw.Draw(page, "RGBA"), page.size

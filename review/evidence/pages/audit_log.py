@@ -41,7 +41,7 @@ class SearchForm(forms.Form):
     def __init__(self, project: Project, data: Any) -> None:
         super().__init__(data)
         fired = StoredVerdict.objects.filter(run__project=project).values_list("rules", flat=True).distinct()
-        rules = {rule for each in fired for rule in each} | {data.get("rule", "")} - {""}
+        rules = {rule for each in fired for rule in each} | {data.get("rule", "").replace("\0", "")} - {""}
         self.fields["rule"].choices = [("", "—"), *((rule, rule_title(rule)) for rule in sorted(rules))]  # type: ignore[attr-defined]
 
 

@@ -29,7 +29,7 @@ def state(firm, snapshot):
 def test_a_snapshots_page_shows_its_hashes_and_says_who_vouches(firm, stranger, snapshot):
     document, shown = firm.project.documents.get(), firm.api.get(f"snapshots/{snapshot}/").json()
     page = firm.login("assistant").get(firm.url("snapshot", snapshot)).text
-    for expected in (document.sha256, document.reading.text_sha256, shown["root"], "Signed locally only"):
+    for expected in (document.sha256, document.reading.text_sha256, shown["merkle_root"], "Signed locally only"):
         assert expected in page
     assert "第三条" in firm.login("assistant").get(firm.url("snapshot-search", snapshot), {"q": "违约金"}).text
     assert stranger.login("admin").get(stranger.url("snapshot", snapshot)).status_code == 404

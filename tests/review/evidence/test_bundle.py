@@ -167,7 +167,9 @@ def test_exporting_takes_the_audit_scope_or_a_senior_role(firm, stranger, snapsh
 
 def test_a_long_report_loses_no_line_at_a_page_break():
     lines = [f"第{number}行" for number in range(300)]
-    html = f"<style>body {{ margin: 0 }}</style><div><p>{'<br>'.join(lines[:150])}</p><p>{'</p><p>'.join(lines[150:])}</p>"
+    html = (
+        f"<style>body {{ margin: 0 }}</style><div><p>{'<br>'.join(lines[:150])}</p><p>{'</p><p>'.join(lines[150:])}</p>"
+    )
     with pymupdf.open(stream=typeset(html, [], "")) as report:
         text = "".join(page.get_text() for page in report)
     assert [line for line in lines if line not in text] == []

@@ -7,19 +7,19 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.utils import timezone
-from tests.support.desk import release, task_of
 
 from grounding import runs
 from ingestion import caches
 from ingestion.files import storage_path
 from review.evidence.models import Purge
 from tests.support.cast import LOAN, RIGHT, WRONG, work
+from tests.support.desk import release, task_of
 from tests.support.tampering import assert_audit_passes, hcp_audit, past_triggers
 
 RENT = "承租人每月应当支付租金8000元。"
 PENALTY = "乙方逾期还款的，应当向甲方支付违约金20万元。"
 # Words that only the loan has.
-TRACES = ("青岚", "远舟", "提供借款", "500万", "逾期还款", "仲裁", "借款合同")
+TRACES = ("青岚", "远舟", "提供借款", "500万", "逾期还款", "上海仲裁", "借款合同")
 
 
 def tables_holding(words):
@@ -159,3 +159,14 @@ def test_an_idle_process_empties_its_caches_when_another_purges(db, monkeypatch)
     while held and time.monotonic() < deadline:
         time.sleep(0.1)
     assert held == {}
+
+
+def test_runs_on_other_documents_are_spared_even_if_they_share_a_phrase(firm):
+    law = "依照《中华人民共和国民法典》"
+    snapshot = firm.api.seal(loan=f"{LOAN}第五条 未尽事宜{law}处理。", lease=f"租赁合同\n第一条 {RENT}")
+    held = firm.api.verify(snapshot, RENT.replace("8000", "9000"), question=f"{law}，这份房屋租约的租金是多少？")
+    asking = firm.api.verify(snapshot, RENT, question=PENALTY)
+    purge(firm)
+    assert shown(firm, held) | {"review": None} == held | {"review": None}
+    assert "违约金" not in shown(firm, asking)["question"]
+    assert_audit_passes()
