@@ -9,6 +9,8 @@ from ingestion.reading.bilingual import Bilingual
 admins_alerted = Signal()
 
 
-def alert_admins(project: Project, message: Bilingual, page: str, *arguments: object) -> None:
+def alert_admins(
+    project: Project, message: Bilingual, page: str, *arguments: object, fragment: str | None = None
+) -> None:
     """Call inside the change that the message tells of."""
-    admins_alerted.send(project, message=message, url=reverse(page, args=[project.slug, *arguments]))
+    admins_alerted.send(project, message=message, url=reverse(page, args=[project.slug, *arguments], fragment=fragment))

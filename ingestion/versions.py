@@ -19,7 +19,7 @@ from ingestion.standing import later_versions, latest_version, standing_lost
 
 MOST_COMPARED = 20
 TAKEN_AS_VERSION = Bilingual(
-    "新收到的《{name}》已视为同名文档的新版本，引用已修改条文的答案将被拦截。如两者无关，请在文档页撤销。",
+    "新收到的《{name}》已视为同名文档的新版本，引用已修改条文的回答将被拦截。如两者无关，请在文档页撤销。",
     "The new {name} was taken for a version of the document of that name, so answers that cite changed text are held. "
     "If the two are unrelated, undo this on its page.",
 )
@@ -145,11 +145,13 @@ def place_among_versions(document: Document, lookalike: Document | None) -> None
         old, new = _by_age(lookalike, document)
         supersede(old, new, actor=None, basis="name")
         if old.reading and new.reading and old.reading.text_sha256 != new.reading.text_sha256:
-            alert_admins(document.project, TAKEN_AS_VERSION.format(name=new.name), "document", new.pk)
+            alert_admins(
+                document.project, TAKEN_AS_VERSION.format(name=new.name), "document", new.pk, fragment="standing"
+            )
     elif other := lookalike or namesakes.order_by("created_at").last():
         Document.objects.filter(pk=document.pk).update(resembles=other)
         message = MAY_BE_VERSION.format(name=document.name, other=other.name)
-        alert_admins(document.project, message, "document", document.pk)
+        alert_admins(document.project, message, "document", document.pk, fragment="standing")
 
 
 def _in_order(one: Document, other: Document) -> bool:

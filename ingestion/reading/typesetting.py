@@ -35,9 +35,18 @@ def typeset(html: str, plates: Sequence[tuple[str, bytes]], footer: str) -> byte
 
 def _flow(story: pymupdf.Story, writer: pymupdf.DocumentWriter, area: pymupdf.Rect) -> None:
     for _ in range(MOST_PAGES):
-        more, _filled = story.place(area)
+        more = _place(story, area)
         story.draw(writer.begin_page(PAPER))
         writer.end_page()
         if not more:
             return
     raise ValueError(f"The text does not fit on {MOST_PAGES} pages")
+
+
+def _place(story: pymupdf.Story, area: pymupdf.Rect) -> bool:
+    """Whether text is left over. At some heights the engine misses the break and runs off the page, so try others."""
+    for shorter in range(0, int(area.height / 2), 5):
+        more, filled = story.place(pymupdf.Rect(area.x0, area.y0, area.x1, area.y1 - shorter))
+        if filled[3] <= area.y1 + MARGIN / 3:
+            return bool(more)
+    raise ValueError("Something is too tall for a page")

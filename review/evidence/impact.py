@@ -21,7 +21,7 @@ from ingestion.reading.bilingual import Bilingual
 from ingestion.standing import Currency, Span, latest_version
 
 AFFECTED = Bilingual(
-    "有已放行的答案所依据的条文已失效，请重新核验或撤回。",
+    "有已放行的回答所依据的条文已失效，请重新核验或撤回。",
     "Some released answers rest on text that is no longer in force. Check them again or withdraw them.",
 )
 

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -57,7 +58,16 @@ def test_the_report_shows_both_texts_the_passage_the_signers_and_the_versions(fi
             shape for page in report for shape in page.get_drawings() if shape["fill"] and shape["fill"][2] < 0.7
         ]
     models = list(corrected["models"].values())
-    for expected in (WRONG, RIGHT, "第一条", "firm-counsel2", "Policyversion1", public_keys()[0], *models):
+    for expected in (
+        WRONG,
+        RIGHT,
+        "第一条",
+        "firm-counsel2",
+        "Policyversion1",
+        public_keys()[0],
+        "Answerreleased",
+        *models,
+    ):
         assert "".join(expected.split()) in text
     assert highlights
 
@@ -165,11 +175,11 @@ def test_exporting_takes_the_audit_scope_or_a_senior_role(firm, stranger, snapsh
     assert b"".join(auditor.get(firm.url("run-bundle", run)).streaming_content).startswith(b"PK")
 
 
-def test_a_long_report_loses_no_line_at_a_page_break():
-    lines = [f"第{number}行" for number in range(300)]
-    html = (
-        f"<style>body {{ margin: 0 }}</style><div><p>{'<br>'.join(lines[:150])}</p><p>{'</p><p>'.join(lines[150:])}</p>"
-    )
+@pytest.mark.parametrize("shift", range(12))
+def test_a_long_report_loses_nothing_at_a_page_break(shift):
+    style = re.search("<style>.*</style>", (settings.ASSETS / "templates/evidence/report.html").read_text(), re.S)[0]
+    block = '<h2>标题</h2><div><p>a</p></div><p>1. b</p><div class="passage"><p class="muted">c</p><p>甲方</p></div>'
+    html = style + "<p>line</p>" * shift + block * 60 + f"<p>{'乙' * 5000}</p>"
     with pymupdf.open(stream=typeset(html, [], "")) as report:
         text = "".join(page.get_text() for page in report)
-    assert [line for line in lines if line not in text] == []
+    assert (text.count("甲方"), text.count("乙")) == (60, 5000)
