@@ -54,6 +54,11 @@ def stored_copies(project_id: int) -> dict[str, dict[str, Any]]:
     return copies
 
 
+def is_newest_copy(path: str) -> bool:
+    """A backup leaves this file out: it may be newer than the dump, and would then prove a deletion after a restore."""
+    return path.endswith(f"/checkpoints/{NEWEST}")
+
+
 def _keep_copy(checkpoint: Checkpoint) -> None:
     folder = _folder(checkpoint.project_id)
     before = stored_copies(checkpoint.project_id).get(f"{folder}/{NEWEST}")

@@ -14,6 +14,7 @@ from ingestion.files import storage_path
 from review.evidence.models import Purge
 from tests.support.cast import LOAN, RIGHT, WRONG, work
 from tests.support.desk import release, task_of
+from tests.support.llm import LoopbackLlm
 from tests.support.tampering import assert_audit_passes, hcp_audit, past_triggers
 
 RENT = "承租人每月应当支付租金8000元。"
@@ -170,3 +171,20 @@ def test_runs_on_other_documents_are_spared_even_if_they_share_a_phrase(firm):
     assert shown(firm, held) | {"review": None} == held | {"review": None}
     assert "违约金" not in shown(firm, asking)["question"]
     assert_audit_passes()
+
+
+def test_stored_prompts_are_sealed_and_a_purge_erases_them(firm, snapshot, monkeypatch):
+    with LoopbackLlm() as llm:
+        for name, value in llm.environment.items():
+            monkeypatch.setenv(name, value)
+        llm.answers(PENALTY, PENALTY)
+        run = firm.api.post("answers/", {"snapshot": snapshot, "question": "违约金是多少？"}).json()
+        work()
+    assert "generation_exchange" in tables_holding(TRACES)
+    assert_audit_passes()
+    purge(firm)
+    assert tables_holding(TRACES) == set()
+    assert firm.login("admin").get(firm.url("run", run["id"])).status_code == 200
+    assert_audit_passes()
+    past_triggers("UPDATE generation_exchange SET system = 'other'")
+    assert f"prompt log {run['id']}" in hcp_audit()[1]
