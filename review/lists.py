@@ -8,7 +8,7 @@ from accounts.models import Membership, Project
 from review.models import Task
 
 # Counting stops here, so that a page costs the same however long the backlog is.
-MOST_COUNTED = 9_999
+MOST_COUNTED = 999
 
 
 def load_task(project: Project, task_id: int) -> Task:
@@ -26,6 +26,6 @@ def by_tab(tasks: QuerySet[Task], membership: Membership) -> dict[str, QuerySet[
     }
 
 
-def counted(tasks: QuerySet[Task], most: int = MOST_COUNTED) -> str:
-    count = tasks.order_by().values("project")[: most + 1].count()
-    return f"{most:,}+" if count > most else f"{count:,}"
+def counted(tasks: QuerySet[Task]) -> str:
+    count = tasks.order_by().values("project")[: MOST_COUNTED + 1].count()
+    return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)

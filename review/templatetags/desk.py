@@ -22,7 +22,7 @@ register.filter(may_finish)
 def desk_status(membership: Membership) -> dict[str, Any]:
     unread = Notification.objects.filter(user=membership.user_id, project=membership.project_id, read_at=None)
     mine = by_tab(Task.objects.filter(project=membership.project_id), membership)["mine"]
-    return {"unread": unread[:99].count(), "mine": counted(mine, 999) if membership.has(*REVIEWERS) else None}
+    return {"unread": unread[:99].count(), "mine": counted(mine) if membership.has(*REVIEWERS) else None}
 
 
 @register.simple_tag
