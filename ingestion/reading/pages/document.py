@@ -16,7 +16,7 @@ from ingestion.reading.pages.furniture import remove_furniture
 from ingestion.reading.pages.grids import sheet_of
 from ingestion.reading.pages.lines import body_size, lines_of
 from ingestion.reading.pages.page_tables import with_tables
-from ingestion.reading.pages.sheet import Face, Fragment, Rectangle, Rule, Sheet, share_within
+from ingestion.reading.pages.sheet import Face, Fragment, Rectangle, Rule, Sheet, Transform, share_within, trimmed
 from ingestion.reading.pages.text_layer import TextLayer, read_text_layer
 from ingestion.reading.structure.vocabulary import BLANK_NOTICE
 
@@ -145,32 +145,37 @@ def _patch(layer: TextLayer, scan: Face, pictures: list[Rectangle]) -> bool:
     face = layer.face
     to_face = scan.to_image.then(face.to_image.inverse())
     patches = []
-    for fragment in scan.fragments:
-        _, top, _, bottom = box = to_face.rectangle(fragment.rectangle)
-        replaces = any(
-            share_within(bad.rectangle, box) + share_within(box, bad.rectangle) > 0.3 for bad in layer.garbled
-        )
-        if replaces or any(share_within(box, picture) > 0.5 for picture in pictures):
-            places = [
-                to_face.rectangle((glyph[1], fragment.top, glyph[2], fragment.bottom)) for glyph in fragment.glyphs
-            ]
-            glyphs = [
-                (glyph[0], place[0], place[2], glyph[3]) for glyph, place in zip(fragment.glyphs, places, strict=True)
-            ]
-            patches.append(Fragment(glyphs, top, bottom, (bottom - top) / 1.16))
-
-    def is_patched(fragment: Fragment) -> bool:
-        return sum(share_within(fragment.rectangle, patch.rectangle) for patch in patches) > 0.35
-
+    for fragment in (_moved(fragment, to_face) for fragment in scan.fragments):
+        box = fragment.rectangle
+        if any(share_within(box, picture) > 0.5 for picture in pictures) or _overlaps(box, layer.garbled):
+            exact = [other for other in face.fragments if _overlaps(box, [other])]
+            fragment.glyphs = trimmed([
+                glyph for glyph in fragment.glyphs
+                if not any(other.left < (glyph[1] + glyph[2]) / 2 < other.right for other in exact)
+            ])  # fmt: skip
+            patches += [fragment] if fragment.glyphs else []
     unread = [
         replace(fragment, glyphs=[("\ufffd", left, right, ("doubtful",)) for _, left, right, _ in fragment.glyphs])
         for fragment in layer.garbled
-        if not is_patched(fragment)
+        if not _overlaps(fragment.rectangle, patches)
     ]
-    face.fragments = [fragment for fragment in face.fragments if not is_patched(fragment)] + patches + unread
+    face.fragments += patches + unread
     for rules, own, across in ((scan.horizontals, face.horizontals, True), (scan.verticals, face.verticals, False)):
         for at, start, end in rules:
             x0, y0, x1, y1 = to_face.rectangle((start, at, end, at) if across else (at, start, at, end))
             if any(share_within((x0, y0, x1 + 1, y1 + 1), picture) > 0.5 for picture in pictures):
                 own.append(Rule((y0 + y1) / 2, x0, x1) if across else Rule((x0 + x1) / 2, y0, y1))
     return bool(patches or unread)
+
+
+def _overlaps(box: Rectangle, fragments: list[Fragment]) -> bool:
+    return any(share_within(other.rectangle, box) + share_within(box, other.rectangle) > 0.3 for other in fragments)
+
+
+def _moved(fragment: Fragment, transform: Transform) -> Fragment:
+    _, top, _, bottom = transform.rectangle(fragment.rectangle)
+    places = [
+        transform.rectangle((left, fragment.top, right, fragment.bottom)) for _, left, right, _ in fragment.glyphs
+    ]
+    glyphs = [(glyph[0], place[0], place[2], glyph[3]) for glyph, place in zip(fragment.glyphs, places, strict=True)]
+    return Fragment(glyphs, top, bottom, fragment.size * (bottom - top) / (fragment.bottom - fragment.top))

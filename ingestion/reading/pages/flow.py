@@ -124,6 +124,8 @@ def _cue(before: Line, line: Line, before_is_first: bool, habits: _Habits) -> Cu
     opening = plain(line.text[:40])
     labelled = find_label(opening, 0, len(opening)) is not None
     spaced = pitch is not None and pitch > habits.pitch * (1.5 if scanned else 1.2)
+    if spaced and pitch is not None and pitch < 3.5 and not scanned and not before.ends_sentence:
+        spaced = labelled or line.indent > 0.8 or before.indent > 3  # a passage set with looser lines than the rest
     if not _is_full(before, line) or spaced:
         is_title = is_large and pitch is not None and pitch < 2 and before.indent > 1 and _is_heading(before, habits)
         return "join" if is_title and not labelled and not opening.startswith("(") else None

@@ -204,6 +204,8 @@ class _Joiner:
             is_division = previous.label.rank is not None and previous.label.rank < words.RANKS["条"]
             return not is_division or (is_caption(opening) and previous.label.rank != 0)
         adjacent = self.text.count("\n", previous.end, line.start) == 1
+        if adjacent and opening[0].islower() and self.last_line[-1].isalpha() and "heading" not in previous.cues:
+            return not self.last_line.endswith(("; and", "; or")) or self._was_full()
         if not self._is_unfinished(previous):
             return self._was_full() and adjacent and self._is_mid_paragraph(previous, line)
         if is_reference and not words.FILING.match(opening) and not self._is_captioned(previous):

@@ -160,7 +160,7 @@ COMPANY = re.compile(
 # A field that holds a company's name without making it a party.
 NOT_A_ROLE = re.compile("开户|银行|地址|住所|名称|账|法院|仲裁|代表|代理|联系|抄送|主送|^[注附致]")
 # Words that run up against a name in Chinese, which has no spaces to set it off.
-BEFORE_NAME = re.compile(r".*(?:[由与向对将系为是及的]|根据|依据|按照|委托|收到|起诉)(?=.{4})")
+BEFORE_NAME = re.compile(r".*(?:[由与向对将系是及的]|(?<!华)为|(?<=[司行方])和|根据|依据|按照|委托|收到|起诉)(?=.{4})")
 
 NAMED_PAGE_NUMBER = (
     r"[-–—－] ?\d{1,4} ?[-–—－]|第 ?\d{1,4} ?页(?: ?[/,，]? ?共 ?\d{1,4} ?页)?|共 ?\d{1,4} ?页[ ,，]*第 ?\d{1,4} ?页"
