@@ -118,8 +118,11 @@ class Comparison:
             asked = 1.0 if self.is_bare else 0.45
             # A word said twice counts once, where it is nearest.
             nearest = {each.key: (asked, each) for each in self.question.content if each.key not in self.claim.keys}
+            # The words of a clause with a value of its own are about that value.
+            taken = {each.clause for each in self.claim.values if centre.value and each.clause != centre.clause}
             for token in self.claim.content:
-                if token is not centre and (near := nearness(token, centre)) > nearest.get(token.key, (0,))[0]:
+                near = nearness(token, centre) * (0.5 if token.clause in taken and not token.value else 1)
+                if token is not centre and near > nearest.get(token.key, (0,))[0]:
                     nearest[token.key] = near, token
             pairs = {
                 pair: nearness(first, centre) for pair, first in self.claim.pairs.items() if centre.key not in pair

@@ -26,7 +26,11 @@ def bound_of(statement: Statement, value: Token) -> Bound | None:
         return None
     is_comparison = word.key in ("more", "less")
     # "No single increase shall exceed" denies from afar.
-    reach = 6 if word.text.startswith("exceed") else int(is_comparison)
+    reach = (
+        6
+        if word.text.startswith("exceed")
+        else int(is_comparison and bool(word.negator) and word.negator is word.force)
+    )
     negator = word.negator if word.kind == "bound" and word.text != "within" else None
     if negator and word.place - negator.place > reach:
         negator = None
@@ -59,6 +63,12 @@ def negations(statement: Statement) -> list[Token]:
         return []
     spent = {bound.negator for value in statement.values if (bound := bound_of(statement, value))}
     spent |= {each.negator for each in statement.of_kind("order") if each.negator and each.negator.place == each.place}
+    # 没解决之前 is 解决之前.
+    spent |= {
+        each.negator
+        for each in statement.of_kind("order")
+        if each.text in ("前", "之前", "以前") and each.negator and each.negator.kind == "negation"
+    }
     return [token for token in found if token not in spent]
 
 

@@ -9,8 +9,9 @@ def strength(statement: Statement, force: Token) -> str:
     if force.negates:
         return force.key
     before, after = statement.before(force), statement.after(force)
-    if force.text == "should" and not before:
-        return "if"
+    # "Should the buyer default", and the 应 of 可以应申请.
+    if (force.text == "should" and not before) or (force.text == "应" and before and before[0].kind == "force"):
+        return "none"
     if any(token.negates for token in (before if force.text.isascii() else before[:1])):
         return "must_not" if force.key == "may" or force.text in ("shall", "应", "应当") else "need_not"
     if any(token.text in ("不", "no") for token in after[:2]):

@@ -68,8 +68,13 @@ def _entries() -> tuple[dict[str, Meaning], dict[str, Meaning]]:
     for group in groups(load("parties")["roles"]):
         for word in group:
             exact[word] = exact[f"{word}s"] = Meaning("party", group[0])
+    roles = [(word, known.key) for word, known in exact.items() if known.kind == "party" and word[-1] in "人方"]
+    for prefix in phrases(load("parties")["prefixes"]):
+        for word, key in roles:
+            exact.setdefault(prefix + word, Meaning("party", prefix + key))
     return exact, stemmed
 
 
 # Acts with legal effect.
 OPERATIVE = frozenset(map(key_of, phrases(load("terms")["operative"])))
+RESTRICTIVE = frozenset(map(key_of, phrases(load("terms")["restrictive"])))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from grounding.verifier.language.numerals import CHINESE, FIGURES, HAN_DIGIT, NUMBER, number
+from grounding.verifier.language.numerals import CHINESE, HAN_DIGIT, NUMBER, number
 from grounding.verifier.language.wordlists import any_of, groups, load, pattern, phrases
 
 
@@ -126,12 +126,14 @@ def _clock(match: re.Match[str]) -> Quantity:
 
 
 def _fraction(match: re.Match[str]) -> Quantity | None:
-    below = match["below"]
-    top = number(match["top"])
-    whole = _PARTS.get(below) or number(below if below[0] not in "百千万" else f"一{below}")
-    if top is None or not whole:
+    parts = match.groupdict()
+    below = parts["below"]
+    top = number(parts["top"])
+    divisor = _PARTS.get(below) or number(below if below[0] not in "百千万" else f"一{below}")
+    if top is None or not divisor:
         return None
-    return Quantity("ratio", "ratio", top / whole, top)
+    amount = top / divisor + (number(parts["whole"]) or 0 if parts.get("whole") else 0)
+    return Quantity("ratio", "ratio", amount / 100 if parts.get("percent") else amount, top)
 
 
 def _ordinal(match: re.Match[str]) -> Quantity:
@@ -145,7 +147,7 @@ def _ordinal(match: re.Match[str]) -> Quantity:
 
 def _amount(match: re.Match[str]) -> Quantity | None:
     written = number(match["number"])
-    spelling = match["unit"] or match["inner"] or match["currency"]
+    spelling = match["unit"] or (match["inner"] and "%") or match["currency"]
     if spelling == "折":
         written = number(match["number"].replace("", "点", 2).lstrip("点").rstrip("点")) if written is None else written
     if spelling in ("元", "圆", "dollars"):
@@ -163,6 +165,7 @@ def _amount(match: re.Match[str]) -> Quantity | None:
     extra = Fraction(1, 2) if match["half"] or match["half_after"] else Fraction(0)
     for name, share in (("tenths", 10), ("hundredths", 100), ("tenths_of_ratio", 10)):
         extra += (number(match[name]) or Fraction(0)) / share if match[name] else 0
+    extra += Fraction(int(match["cents"]), 100) if (match["cents"] or "").isdigit() else 0
     if spelling == "角":
         extra *= 10
     if spelling == "折" and written > 10:
@@ -201,9 +204,9 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
         (any_of(_IDIOMS), lambda match: _IDIOMS[match[0]]),
         (
             rf"""(?P<minus>{_MINUS})?(?:(?P<currency>{_CURRENCY})[ :]?[¥$]?)?(?P<number>{NUMBER})(?P<vague>[余多几][万亿]?)?
-            (?:\ ?\((?P<figures>{FIGURES})(?P<inner>%)?\))?
+            (?:\ (?:&|and)\ (?P<cents>\d\d|no)/100)?(?:\ ?\((?P<figures>{NUMBER})(?P<inner>%|\ percent|\ per\ cent)?\))?
             (?:(?P<half>个半(?=月|小时)|\ and\ (?:a|one)[ -]half\ )|[ -]|个?(?:连续|完整)的?)?(?:(?:consecutive|full|additional|more|successive)[ -])?
-            (?P<unit>{_UNIT}|(?<=个半)月)?
+            (?P<unit>{_UNIT}|(?<=\d)m[gl](?=[a-z]{{2}})|(?<=个半)月)?
             (?:(?<=年)(?P<half_after>半)|(?<=成)(?P<tenths_of_ratio>[一二三四五六七八九])
               |(?<=[元圆角])(?:零?(?P<tenths>{HAN_DIGIT}|\d)角)?(?:零?(?P<hundredths>{HAN_DIGIT}|\d)分(?![期别批摊]))?
               (?P<currency_after>新台币|港币)?[整正]?)?

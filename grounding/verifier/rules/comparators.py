@@ -14,6 +14,9 @@ _BOUND = Bilingual(
     "“{words}”与原文的上下限相反：“{passage}”", '"{words}" reverses the limit in the source: "{passage}"'
 )
 
+# These name no event.
+_ADVERBS = ("提前", "事先", "事前", "预先", "事后", "beforehand", "afterwards")
+
 
 def check(c: Comparison) -> Iterator[Finding]:
     for token in c.claim.values:
@@ -68,10 +71,10 @@ def _is_denied(statement: Statement, bound: Bound) -> bool:
 
 
 def _event(statement: Statement, order: Token) -> set[str]:
-    """The words of the event that something comes before or after. 提前 names none."""
+    """The words of the event that something comes before or after."""
     side = statement.after(order) if order.text.isascii() else statement.before(order)
     words = [token.key for token in side if token.kind in ("word", "value")]
-    return set() if order.text == "提前" else set(words[:2])
+    return set() if order.text in _ADVERBS else set(words[:2])
 
 
 def _is_before(order: Token) -> bool:

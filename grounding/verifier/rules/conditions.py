@@ -105,6 +105,7 @@ def _is_certain(c: Comparison, sentence: Sentence, qualifier: Qualifier, insists
     # An opening clause often only sets the scene, which a question does too.
     cases = [each for each in sentence.qualifiers if not each.is_exception]
     is_setting = qualifier in cases and qualifier.tokens[0].clause == 0 and (bool(c.question.content) or len(cases) > 2)
+    is_setting = is_setting or not outcome or (bool(c.question.content) and sentence in c.main.lead_ins)
     is_slight = len(qualifier.own_words) < 2 and (qualifier.tokens[0].text.isascii() or _used_part(c, qualifier)[0] > 0)
     return _own_share(c) < 0.05 and share_present(outcome, [c.claim]) > 0.7 and not (is_setting or is_slight)
 

@@ -19,7 +19,8 @@ def check(c: Comparison) -> Iterator[Finding]:
             c.signal("connective_changed", 1)
             if _matters(token, between[0]):
                 # "The earlier of A and B" is "A or B, whichever is earlier".
-                sure = "whichever" not in c.claim.text and c.closeness(token) > 0.7
+                is_new_clause = not c.claim.before(token) and any(each.kind == "force" for each in c.claim.after(token))
+                sure = "whichever" not in c.claim.text and not is_new_clause and c.closeness(token) > 0.7
                 yield c.finding("connective", [token], DIFFERS, between[0], replace=True, sure=sure)
 
 

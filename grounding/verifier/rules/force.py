@@ -60,8 +60,9 @@ def _governing(spot: Spot) -> Spot | None:
     lead_in = spot.sentence.lead_in
     if lead_in is None or not lead_in.statement.tokens or spot.statement.tokens[-1].text == "的":
         return None
-    force = lead_in.statement.tokens[-1].force
-    return Spot(lead_in, force) if force else None
+    # 不得有下列行为： governs its items; "shall not apply to information that:" does not.
+    last = lead_in.statement.tokens[-1]
+    return Spot(lead_in, last.force) if last.force and last.place - last.force.place < 2 else None
 
 
 def _check_automatic(c: Comparison) -> Iterator[Finding]:
@@ -87,13 +88,13 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         for token in ruler.statement.content
         if token.kind != "party" and governor(ruler.statement, token) is ruler.token
     ]
-    # 不得有下列行为： governs its items; "shall not apply to information that:" does not.
-    items = [each.statement for each in c.evidence.core if each.lead_in is ruler.sentence and len(theirs) < 2]
+    items = [each.statement for each in c.evidence.core if each.lead_in is ruler.sentence]
     theirs = [token for item in items for token in item.content if not item.text.rstrip(";。").endswith("的")] + theirs
     acts = [{token.key for token in side[:3]} for side in (governed, theirs)]
-    is_same_act = (
-        acts[0] & {token.key for token in theirs} and share_present(governed[:5], [ruler.statement, *items]) >= 0.6
+    has_verb = bool(theirs) and (
+        any(each.key == theirs[0].key for each in governed) or any(each.key == governed[0].key for each in theirs)
     )
+    is_same_act = has_verb and share_present(governed[:5], [ruler.statement, *items]) >= 0.6
     # One side's duty is the other's right to claim.
     if not is_same_act or (acts[0] ^ acts[1]) & _CLAIMING or c.closeness(force) < 0.6:
         return False

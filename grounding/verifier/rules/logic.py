@@ -37,7 +37,7 @@ def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
 
 
 def _is_conditional(claim: Statement) -> bool:
-    has_marker = any(token.key in ("if", "unless") for token in claim.tokens)
+    has_marker = any(token.key in ("if", "unless") or token.text == "对于" for token in claim.tokens)
     return has_marker or any(clause[-1].text in ("的", "时") for clause in claim.clauses[:-1])
 
 

@@ -71,7 +71,12 @@ def _check_organisation(c: Comparison, run: list[Token], sources: set[Source]) -
     if not extra or (is_complete and extra[0].tag != "ns"):
         return
     is_described = endings[start] in known and all(_is_in(token.text, sources) for token in extra)
-    sure = is_company or (any(token.tag in _NAME_TAGS for token in extra) and not is_described)
+    is_other_body = not _is_in(extra[0].text, sources) and extra[0].bulk == 1 and run[-1].text in ("部门", "委员会")
+    sure = (
+        is_company
+        or (is_other_body and c.closeness(run[-1]) >= 0.6)
+        or (any(token.tag in _NAME_TAGS for token in extra) and not is_described)
+    )
     closest = known.get(max(known, key=lambda name: len(set(name) & set(endings[0])), default=""), "")
     yield c.finding("name", run[start - len(extra) :], DIFFERS if closest else _UNKNOWN, stated=closest, sure=sure)
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from grounding.verifier.claims import Span
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.evidence import statements_of
+from grounding.verifier.language.lexicon import RESTRICTIVE
 from grounding.verifier.language.qualifiers import Qualifier
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
@@ -78,6 +79,7 @@ def _lost_in_gap(gap: list[Spot], resumed: list[Spot]) -> Spot | None:
     limits = (
         spot for spot in gap if spot.token.negates or spot.token.kind in ("condition", "limiting", "bound", "limit")
     )
+    limits = chain(limits, (spot for spot in gap if spot.token.key in RESTRICTIVE))
     return next(limits, Spot(first.sentence, lost[0].tokens[0]) if lost else None)
 
 

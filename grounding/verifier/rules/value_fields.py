@@ -56,6 +56,7 @@ def _check_rival(c: Comparison, token: Token, same: Spot, rival: Spot) -> Iterat
         is_clear = (
             (other >= 0.6 and own < 0.3 * other) or (other >= 0.4 and own < 0.1) or (lead > _MARGIN and own < other / 2)
         )
+        is_clear = is_clear and (rival.sentence in c.evidence.core or c.is_bare)
         sure = (is_clear or c.takes_place_of(token, same, rival)) and not _has_own_reasons(c, token, same, rival)
         yield c.finding(
             "value_field",

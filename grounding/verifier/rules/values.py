@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from grounding.verifier.comparison import DIFFERS, Comparison
+from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.rates import AS_RATES
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import Spot, presence
@@ -59,6 +60,7 @@ def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot])
     assert value
     # An answer counts things for itself (分三期), and repeats the asker's own figures.
     is_small = value.dimension in ("count", "number") and (value.amount or 0) <= 10 and len(c.claim.content) > 1
+    is_small = is_small and not bound_of(c.claim, token)
     is_own = is_small or (value.dimension == "ordinal" and value.unit not in ("th day", "th year"))
     if is_own:
         close = [

@@ -1,8 +1,10 @@
 """A claim may not say all, always or regardless where the source sets limits."""
 
 from collections.abc import Iterator
+from itertools import dropwhile, pairwise
 
 from grounding.verifier.comparison import Comparison
+from grounding.verifier.language.lexicon import RESTRICTIVE
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import Spot, best_presence
 from grounding.verifier.verdict import Finding
@@ -17,17 +19,28 @@ def check(c: Comparison) -> Iterator[Finding]:
             yield from _check_word(c, token)
     c.signal("only_added", "only" in c.claim.keys and "only" not in c.evidence.keys)
     c.signal("only_dropped", "only" in c.evidence.keys and "only" not in c.claim.keys)
-    said = c.claim.keys | c.question.keys
-    content = c.main.statement.content
-    lost = [
-        word
-        for word, head in zip(content, content[1:], strict=False)
-        if word.key not in said
-        and head.key in c.claim.keys
-        and word.kind == head.kind == "word"
-        and word.segment == head.segment
-    ]
-    c.signal("modifier_dropped", sum(best_presence(word, c.told) < 0.5 for word in lost) / 3)
+    lost = list(_lost_modifiers(c))
+    c.signal("modifier_dropped", len(lost) / 3)
+    for word, head in lost:
+        if word.key in RESTRICTIVE and not c.is_bare:
+            spot, mine = Spot(c.main, word), next(token for token in c.claim.content if token.key == head.key)
+            # Leaving 书面 out of a duty understates it; leaving 严重 out of a condition overstates a right.
+            is_condition = any(word in each.tokens for each in c.main.qualifiers) or head.negator or not head.force
+            yield c.finding(
+                "widening",
+                [mine],
+                _WIDENED,
+                spot,
+                sure=bool(is_condition) and min(c.found.values()) == 1 and not c.question.content,
+            )
+
+
+def _lost_modifiers(c: Comparison) -> Iterator[tuple[Token, Token]]:
+    """Each word of the main sentence that the answer lacks, with the next word, which the claim has."""
+    for word, head in pairwise(c.main.statement.content):
+        is_pair = word.kind == head.kind == "word" and word.segment == head.segment
+        if is_pair and head.key in c.claim.keys and best_presence(word, c.told) < 0.5:
+            yield word, head
 
 
 def _check_word(c: Comparison, token: Token) -> Iterator[Finding]:
@@ -48,11 +61,18 @@ def _check_word(c: Comparison, token: Token) -> Iterator[Finding]:
 
 
 def _waived_limit(c: Comparison, token: Token) -> Spot | None:
-    """不论合理与否 and "licensed or not" waive a word on which the source insists."""
-    if token.text not in ("与否", "or not") or "regardless" in c.evidence.keys:
+    """不论是否结清, 合理与否 and "licensed or not" waive a word on which the source insists."""
+    if token.key != "regardless" or "regardless" in c.evidence.keys:
         return None
-    word = next((other for other in c.claim.before(token) if other.kind == "word"), None)
-    return c.aligned(word) if word else None
+    following = c.claim.after(token)
+    if token.text in ("与否", "or not"):
+        side = c.claim.before(token)
+    else:
+        side = list(dropwhile(lambda each: each.text not in ("是否", "有没有", "有无", "whether"), following))
+    word = next((other for other in side if other.kind == "word"), None)
+    # Where the source has the word both ways, it may well not matter.
+    twins = c.twins(word, c.evidence.core) if word else []
+    return twins[0] if len({bool(twin.token.negator) for twin in twins}) == 1 else None
 
 
 def _lost_limit(c: Comparison, head: Token) -> Spot | None:
