@@ -17,6 +17,7 @@ from django.db import connection
 from psycopg.conninfo import make_conninfo
 from tqdm import tqdm
 
+from audit.checkpoints import is_newest_copy
 from hcp_site.embedded import packages
 from hcp_site.home import Home
 
@@ -39,7 +40,9 @@ def write_backup(home: Home, target: Path) -> None:
             for name in HOME_FILES:
                 if (home.root / name).exists():
                     archive.add(home.root / name, name)
-            for name in tqdm(list(_stored_files("")), desc="Files", disable=None):
+            # A checkpoint signed since the dump would make the restored chain look cut short.
+            names = [name for name in _stored_files("") if not is_newest_copy(name)]
+            for name in tqdm(names, desc="Files", disable=None):
                 with default_storage.open(name) as stored:
                     _add(archive, FILES + name, stored.read())
         partial.replace(target)
