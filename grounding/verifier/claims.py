@@ -126,7 +126,7 @@ def _cells(answer: str, kept: list[int]) -> list[list[int]]:
 
 def _row(answer: str, header: list[list[int]], cells: list[list[int]], quotations: list[Span]) -> Assertion:
     row = Assertion(cells[0][0], cells[-1][-1] + 1, "", [])
-    for name, cell in reversed(list(zip_longest(header, cells, fillvalue=[]))):
+    for name, cell in reversed(list(zip_longest(header, cells, fillvalue=range(0)))):
         for part, joint in ((cell, "，" if row.text else ""), (name, " ")):
             piece = _assertion(answer, part, quotations)
             is_idle = part is name and _IDLE_HEADER.fullmatch(fold(piece.text).text)

@@ -156,7 +156,7 @@ class Comparison:
         return self.best(token, self.twins(token))
 
     def takes_place_of(self, token: Token, own: Spot, rival: Spot) -> bool:
-        """Whether the token was fetched from another sentence into the very place that the rival has in the main one."""
+        """Whether the token was fetched from another sentence into the place that the rival has in the main one."""
         if rival.sentence is not self.main or own.sentence is self.main:
             return False
         mine, theirs, at_home = (

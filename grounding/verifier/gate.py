@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from grounding.verifier.claims import Span
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.examination import Examination, ExaminedClaim
 from grounding.verifier.scoring.types import Score
@@ -71,25 +72,32 @@ def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]
 
 
 def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]:
-    policy, positions = c.policy, c.assertion.positions
-    risk = c.risk()
+    policy = c.policy
     if score.objection:
-        yield Finding("judge", score.objection, *c.whole, risk, by_model=True)
+        yield Finding("judge", score.objection, *c.whole, c.risk(), by_model=True)
     # Written so that a score that is not a number holds.
     elif not confidence >= policy.min_confidence:
         is_scattered = score.confidence >= policy.min_confidence
-        span = c.whole
-        if score.doubted and positions and not is_scattered:
-            doubted = positions[slice(*score.doubted)] or positions
-            span = min(doubted), max(doubted) + 1
-        figures = {"confidence": _floor(confidence), "threshold": f"{policy.min_confidence:g}"}
-        message = _SCATTERED if is_scattered else _DOUBTED
         yield c.finding(
-            "confidence", span, message, risk=risk, sure=False, distance=str(c.evidence.distance), **figures
+            "confidence",
+            c.whole if is_scattered else _doubted(c, score),
+            _SCATTERED if is_scattered else _DOUBTED,
+            risk=c.risk(),
+            sure=False,
+            distance=str(c.evidence.distance),
+            confidence=_floor(confidence),
+            threshold=f"{policy.min_confidence:g}",
         )
-    if policy.min_similarity and "similarity" not in policy.disabled_rules and score.similarity < policy.min_similarity:
-        figures = {"similarity": _floor(score.similarity), "threshold": f"{policy.min_similarity:g}"}
-        yield c.finding("similarity", c.whole, _UNLIKE, risk=risk, **figures)
+    least = 0 if "similarity" in policy.disabled_rules else policy.min_similarity
+    if least and not score.similarity >= least:
+        yield c.finding(
+            "similarity", c.whole, _UNLIKE, risk=c.risk(), similarity=_floor(score.similarity), threshold=f"{least:g}"
+        )
+
+
+def _doubted(c: Comparison, score: Score) -> Span:
+    positions = c.assertion.positions[slice(*score.doubted)] if score.doubted else []
+    return (min(positions), max(positions) + 1) if positions else c.whole
 
 
 def _floor(share: float) -> str:

@@ -169,6 +169,8 @@ def _aids(
     for sentence in core:
         if (previous := sentence.previous) and not sentence.lead_in and _needs(claim, sentence, previous):
             aids.append(previous)
+        if sentence.is_heading and sentence.next and len(core) == 1:
+            aids.append(sentence.next)
         if sentence.introduces:
             items = [other for other in ranked if other.lead_in is sentence]
             aids += [] if any(item in core for item in items) else items[:4]

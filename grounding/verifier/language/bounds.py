@@ -51,7 +51,8 @@ def _bounding_word(statement: Statement, value: Token) -> Token | None:
             _ENGLISH_REACH if token.text.isascii() else _REACH
         ):
             break
-        if token.kind == "bound" and not (gap and (limit or token.text in _ADJACENT)):
+        is_detached = token.text in _ADJACENT and value.start - token.end > 1
+        if token.kind == "bound" and not is_detached and not (gap and limit):
             return token
     return limit
 

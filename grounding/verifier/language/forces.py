@@ -12,7 +12,8 @@ def strength(statement: Statement, force: Token) -> str:
     # "Should the buyer default", and the 应 of 可以应申请.
     if (force.text == "should" and not before) or (force.text == "应" and before and before[0].kind == "force"):
         return "none"
-    if any(token.negates for token in (before if force.text.isascii() else before[:1])):
+    subject = before if force.text.isascii() and not any(token.kind == "force" for token in before) else before[:1]
+    if any(token.negates and token.text not in ("non", "without") for token in subject):
         return "must_not" if force.key == "may" or force.text in ("shall", "应", "应当") else "need_not"
     if any(token.text in ("不", "no") for token in after[:2]):
         return "need_not" if force.key == "may" else "must_not"

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from grounding.verifier.language.quantities import UNITS, find_quantities
+from grounding.verifier.language.amounts import UNITS
+from grounding.verifier.language.quantities import find_quantities
 from grounding.verifier.language.wordlists import any_of, load, pattern
 
 _PERIODS: dict[str, str] = load("units")["rates"]

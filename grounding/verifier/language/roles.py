@@ -21,21 +21,21 @@ def find_parts(statement: Statement) -> Parts:
     found: Parts = {token: {} for token in statement.content if token.kind != "party"}
     subject: list[Token] = []
     for clause in statement.clauses:
-        inherited, doers = subject, {}
+        inherited, has_doer = subject, False
         for group in _groups(statement, clause):
             before = [token for token in statement.before(group[0]) if token.text not in _DETERMINERS]
             after = statement.after(group[-1])
             if role := _role(before, after, is_english=group[0].text.isascii()):
                 reached = _reach(role, before, after)
                 if role == "doer":
-                    doers |= dict.fromkeys(reached, group)
+                    has_doer = has_doer or bool(reached)
                     subject = group if _is_subject(before, after) else subject
                 for word in reached:
                     found[word][role] = group
         # A clause that names no doer has the one before it.
         if (
             inherited
-            and not doers
+            and not has_doer
             and not any(_is_passive(clause[at:]) for at, token in enumerate(clause) if token.text in _BE)
         ):
             for word in filter(found.__contains__, clause):

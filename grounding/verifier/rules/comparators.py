@@ -60,7 +60,10 @@ def _is_floor(statement: Statement, value: Token) -> bool | None:
 def _is_mirrored(claim: Statement, mine: Bound, source: Statement, theirs: Bound) -> bool:
     """ "No more than four times" and "what exceeds four times is not upheld" say the same."""
     denied = _is_denied(claim, mine), _is_denied(source, theirs)
-    if mine.is_threshold and denied[0] and theirs.word.kind == "limit":
+    if theirs.word.kind == "limit" and denied[0] and (mine.is_threshold or denied[1]):
+        return True
+    # "Will not permit the ratio to be less than"
+    if any(bound.word.negator and not bound.negator and bound.word.text.isascii() for bound in (mine, theirs)):
         return True
     return mine.is_threshold != theirs.is_threshold and denied[0] != denied[1]
 

@@ -20,7 +20,12 @@ def check(c: Comparison) -> Iterator[Finding]:
             if _matters(token, between[0]):
                 # "The earlier of A and B" is "A or B, whichever is earlier".
                 is_new_clause = not c.claim.before(token) and any(each.kind == "force" for each in c.claim.after(token))
-                sure = "whichever" not in c.claim.text and not is_new_clause and c.closeness(token) > 0.7
+                sure = (
+                    "whichever" not in c.claim.text
+                    and not is_new_clause
+                    and _is_exact(c.claim, token, between[0])
+                    and c.closeness(token) > 0.7
+                )
                 yield c.finding("connective", [token], DIFFERS, between[0], replace=True, sure=sure)
 
 
@@ -33,6 +38,15 @@ def _joined(statement: Statement, connective: Token) -> tuple[set[str], set[str]
 def _joins(spot: Spot, left: set[str], right: set[str]) -> bool:
     first, second = _joined(spot.statement, spot.token)
     return bool((left & first and right & second) or (left & second and right & first))
+
+
+def _is_exact(claim: Statement, token: Token, spot: Spot) -> bool:
+    """Whether the very words beside the connective are the same, and not only words near it."""
+    mine, theirs = (
+        {each.key for each in statement.content[max(centre.place - 1, 0) : centre.place + 1]}
+        for statement, centre in ((claim, token), (spot.statement, spot.token))
+    )
+    return mine == theirs
 
 
 def _matters(token: Token, stated: Spot) -> bool:

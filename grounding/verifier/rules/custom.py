@@ -34,7 +34,8 @@ def check(
 
 def _facts(submission: Submission, claims: Sequence[Statement], verdict: Verdict) -> dict[str, Any]:
     names = {source.key: source.name for source in submission.corpus.sources}
-    citations = [citation for each in (*verdict.claims, *verdict.fields) for citation in each.citations]  # type: ignore[attr-defined]
+    proven = [*verdict.claims, *(claim for result in verdict.fields for claim in result.claims)]
+    citations = [citation for claim in proven for citation in claim.citations]
     return {
         "answer": submission.answer,
         "question": submission.question or "",

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from grounding.verifier.comparison import Comparison
+from grounding.verifier.comparison import Comparison, excerpt
 from grounding.verifier.evidence import statements_of
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
-from grounding.verifier.matching import best_presence
+from grounding.verifier.matching import Spot, best_presence
+from grounding.verifier.rules.terms import LOOK_ALIKES
+from grounding.verifier.sentences import Sentence
 from grounding.verifier.verdict import Finding, Risk
 from ingestion.reading.bilingual import Bilingual
 
@@ -36,7 +38,8 @@ def check(c: Comparison) -> Iterator[Finding]:
     c.signal("bare", c.is_bare)
     if asked and c.answered_from is not None:
         own = statements_of(c.answered_from)
-        yield from [*_check_kind(c), *_check_subject(c, asked, own), *_check_special_case(c, own)][:1]
+        found = [*_check_kind(c), *_check_subject(c, asked, own), *_check_special_case(c, own), *_check_term(c, own)]
+        yield from sorted(found, key=lambda finding: finding.by_model)[:1]
 
 
 def _kinds(statements: Sequence[Statement]) -> set[str]:
@@ -60,39 +63,70 @@ def _check_kind(c: Comparison) -> Iterator[Finding]:
 
 def _check_subject(c: Comparison, asked: list[Token], own: list[Statement]) -> Iterator[Finding]:
     """Some other sentence has the question's words, and the answer's evidence has not."""
-    weights = c.evidence.weights
-    total = sum(weights[token.key] for token in asked)
+    weights = {token: c.evidence.weights[token.key] for token in asked}
+    total = sum(weights.values())
 
     def met(statements: Sequence[Statement]) -> float:
-        return sum(weights[token.key] * best_presence(token, statements) ** 2 for token in asked)
+        return sum(weight * best_presence(token, statements) ** 2 for token, weight in weights.items()) / total
 
     used = c.answered_from or []
-    others = [each for each in c.evidence.candidates if each not in used and not each.is_heading]
-    best = max(others, key=lambda sentence: met(statements_of([sentence])), default=None)
-    own_share, best_share = met(own) / total, met(statements_of([best])) / total if best else 0.0
-    c.signal("question_unmet", 1 - met([*own, c.claim, *c.siblings]) / total)
-    c.signal("question_unsaid", 0 if c.is_bare else 1 - met([c.claim, *c.siblings]) / total)
+    others = {
+        each: met(statements_of([each])) for each in c.evidence.candidates if each not in used and not each.is_heading
+    }
+    best = max(others, key=others.__getitem__, default=None)
+    own_share, best_share = met(own), others[best] if best else 0.0
+    unmet = 1 - met([*own, c.claim, *c.siblings])
+    c.signal("question_unmet", unmet)
+    c.signal("question_unsaid", 0 if c.is_bare else 1 - met([c.claim, *c.siblings]))
     c.signal("question_elsewhere", best_share - own_share)
-    lead = (best_share - own_share) * total
-    if best and lead >= 0.8 and best_share - own_share >= 0.25:
-        is_apart = not any(map(best.shares_provision, used))
-        is_named = all(token.kind == "party" or token.tag == "name" for token in c.claim.content)
-        is_literal = c.evidence.is_copy or c.is_bare or c.signals.get("uncovered", 1) < 0.15
-        sure = (
-            is_literal
-            and not is_named
-            and is_apart
-            and best_share >= (0.6 if own_share > 0.15 else 0.4)
-            and not c.siblings[1:]
-        )
-        yield c.finding("fit", c.whole, _ELSEWHERE, best, risk=_risk(c), sure=sure)
+    if best and best_share - own_share >= max(0.25, 0.8 / total):
+        is_clear = best_share >= (0.6 if own_share > 0.15 else 0.4) and _is_another_point(c, best)
+        yield c.finding("fit", c.whole, _ELSEWHERE, best, risk=_risk(c), sure=is_clear and _is_literal(c))
+    elif c.evidence.is_copy and unmet > 0.6:
+        yield c.finding("fit", c.whole, _SPECIAL, risk=_risk(c), sure=False, asked=excerpt(c.question.raw))
+
+
+def _is_literal(c: Comparison) -> bool:
+    """Whether the answer is a short one in the source's words, so that its evidence is surely what it means."""
+    is_name = all(token.kind == "party" for token in c.claim.content)
+    is_short = c.assertion.reply is None and not c.siblings[1:]
+    return is_short and not is_name and (c.is_bare or c.signals.get("unknown", 0) < 0.15)
+
+
+def _is_another_point(c: Comparison, sentence: Sentence) -> bool:
+    """A sentence of the same provision often only completes the evidence, unless it has a value of its own."""
+    has_rival = any(
+        mine.value and mine.value.rivals(theirs.value)
+        for mine in c.claim.values
+        for theirs in sentence.statement.values
+    )
+    return (has_rival and len(c.claim.values) == 1) or not any(map(sentence.shares_provision, c.answered_from or ()))
+
+
+def _check_term(c: Comparison, own: list[Statement]) -> Iterator[Finding]:
+    """The question is about 中断, and the answer about 中止."""
+    for token in c.question.of_kind("word"):
+        others = LOOK_ALIKES.get(token.key, set()) - c.question.keys
+        rivals = [Spot(c.main, each) for each in c.main.statement.content if each.key in others]
+        if (
+            rivals
+            and best_presence(token, [*own, c.claim, *c.siblings]) < 1
+            and not any(each.token.key in c.claim.keys and not c.evidence.is_copy for each in rivals)
+        ):
+            yield c.finding(
+                "fit",
+                c.whole,
+                _SPECIAL,
+                rivals[0],
+                risk=_risk(c),
+                sure=c.evidence.is_copy and _is_literal(c),
+                asked=c.question.written(token),
+            )
 
 
 def _check_special_case(c: Comparison, own: list[Statement]) -> Iterator[Finding]:
     """A general rule that gives way to special ones does not answer a question about a special case."""
-    main = c.main
-    if not any(_YIELDS.search(each.statement.text) for each in (main, main.next) if each):
-        return
+    gives_way = any(_YIELDS.search(each.statement.text) for each in (c.main, c.main.next) if each)
     for joint in c.question.tokens:
         if joint.text not in ("的", "for", "of"):
             continue
@@ -104,7 +138,12 @@ def _check_special_case(c: Comparison, own: list[Statement]) -> Iterator[Finding
             )
             if len(unknown) >= max(2, 0.6 * len(case)):
                 yield c.finding(
-                    "fit", c.whole, _SPECIAL, risk=_risk(c), asked=c.question.written(unknown[0], unknown[-1])
+                    "fit",
+                    c.whole,
+                    _SPECIAL,
+                    risk=_risk(c),
+                    sure=gives_way,
+                    asked=c.question.written(unknown[0], unknown[-1]),
                 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from grounding.verifier.comparison import DIFFERS, Comparison
+from grounding.verifier.language.bounds import negations
 from grounding.verifier.language.forces import governor, strength
 from grounding.verifier.language.lexicon import key_of
 from grounding.verifier.language.statement import Statement
@@ -89,14 +90,20 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         if token.kind != "party" and governor(ruler.statement, token) is ruler.token
     ]
     items = [each.statement for each in c.evidence.core if each.lead_in is ruler.sentence]
+    acts = [_opening_verbs(*side) for side in ((c.claim, governed), (ruler.statement, theirs))]
     theirs = [token for item in items for token in item.content if not item.text.rstrip(";。").endswith("的")] + theirs
-    acts = [{token.key for token in side[:3]} for side in (governed, theirs)]
     has_verb = bool(theirs) and (
         any(each.key == theirs[0].key for each in governed) or any(each.key == governed[0].key for each in theirs)
     )
     is_same_act = has_verb and share_present(governed[:5], [ruler.statement, *items]) >= 0.6
     # One side's duty is the other's right to claim.
     if not is_same_act or (acts[0] ^ acts[1]) & _CLAIMING or c.closeness(force) < 0.6:
+        return False
+    # The 不得 of 不得超过 sets a limit, and forbids no act.
+    if any(
+        each.negates and each not in negations(statement)
+        for statement, each in ((c.claim, force), (ruler.statement, ruler.token))
+    ):
         return False
     also_claimed = [each for each in c.claim.of_kind("force") if strength(c.claim, each) == _strength(ruler)]
     if {strength(c.claim, force), _strength(ruler)} in ({"must", "may"}, {"must_not", "need_not"}):
@@ -109,6 +116,11 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         return not (is_restated or is_possibility) and not any(token.text in _LIMITING for token in c.claim.tokens)
     # 未经同意不得转租 allows 经同意可以转租.
     return not also_claimed and c.closeness(force) >= 0.8 and _hedges(c.claim) == _hedges(ruler.statement)
+
+
+def _opening_verbs(statement: Statement, governed: list[Token]) -> set[str]:
+    """The first words that a force governs, but for the 收到 of 自收到通知之日起."""
+    return {token.key for token in governed[:3] if all(each.key != "from" for each in statement.before(token)[:1])}
 
 
 def _hedges(statement: Statement) -> tuple[int, bool]:

@@ -1,7 +1,7 @@
 """The name of a company, a body or a person must be one that the source has."""
 
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from grounding.verifier.addresses import abbreviates
 from grounding.verifier.cast import ORGANISATION
@@ -108,9 +108,7 @@ def _check_capitalised(c: Comparison, run: list[Token], sources: set[Source]) ->
         if c.found[token] < 1 and not any(search_terms(token.text) <= each.postings.keys() for each in sources)
     ]
     # "Alder Holdings" is not Alder Components, though the source may have both words.
-    is_recombined = any(
-        one.tag == "name" and other.start == one.end + 1 for one, other in zip(run, run[1:], strict=False)
-    )
+    is_recombined = any(one.tag == "name" and other.start == one.end + 1 for one, other in pairwise(run))
     if unknown or (is_recombined and not _is_in(_text(c.claim, run).removesuffix("s"), sources)):
         is_gloss = c.claim.text[: run[0].start].endswith("(")
         is_word = len(c.claim.content) == 1 and not c.asks("name")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grounding.verifier.comparison import DIFFERS, Comparison
 from grounding.verifier.language.bounds import negations
-from grounding.verifier.language.qualifiers import is_case
+from grounding.verifier.language.qualifiers import find_qualifiers
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import Spot, presence, share_present
@@ -26,6 +26,7 @@ _WAIVED = Bilingual(
 )
 # Each of these can do a negation's work.
 _TURNING = {"only", "unless", "暂停"}
+_UNCERTAIN = ("是否", "曾否", "拒绝", "non", "excluding")
 _MARGIN = 0.5
 
 
@@ -121,10 +122,18 @@ def _is_plain(c: Comparison, flip: Flip, mine: list[Token]) -> bool:
     source, clause = spot.statement, c.claim.clauses[token.clause]
     if c.closeness(token) < 0.75 or share_present(spot.clause, c.told) < 0.4:
         return False
-    if any(each.key == "regardless" or each.text in ("是否", "曾否", "non") for each in (*clause, *spot.clause)):
+    if any(each.key == "regardless" or each.text in _UNCERTAIN for each in (*clause, *spot.clause)):
         return False
     # 应当答复 and 没有答复的，…: a duty, and the case of its breach.
-    if is_case(c.claim, clause) != is_case(source, spot.clause) or (c.claim.keys ^ source.keys) & _TURNING:
+    in_case = [
+        any(word in each.tokens for each in found)
+        for word, found in ((token, find_qualifiers(c.claim, is_item=False)), (spot.token, spot.sentence.qualifiers))
+    ]
+    if (
+        in_case[0] != in_case[1]
+        or (in_case[0] and share_present(c.claim.content, [source]) < 0.8)
+        or (c.claim.keys ^ source.keys) & _TURNING
+    ):
         return False
     if source.of_kind("bound") and not c.claim.of_kind("bound") and not token.negator:
         return False
@@ -150,7 +159,7 @@ def _waived(c: Comparison, mine: list[Token]) -> Iterator[Finding]:
         for token in _denied(c.claim, negator)[:4] if waives else ():
             spot = c.aligned(token)
             lacking = spot.token.negator if spot else None
-            if spot and lacking and lacking.text in ("未", "without") and "must_not" in spot.statement.keys:
+            if spot and lacking and lacking.text in ("未", "without") and _forbids(spot):
                 sure = len(mine) == 1 and not c.evidence.keys & {"unless", "but"}
                 yield c.finding(
                     "negation",
@@ -161,3 +170,8 @@ def _waived(c: Comparison, mine: list[Token]) -> Iterator[Finding]:
                     sure=sure,
                 )
                 return
+
+
+def _forbids(spot: Spot) -> bool:
+    force = spot.token.force
+    return force.key == "must_not" if force and force.text.isascii() else "must_not" in spot.statement.keys

@@ -79,8 +79,8 @@ def _lost_in_gap(gap: list[Spot], resumed: list[Spot]) -> Spot | None:
     limits = (
         spot for spot in gap if spot.token.negates or spot.token.kind in ("condition", "limiting", "bound", "limit")
     )
-    limits = chain(limits, (spot for spot in gap if spot.token.key in RESTRICTIVE))
-    return next(limits, Spot(first.sentence, lost[0].tokens[0]) if lost else None)
+    narrowing = (spot for spot in gap if spot.token.key in RESTRICTIVE)
+    return next(chain(limits, narrowing), Spot(first.sentence, lost[0].tokens[0]) if lost else None)
 
 
 def _skips_a_parallel(gap: list[Spot], resumed: Spot) -> bool:

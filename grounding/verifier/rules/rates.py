@@ -19,7 +19,11 @@ def check(c: Comparison) -> Iterator[Finding]:
         rival = c.best(token, [spot for spot in stated if _is_rate(spot) and _competes(token, spot, c.claim)])
         c.signal("rate_unmatched", same is None)
         if rival and c.lead(token, rival, same) > (_MARGIN if same else 0.3):
-            yield c.finding("rate", [token], DIFFERS, rival)
+            has_amount = any(value.clause == token.clause for value in c.claim.values)
+            is_elsewhere = (
+                any(token.key in each.statement.keys for each in c.nearby) or token.text[:5] in c.main.statement.text
+            )
+            yield c.finding("rate", [token], DIFFERS, rival, sure=has_amount or not is_elsewhere)
 
 
 def _key(spot: Spot) -> str:

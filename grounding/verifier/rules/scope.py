@@ -24,7 +24,7 @@ _DISAGREE = Bilingual(
 )
 _DOUBTFUL = Bilingual(
     "“{words}”的依据识别存疑或带有修订，须先由管理员核实：“{passage}”",
-    '"{words}" rests on text that was read doubtfully or is under revision. An admin must confirm it first: "{passage}"',
+    '"{words}" rests on doubtful or revised text, which an admin must first confirm: "{passage}"',
 )
 
 
@@ -56,7 +56,7 @@ def _check_stitching(c: Comparison) -> Iterator[Finding]:
 
 
 def _are_related(first: Source, second: Source) -> bool:
-    """Parts of one law, or a document and one that it names: a law and its interpretation, a contract and its rider."""
+    """Parts of one law, or a document and one that it names, such as a contract and its rider."""
     if first.reading.title and first.reading.title == second.reading.title:
         return _parties(first) == _parties(second)
     return any(
@@ -73,7 +73,7 @@ def _parties(source: Source) -> set[str]:
 
 
 def _is_named(c: Comparison, source: Source, other: Source) -> bool:
-    """Whether the question or the answer says something that fits the source's title or parties, and not the other's."""
+    """Whether the question or the answer has a word of the source's title or parties that the other's lack."""
     text = fold(f"{c.question.raw}|{c.answer}").text
     if any(
         each.reference.title and has_title(source, each.reference.title) and not has_title(other, each.reference.title)

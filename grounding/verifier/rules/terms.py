@@ -51,7 +51,11 @@ def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
     c.signal("term_rival", lead / 3)
     if lead > 0.1:
         is_clear = lead > 0.9 or c.takes_place_of(token, same, rival) if same else lead > 0.4
-        sure = is_clear and bool(token.negator) <= bool(rival.token.negator)
+        # "The guarantee is not joint" and "voidness does not affect" turn a term into its look-alike.
+        is_turned = bool(token.negator) > bool(rival.token.negator) or any(
+            each.negates and each.key not in c.claim.keys for each in rival.statement.after(rival.token)[:4]
+        )
+        sure = is_clear and not is_turned and (c.closeness(token) >= 0.4 or token.text not in c.main.source.tight.text)
         yield c.finding("term", [token], _CONFUSED, rival, replace=True, sure=sure)
 
 

@@ -73,14 +73,23 @@ def _has_own_reasons(c: Comparison, token: Token, same: Spot, rival: Spot) -> bo
     companions = [each for each in c.claim.values if each is not token and abs(each.place - token.place) < 8]
     if any(presence(each, same.statement) > presence(each, rival.statement) for each in companions):
         return True
-    # A sentence that keeps repeating its figures is too tangled to judge by nearness.
-    if same.sentence is rival.sentence and len(c.twins(rival.token, [rival.sentence])) > 2:
+    if same.sentence is not rival.sentence:
+        return False
+    # A sentence that keeps repeating its figures, or pairs two lists, is too tangled to judge by nearness.
+    if len(c.twins(rival.token, [rival.sentence])) > 2 or any(
+        word in same.statement.text for word in ("分别", "respectively")
+    ):
         return True
-    is_bounded = [
-        bool(bound_of(statement, each))
-        for statement, each in ((c.claim, token), (same.statement, same.token), (rival.statement, rival.token))
-    ]
-    return is_bounded == [True, True, False] and same.sentence is rival.sentence and not c.is_bare
+    rates = [_rate_of(spot) for spot in (same, rival)]
+    if rates[0] != rates[1] and rates[0] in c.claim.keys | c.question.keys:
+        return True
+    wants_limit = c.question.of_kind("bound") if c.is_bare else bound_of(c.claim, token)
+    return bool(wants_limit and bound_of(same.statement, same.token) and not bound_of(rival.statement, rival.token))
+
+
+def _rate_of(spot: Spot) -> str | None:
+    """The rate that stands last before a value in its clause: the "monthly" of "monthly instalments of $500"."""
+    return next((token.key for token in spot.statement.before(spot.token) if token.kind == "rate"), None)
 
 
 def _applies(c: Comparison, spot: Spot) -> bool | None:

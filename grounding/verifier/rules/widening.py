@@ -24,6 +24,8 @@ def check(c: Comparison) -> Iterator[Finding]:
     for word, head in lost:
         if word.key in RESTRICTIVE and not c.is_bare:
             spot, mine = Spot(c.main, word), next(token for token in c.claim.content if token.key == head.key)
+            if len(c.twins(mine)) > 1:
+                continue
             # Leaving 书面 out of a duty understates it; leaving 严重 out of a condition overstates a right.
             is_condition = any(word in each.tokens for each in c.main.qualifiers) or head.negator or not head.force
             yield c.finding(

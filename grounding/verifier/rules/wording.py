@@ -107,7 +107,12 @@ def _replacement(c: Comparison, run: list[Token], replaced: Spot, *, is_only: bo
     are_things = stated.tag.startswith("n") and any(token.tag.startswith("n") for token in run)
     are_things = are_things and not any(meaning(token.text) for token in (*run, stated))
     is_new = not any(token.text in replaced.sentence.source.tight.text for token in run if token.bulk == 1)
-    is_lone = is_only and is_new and share_present(replaced.clause, c.told) >= 0.5
+    is_lone = (
+        is_only
+        and is_new
+        and run[-1].end - run[0].start <= len(stated.text) + 1
+        and share_present(replaced.clause, c.told) >= 0.5
+    )
     sure = are_things and (is_lone or run[-1].tag == stated.tag == "ns")
     if stated.tag in ("nr", "ns", "nt"):
         return c.finding("name", run, _REPLACED, replaced, sure=sure)
