@@ -29,19 +29,19 @@ from review.incidents.models import Method, Regression, Result
 from review.incidents.signals import incident_advanced
 from review.models import Incident
 
-RELEASED = Bilingual("新答案未经修改即获放行。", "The new answer was released with no correction.")
+RELEASED = Bilingual("新回答未经修改即获放行。", "The new answer was released with no correction.")
 NO_EVIDENCE = Bilingual(
     "这次没有作答，复核人确认确无依据。", "It gave no answer, and a reviewer confirmed no evidence."
 )
-CORRECTED = Bilingual("新答案仍须复核人修正。", "A reviewer had to correct the new answer too.")
-SAME_MISTAKE = Bilingual("答案与依据均未改变，错误仍在。", "The answer and its evidence are as before, so still wrong.")
+CORRECTED = Bilingual("新回答仍须复核人修正。", "A reviewer had to correct the new answer too.")
+SAME_MISTAKE = Bilingual("回答与依据均未改变，错误仍在。", "The answer and its evidence are as before, so still wrong.")
 NOT_RELEASED = {
-    RunStatus.REJECTED: Bilingual("新答案也被驳回。", "The new answer was rejected too."),
-    RunStatus.WITHDRAWN: Bilingual("新答案已被撤回。", "The new answer has been withdrawn."),
+    RunStatus.REJECTED: Bilingual("新回答也被驳回。", "The new answer was rejected too."),
+    RunStatus.WITHDRAWN: Bilingual("新回答已被撤回。", "The new answer has been withdrawn."),
     RunStatus.FAILED: Bilingual("核验未能完成。", "The run failed."),
 }
-NOW_HELD = Bilingual("错误答案现已被拦截：{rules}。", "The wrong answer is now held: {rules}.")
-STILL_PASSES = Bilingual("错误答案仍能通过核验。", "The wrong answer still passes the verifier.")
+NOW_HELD = Bilingual("错误回答现已被拦截：{rules}。", "The wrong answer is now held: {rules}.")
+STILL_PASSES = Bilingual("错误回答仍能通过核验。", "The wrong answer still passes the verifier.")
 NO_VERDICT = Bilingual("核验未能正常完成，结果不作数。", "The check did not run properly, so it proves nothing.")
 
 

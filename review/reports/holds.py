@@ -15,6 +15,7 @@ from review.reports.rates import closed_tasks
 from review.reports.tables import NOTHING, Cell, Scope, Table, count, share
 
 SCORE_RULE = "confidence"
+MOST_THRESHOLDS = 10
 NEEDLESS = Q(outcome=Outcome.CONFIRMED)
 # In hundredths, as a threshold is set. The nudge keeps 0.57 * 100, which is 56.999…, from counting as 56.
 SCORE = Floor(F("run__verdict__confidence") * 100 + 1e-9)
@@ -95,6 +96,8 @@ def thresholds(scope: Scope, holds: Sequence[Holds]) -> Table:
     rows = [[Cell(f"{score / 100:.2f}"), *_effect(scope, SCORE_RULE, alone, score)] for score in scores]
     # Of the thresholds that let the same wrong answers through, only the lowest is worth listing.
     rows = list({row[2].value: row for row in rows}.values())
+    if len(rows) > MOST_THRESHOLDS:
+        rows = [rows[step * (len(rows) - 1) // (MOST_THRESHOLDS - 1)] for step in range(MOST_THRESHOLDS)]
     now = load_policy(current_policy(scope.project).pk).min_confidence
     return Table(
         "thresholds",

@@ -28,7 +28,7 @@ def _heat_map(scope: Scope, name: str, label: str, reasons: dict[str, str]) -> T
         cells[key or BLANK][code] += size
     keys = sorted(cells, key=lambda key: (key == BLANK, -cells[key].total(), key))[:MOST_ROWS]
     codes = sorted({code for row in cells.values() for code in row})
-    hottest = max((size for key in keys for size in cells[key].values()), default=1)
+    hottest = max([SHADES, *(size for key in keys for size in cells[key].values())])
 
     def cell(key: str, code: str) -> Cell:
         size = cells[key][code]

@@ -48,10 +48,10 @@ class Period:
     def holds(self, column: str) -> Q:
         return Q(**{f"{column}__gte": start_of(self.first), f"{column}__lt": start_of(self.last + DAY)})
 
-    def parts(self) -> list["Period"]:
+    def parts(self, *, by_day: bool = True) -> list["Period"]:
         """Days, weeks, months or years: whichever gives a chart few enough bars."""
         days = (self.last - self.first).days + 1
-        if days <= MOST_DAYS:
+        if by_day and days <= MOST_DAYS:
             step = relativedelta(days=1)
         elif days <= 7 * MOST_WEEKS:
             step = relativedelta(days=1, weekday=MO)

@@ -49,7 +49,8 @@ def hold_rate(scope: Scope) -> Table:
 
 
 def escape_rate(scope: Scope) -> Table:
-    parts = scope.period.parts()
+    # A day has too few spot checks to say anything.
+    parts = scope.period.parts(by_day=False)
     checks = spot_checks(scope).values_list(part_of("closed_at", parts))
     counted = {part: rest for part, *rest in checks.annotate(Count("pk"), wrong=Count("pk", filter=WRONG))}
     escapes = scope.project.incidents.filter(scope.period.holds("created_at"), origin=Origin.ESCAPE)

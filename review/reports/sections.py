@@ -28,7 +28,7 @@ def rules(scope: Scope) -> list[Table]:
 
 
 def places(scope: Scope) -> list[Table]:
-    return [patterns.clusters(scope), *patterns.heat_maps(scope)]
+    return [*patterns.heat_maps(scope), patterns.clusters(scope)]
 
 
 def learning(scope: Scope) -> list[Table]:

@@ -86,12 +86,17 @@ def test_incidents_are_walled_off_and_auditors_only_read(firm, stranger, snapsho
     assert press(firm, "auditor", "incident", incident.pk, **DETAILS).status_code == 403
 
 
-@pytest.mark.parametrize("query", [{"first": "soon"}, {"last": "9999-12-31"}, {"field": "\x00"}, {"stage": "x"}])
-def test_a_filter_that_makes_no_sense_is_named_and_matches_nothing(firm, query):
-    assert (
-        'role="alert">'
-        in text_of(firm, "auditor", "incidents", **query).partition("</form>\n")[2].partition("card flush")[0]
-    )
+def test_a_filter_that_makes_no_sense_is_named_and_matches_nothing(firm, snapshot):
+    reject(firm, snapshot)
+    for label, query in [
+        ("First day", {"first": "soon"}),
+        ("Last day", {"last": "9999-12-31"}),
+        ("Field", {"field": "\x00"}),
+        ("Stage that failed", {"stage": "x"}),
+    ]:
+        page = text_of(firm, "auditor", "incidents", **query)
+        assert f'role="alert">{label}: ' in page
+        assert "No incidents here" in page
 
 
 @pytest.mark.parametrize(
