@@ -160,9 +160,8 @@ def measure(stack: Stack, shared: Path) -> None:
     criminal_law = (shared / "documents/zh_criminal_law.md").read_bytes()
     importing = threading.Thread(target=stack.upload, args=("刑法.md", criminal_law))
     importing.start()
-    print(
-        f"the same during an import: {waited_verification(stack) * 1000:.0f} ms; still importing: {importing.is_alive()}"
-    )
+    took = waited_verification(stack)
+    print(f"the same during an import: {took * 1000:.0f} ms; still importing: {importing.is_alive()}")
     importing.join()
     bench = Bench(stack, shared)
     for name, cases in ((USUAL, bench.cases[::10]), (LARGE, bench.cases)):

@@ -6,6 +6,8 @@ import sys
 from django.core.management import ManagementUtility, get_commands, load_command_class
 from django.db import OperationalError
 
+# These need no server, and loading every app would take longer than most of their work.
+STANDALONE = {"read": "ingestion", "verify": "grounding"}
 OUR_PACKAGES = ("hcp_site", "review", "grounding", "ingestion", "audit", "accounts")
 
 
@@ -24,6 +26,9 @@ class Runner(ManagementUtility):
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hcp_site.settings"
     runner = Runner(["hcp", *sys.argv[1:]])
+    if app := STANDALONE.get(name := "".join(sys.argv[1:2])):
+        load_command_class(app, name).run_from_argv(runner.argv)
+        return
     try:
         runner.execute()
     except OperationalError as error:

@@ -17,7 +17,7 @@ from ingestion import standing
 from ingestion.documents import load_document
 from ingestion.files import DamagedError, load_file
 from ingestion.marking import marked
-from ingestion.models import Document
+from ingestion.models import Document, DocumentStatus
 from ingestion.reading import Reading, highlight, outline, render_page
 from ingestion.readings import load_reading
 
@@ -32,7 +32,7 @@ def document_page(request: ProjectRequest, document_id: UUID) -> HttpResponse:
     if snapshot := request.GET.get("snapshot", "").replace("\0", ""):
         reading_id = get_object_or_404(document.pins, snapshot=snapshot).reading_id
     context: dict[str, Any] = {"document": document, "snapshot": snapshot}
-    if reading_id:
+    if reading_id and document.status != DocumentStatus.PURGED:
         try:
             context |= _screen(request, load_reading(reading_id))
         except DamagedError:

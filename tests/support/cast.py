@@ -129,3 +129,13 @@ def stranger(db):
 def snapshot(firm):
     """The id of a sealed snapshot that holds LOAN."""
     return firm.api.seal(loan=LOAN)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _read_in_process():
+    """Starting a reader for each small fixture would double the suite's time. Its own tests and the stack's do."""
+    from ingestion.reading import read_file
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ingestion.documents.read_file_limited", read_file)
+        yield
