@@ -146,7 +146,7 @@ class _Walker:
                     self.prose.break_line()
                 self.prose.add(line, revised)
             return
-        text = _SPACES.sub(lambda gap: "" if _wraps_chinese(text, gap) else " ", text)
+        text = _SPACES.sub(lambda gap: "" if _wraps_chinese(gap) else " ", text)
         text = raised(text) if "sup" in within else text
         self.prose.add(text.lstrip(" ") if self.prose.ends_in_space() else text, revised)
 
@@ -189,9 +189,9 @@ class _Walker:
         self.blocks.append(Table(cells, headers))
 
 
-def _wraps_chinese(text: str, gap: re.Match[str]) -> bool:
+def _wraps_chinese(gap: re.Match[str]) -> bool:
     """A line break in the source, between characters that take no space."""
-    before, after = text[gap.start() - 1 : gap.start()], text[gap.end() : gap.end() + 1]
+    before, after = gap.string[gap.start() - 1 : gap.start()], gap.string[gap.end() : gap.end() + 1]
     return "\n" in gap[0] and is_wide(before) and is_wide(after) and before not in "条章节编"
 
 

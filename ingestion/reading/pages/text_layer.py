@@ -44,10 +44,9 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
     unrotated = page.rect * page.derotation_matrix
     to_upright = Transform.upright(angle, unrotated.width, unrotated.height)
     _, _, width, height = to_upright.rectangle(tuple(unrotated))
+    turn = Transform._make(page.rotation_matrix[index] for index in range(6))
     to_fractions = Transform(1 / page.rect.width, 0, 0, 1 / page.rect.height)
-    face = Face(
-        width, height, to_upright.inverse().then(Transform._make(tuple(page.rotation_matrix))).then(to_fractions)
-    )
+    face = Face(width, height, to_upright.inverse().then(turn).then(to_fractions))
     layer = TextLayer(face, read_drawings(page, to_upright, face))
     drawn_fonts = _drawn_fonts(page)
     for span in (span for line in lines for span in line["spans"] if span["font"] in drawn_fonts):
