@@ -15,7 +15,7 @@ class Evidence:
     aids: list[Sentence] = field(default_factory=list)  # what helps to read it
     candidates: list[Sentence] = field(default_factory=list)  # everything considered, best first
     weights: dict[str, float] = field(default_factory=dict)  # how telling each key is among the candidates
-    is_copy: bool = False  # the claim is the core, word for word
+    is_copy: bool = False  # the claim repeats the core
 
     @cached_property
     def provisos(self) -> list[Sentence]:

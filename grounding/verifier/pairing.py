@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from grounding.verifier.addresses import bearing, sentences_at
 from grounding.verifier.claims import Assertion
 from grounding.verifier.comparison import Comparison
+from grounding.verifier.copies import exact_copies, restates
 from grounding.verifier.corpus import Corpus
 from grounding.verifier.evidence import Evidence, statements_of
 from grounding.verifier.language.statement import Statement
@@ -45,13 +46,14 @@ class Pairing:
         claim = Statement(assertion.text[assertion.body :], assertion.positions[assertion.body :])
         quotations = {span: places(answer[slice(*span)], corpus.sources) for span in assertion.quotations}
         quoted = [sentence for found in quotations.values() for place in found for sentence in place.sentences]
-        copies = [place.sentences for place in places(claim.raw, corpus.sources) if place.is_whole]
+        copies = exact_copies(claim, corpus.sources)
         found = search(corpus, claim, question)
         pointers = [copy[0] for copy in copies], quoted, self.supplied, _cited(assertion, claim, corpus, found)
         candidates, leanings = _with_pointers(found, pointers, before)
         claim, question = _in_source_terms(claim, question, candidates, leanings)
         evidence = choose(claim, question, candidates, leanings)
-        if copy := next((copy for sentence in evidence.candidates[:3] for copy in copies if sentence in copy), None):
+        copies += [[sentence] for sentence in evidence.candidates[:3] if restates(claim, sentence)]
+        if copy := next((copy for sentence in evidence.candidates for copy in copies if sentence in copy), None):
             evidence = Evidence(copy, [], evidence.candidates, evidence.weights, is_copy=True)
         elif self.recall and not quoted and _is_reworded(claim, evidence):
             text = f"{question.raw} {claim.raw}" if len(claim.content) < 4 else claim.raw

@@ -3,16 +3,13 @@
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.language.wordlists import load, phrases
 from grounding.verifier.matching import best_presence, presence, share_present
 from grounding.verifier.scoring.types import ScoreRequest
 from grounding.verifier.sentences import Sentence
 
-_PLAIN_FORCES = frozenset(phrases(load("terms")["plain_forces"]))
-
 
 def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreRequest:
-    copied = (c.evidence.is_copy or _is_restated(c)) and not (is_held or is_suspect) and c.assertion.reply is None
+    copied = c.evidence.is_copy and not (is_held or is_suspect) and c.assertion.reply is None
     features = {
         **c.signals,
         "length": min(1.0, len(c.claim.content) / 25),
@@ -42,18 +39,6 @@ def _assurances(c: Comparison, *, is_suspect: bool) -> dict[str, float]:
         "close_wording": max(0.0, 1 - 4 * c.signals.get("uncovered", 0)) * (not c.is_bare),
         "value_settled": is_settled * (1 - c.signals.get("value_rival", 0)) * (1 - c.signals.get("question_unmet", 0)),
     }
-
-
-def _is_restated(c: Comparison) -> bool:
-    """Whether the claim is one whole sentence of the source, but for the form of its values, names and force."""
-    if c.main.lead_in or c.main.is_heading or c.main.introduces or len(c.claim.tokens) != len(c.main.statement.tokens):
-        return False
-    return list(map(_form, c.claim.tokens)) == list(map(_form, c.main.statement.tokens))
-
-
-def _form(token: Token) -> tuple[int, str]:
-    is_settled = token.kind in ("value", "party", "rate") or token.text in _PLAIN_FORCES
-    return token.segment, token.key if is_settled else token.text
 
 
 def _evidence(c: Comparison) -> str:
