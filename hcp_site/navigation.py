@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -74,16 +74,12 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
 
 
 def _menu(request: HttpRequest, membership: Membership) -> list[tuple[StrOrPromise, list[dict[str, Any]]]]:
-    sections = []
-    for title, entries in MENU:
-        links = []
-        for entry in entries:
-            if membership.has(*entry.roles):
-                try:
-                    url = reverse(entry.page, args=[membership.project.slug])
-                except NoReverseMatch:
-                    continue
-                links.append({"label": entry.label, "url": url, "current": request.path.startswith(url)})
-        if links:
-            sections.append((title, links))
-    return sections
+    def link(entry: Entry) -> dict[str, Any]:
+        url = reverse(entry.page, args=[membership.project.slug])
+        return {"label": entry.label, "url": url, "current": request.path.startswith(url)}
+
+    return [
+        (title, links)
+        for title, entries in MENU
+        if (links := [link(entry) for entry in entries if membership.has(*entry.roles)])
+    ]

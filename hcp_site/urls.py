@@ -1,5 +1,5 @@
 from csp.decorators import csp_update
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
@@ -11,7 +11,7 @@ from hcp_site.metrics import metrics
 # Swagger UI styles its elements inline.
 api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="api-docs"),
     path("", include("ingestion.api.urls")),
@@ -22,7 +22,7 @@ api = [
     path("", include("review.jira.api_urls")),
 ]
 
-project_pages = [
+project_pages: list[URLPattern | URLResolver] = [
     path("", home_page.project_home, name="project-home"),
     path("", include("accounts.pages.urls")),
     path("", include("ingestion.pages.urls")),

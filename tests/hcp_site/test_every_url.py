@@ -25,6 +25,8 @@ from tests.support.incidents import reject
 ROLES = ("assistant", "counsel", "partner", "engineer", "admin", "auditor")
 PAGES, API = "/p/%(project)s/", "/api/v1/"
 ADMINS_ALONE = ("members/", "keys/", "sources/", "jira/", "webhooks/", "templates/", "review-settings/")
+# These are 404 unless the query says what to show.
+NEED_A_QUERY = ("/compare/", "/source/", "/cases/", "/changes/")
 # The hook is for Jira, which proves itself with a signature.
 KEYLESS = ("/api/v1/schema/", "/api/v1/docs/", "/api/v1/jira/%(hook_id)s/")
 
@@ -91,7 +93,7 @@ def other_than(found, *expected):
 
 
 def test_every_page_opens_for_the_roles_that_it_is_for(firm, ids):
-    urls = [url_of(route, ids) for route in routes(PAGES)]
+    urls = [url_of(route, ids) for route in routes(PAGES) if not route.endswith(NEED_A_QUERY)]
     assert len(urls) > 80
     for role in ROLES:
         found = statuses(firm.login(role), urls, ["get"])

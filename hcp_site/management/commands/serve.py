@@ -19,4 +19,4 @@ class Command(BaseCommand):
     def handle(self, *args: Any, service: str, host: str, port: int, **options: Any) -> None:
         settings.HCP_HOME.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         chosen = next(each for each in services(settings.HCP_HOME, host, port) if each.name == service)
-        os.execvpe(chosen.command[0], list(chosen.command), {**os.environ, **chosen.environment})
+        os.execvpe(chosen.command[0], list(map(str, chosen.command)), {**os.environ, **chosen.environment})

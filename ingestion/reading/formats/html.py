@@ -146,7 +146,7 @@ class _Walker:
                     self.prose.break_line()
                 self.prose.add(line, revised)
             return
-        text = _SPACES.sub(lambda gap: "" if _wraps_chinese(gap) else " ", text)
+        text = _SPACES.sub(_collapsed, text)
         text = raised(text) if "sup" in within else text
         self.prose.add(text.lstrip(" ") if self.prose.ends_in_space() else text, revised)
 
@@ -189,10 +189,11 @@ class _Walker:
         self.blocks.append(Table(cells, headers))
 
 
-def _wraps_chinese(gap: re.Match[str]) -> bool:
-    """A line break in the source, between characters that take no space."""
+def _collapsed(gap: re.Match[str]) -> str:
+    """One space, or none for a line break in the source between characters that take no space."""
     before, after = gap.string[gap.start() - 1 : gap.start()], gap.string[gap.end() : gap.end() + 1]
-    return "\n" in gap[0] and is_wide(before) and is_wide(after) and before not in "条章节编"
+    wraps_chinese = "\n" in gap[0] and is_wide(before) and is_wide(after) and before not in "条章节编"
+    return "" if wraps_chinese else " "
 
 
 def _field_value(field: Element) -> str:

@@ -1,16 +1,10 @@
-import socket
-import subprocess
-import time
 from pathlib import Path
 
-import boto3
 import pytest
-from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings as django_settings
 from django.core.files.storage import default_storage
 
 from audit.checkpoints import stored_copies, write_checkpoint
-from hcp_site.embedded.packages import install
 from ingestion.files import storage_path
 from ingestion.integrity import sweep
 from tests.support.cast import LOAN, RIGHT
@@ -100,39 +94,11 @@ def test_only_snapshots_that_hold_the_damaged_file_are_quarantined(firm, snapsho
 
 
 @pytest.fixture
-def bucket(settings, monkeypatch, tmp_path):
-    """Files go to a real MinIO server."""
-    program = install(django_settings.HCP_HOME, "s3", ["minio-server"]) / "minio"
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-    environment = {
-        **dict.fromkeys(
-            ["MINIO_ROOT_USER", "MINIO_ROOT_PASSWORD", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"], "a" * 12
-        ),
-        **dict.fromkeys(["MINIO_UPDATE", "MINIO_BROWSER"], "off"),
-        "AWS_ENDPOINT_URL": f"http://{address}",
-        "AWS_EC2_METADATA_DISABLED": "true",
+def bucket(settings, s3_server):
+    settings.STORAGES = settings.STORAGES | {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": "hcp"}}
     }
-    for name, value in environment.items():
-        monkeypatch.setenv(name, value)
-    command = [program, "server", "--quiet", "--address", address, "--certs-dir", tmp_path, tmp_path / "data"]
-    with subprocess.Popen(command) as server:
-        try:
-            settings.STORAGES = settings.STORAGES | {
-                "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": "hcp"}}
-            }
-            yield _new_bucket()
-        finally:
-            server.kill()
-
-
-def _new_bucket():
-    for _ in range(100):
-        try:
-            return boto3.Session().resource("s3").create_bucket(Bucket="hcp")
-        except (BotoCoreError, ClientError):
-            time.sleep(0.3)
-    raise AssertionError("MinIO did not start")
+    return s3_server
 
 
 def test_files_in_s3_are_sealed_checked_restored_and_purged(bucket, firm, django_capture_on_commit_callbacks):
