@@ -1,4 +1,4 @@
-"""Times the rules alone: answers of five reworded claims, each against ten articles of the Civil Code.
+"""CPU time of the rules alone: answers of five reworded claims, each against ten articles of the Civil Code.
 
 Usage: python -m benchmarks.rules FOLDER, where FOLDER has documents/zh_civil_code.md.
 """
@@ -29,9 +29,9 @@ def answer_from(source: Source, chance: random.Random) -> str:
 
 
 def milliseconds(answer: str, source: Source) -> float:
-    start = time.perf_counter()
+    start = time.thread_time()
     examine(Submission(answer, None, MemoryCorpus([source])), Policy())
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (time.thread_time() - start)
 
 
 def report(name: str, times: list[float]) -> None:

@@ -1,35 +1,66 @@
 """Tells when a claim is a plain copy of its source, which no model need read."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from grounding.verifier.claims import Span
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.language.wordlists import load, phrases
-from grounding.verifier.quoting import places
+from grounding.verifier.language.wordlists import load, pattern, phrases
+from grounding.verifier.quoting import Place, places
 from grounding.verifier.sentences import Sentence
 from grounding.verifier.source import Source
 
+_SYMBOL = re.compile(r"[^\w\s,;:.!。、()\"'%‰$¥/-]")
+_RESTATED = pattern("restated")
 _PLAIN_FORCES = frozenset(phrases(load("terms")["plain_forces"]))
 
 
-def exact_copies(claim: Statement, sources: Sequence[Source]) -> list[list[Sentence]]:
-    """Each run of whole sentences that the claim repeats word for word."""
-    return [place.sentences for place in places(claim.raw, sources) if place.is_whole]
+def exact_copies(
+    claim: Statement, quotations: Mapping[Span, list[Place]], sources: Sequence[Source]
+) -> list[list[Sentence]]:
+    """Each run of whole sentences that the claim repeats word for word, bare or as one quotation."""
+    start, end = claim.span(claim.tokens[0], claim.tokens[-1]) if claim.tokens else (0, 0)
+    # The claim has lost its list marks; a quotation keeps them.
+    quoted = [found for (first, last), found in quotations.items() if first <= start and end <= last]
+    return [
+        place.sentences
+        for place in (quoted[0] if quoted else places(claim.raw, sources))
+        if place.is_whole and not place.sentences[0].continues
+    ]
 
 
 def restates(claim: Statement, sentence: Sentence) -> bool:
     """Whether the claim is the sentence after its lead-ins, but for the form of its values, names and force."""
     statements = [each.statement for each in (*sentence.lead_ins, sentence)]
-    if sentence.is_heading or sentence.introduces or len(claim.tokens) != sum(len(each.tokens) for each in statements):
+    if (
+        sentence.is_heading
+        or sentence.introduces
+        or sentence.continues
+        or not claim.tokens
+        or not claim.keys <= {key for each in statements for key in each.keys}
+    ):
         return False
-    return bool(claim.tokens) and _forms(claim) == [form for statement in statements for form in _forms(statement)]
+    if not set(_SYMBOL.findall(claim.text)) <= {symbol for each in statements for symbol in _SYMBOL.findall(each.text)}:
+        return False
+    return _forms(claim) == [form for statement in statements for form in _forms(statement)]
 
 
 def _forms(statement: Statement) -> list[tuple[bool, str]]:
     """For each token, whether a break comes before it, and what must stay the same."""
+    # 伍佰万元（500万元） says 500万元 once.
+    repeated = [
+        range(first.end, second.end)
+        for first, second in pairwise(statement.values)
+        if first.key == second.key and _RESTATED.fullmatch(statement.text, first.end, second.start)
+    ]
     breaks = [True, *(first.segment != second.segment for first, second in pairwise(statement.tokens))]
-    return list(zip(breaks, map(_form, statement.tokens), strict=False))
+    return [
+        (is_break, _form(token))
+        for is_break, token in zip(breaks, statement.tokens, strict=False)
+        if not any(token.start in span for span in repeated)
+    ]
 
 
 def _form(token: Token) -> str:

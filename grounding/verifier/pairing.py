@@ -24,6 +24,7 @@ Recall = Callable[[str, Corpus, Sequence[Sentence]], list[Sentence]]
 _MOST_POINTED = 30
 _REWORDED = 0.55
 _SAME_PROVISION = 0.6
+_DECISIVE = 10.0
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,16 @@ class Pairing:
         claim = Statement(assertion.text[assertion.body :], assertion.positions[assertion.body :])
         quotations = {span: places(answer[slice(*span)], corpus.sources) for span in assertion.quotations}
         quoted = [sentence for found in quotations.values() for place in found for sentence in place.sentences]
-        copies = exact_copies(claim, corpus.sources)
+        copies = exact_copies(claim, quotations, corpus.sources)
         found = search(corpus, claim, question)
         pointers = [copy[0] for copy in copies], quoted, self.supplied, _cited(assertion, claim, corpus, found)
         candidates, leanings = _with_pointers(found, pointers, before)
+        # An answer that stands word for word in its own citation rests there.
+        leanings |= {
+            each: _DECISIVE
+            for each in self.supplied[:_MOST_POINTED]
+            if claim.text and claim.text in each.statement.text
+        }
         claim, question = _in_source_terms(claim, question, candidates, leanings)
         evidence = choose(claim, question, candidates, leanings)
         copies += [[sentence] for sentence in evidence.candidates[:3] if restates(claim, sentence)]

@@ -179,7 +179,7 @@ def _aids(
 
 def _needs(claim: Statement, sentence: Sentence, previous: Sentence) -> bool:
     """Whether a sentence goes on from the one before, which has a word of the claim that it leaves out."""
-    if sentence.is_proviso:
+    if sentence.is_proviso or sentence.continues:
         return True
     lacking = [token for token in claim.content if token.bulk == 1 and token.key not in sentence.statement.keys]
     is_joined = sentence.looks_back or previous.chunk is sentence.chunk

@@ -95,6 +95,10 @@ class Sentence:
         return bool(pattern("proviso").match(self.statement.text))
 
     @property
+    def continues(self) -> bool:
+        return self.lead_in is None and bool(pattern("continuation").match(self.statement.text))
+
+    @property
     def looks_back(self) -> bool:
         return bool(pattern("looks_back").search(self.statement.text))
 

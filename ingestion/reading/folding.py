@@ -12,14 +12,8 @@ from functools import cache
 
 import opencc
 
-# NFKC leaves the CJK Radicals Supplement alone, though PDFs use these in place of whole characters.
-_RADICALS = dict(
-    zip(
-        "⺁⺇⺊⺌⺎⺏⺐⺒⺓⺛⺜⺝⺞⺠⺧⺩⺫⺬⺮⺯⺶⺸⺺⺼⺽⻁⻃⻄⻅⻆⻇⻉⻊⻋⻐⻑⻒⻓⻔⻗⻘⻙⻚⻛⻜⻝⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
-        "厂几卜小兀尣尢巳幺旡日月歺民牛王目示竹糸羊羊聿肉臼虎西西见角角贝足车钅长长长门雨青韦页风飞食首马骨鬼鱼鸟卤麦黄黾齐齐齿齿龙龙龟龟",
-        strict=True,
-    )
-)
+from ingestion.reading.characters import with_ideographs
+
 _MARKS = {
     **dict.fromkeys("“”„‟「」『』〝〞＂«»", '"'),
     **dict.fromkeys("‘’‚‛＇`", "'"),
@@ -117,7 +111,7 @@ def _fold_character(character: str) -> str:
         return _DROPPED
     if category == "No":
         return character
-    folded = _RADICALS.get(character) or unicodedata.normalize("NFKC", character).lower()
+    folded = unicodedata.normalize("NFKC", with_ideographs(character)).lower()
     return folded if folded.isascii() else str(_simplifier().convert(folded))
 
 

@@ -6,7 +6,7 @@ from grounding.verifier.comparison import Comparison
 from grounding.verifier.evidence import in_context
 from grounding.verifier.language.lexicon import OPERATIVE, key_of
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.language.wordlists import groups, load
+from grounding.verifier.language.wordlists import groups, load, phrases
 from grounding.verifier.matching import presence
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
@@ -22,6 +22,7 @@ _ASKED = Bilingual(
 )
 _NO_EFFECT = Bilingual("依据中没有“{words}”：“{passage}”", 'The evidence does not say "{words}": "{passage}"')
 
+_DOCUMENT = frozenset(map(key_of, phrases(load("terms")["document"])))
 _SETS = [set(map(key_of, terms)) for terms in groups(load("terms")["look_alikes"])]
 LOOK_ALIKES = {
     key: {other for each in _SETS if key in each for other in each} - {key} for keys in _SETS for key in keys
@@ -34,6 +35,7 @@ def check(c: Comparison) -> Iterator[Finding]:
         yield from confused
         if token.key in OPERATIVE and not confused:
             yield from _check_effect(c, token)
+    yield from _check_echo(c)
     if c.is_bare and c.claim.values:
         yield from _check_asked(c)
     if c.policy.look_alike_terms or c.policy.operative_words:
@@ -70,6 +72,18 @@ def _check_effect(c: Comparison, token: Token) -> Iterator[Finding]:
         yield c.finding(
             "operative", [token], _NO_EFFECT, sure=not (is_beside or is_supposed) and c.closeness(token) >= 0.7
         )
+
+
+def _check_echo(c: Comparison) -> Iterator[Finding]:
+    """合同约定了仲裁 says nothing but a word of the question, and the question is no evidence."""
+    telling = [token for token in c.claim.content if token.bulk == 1 and token.key not in _DOCUMENT]
+    is_denial = c.assertion.reply is False or any(token.negates for token in c.claim.tokens)
+    if (
+        telling
+        and not is_denial
+        and all(c.found[token] < 0.5 and presence(token, c.question) == 1 for token in telling)
+    ):
+        yield c.finding("wording", telling, _NO_EFFECT, risk=c.risk())
 
 
 def _check_asked(c: Comparison) -> Iterator[Finding]:

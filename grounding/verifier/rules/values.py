@@ -72,7 +72,8 @@ def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot])
         return
     close = [*c.spots(lambda other: other.value and value.written and other.value.written == value.written), *close]
     if instead := c.best(token, close or rivals):
-        is_certain = len({spot.token.key for spot in close}) == 1 or c.affinity(token, instead) > 2
+        others = [spot for spot in close or rivals if spot.token.key != instead.token.key]
+        is_certain = c.lead(token, instead, c.best(token, others)) > 0.3
         yield c.finding(
             "value", [token], DIFFERS, in_form_of(token, c.twins(instead.token, [instead.sentence])), replace=is_certain
         )

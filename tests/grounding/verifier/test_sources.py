@@ -200,3 +200,28 @@ def test_the_strict_preset_wants_the_sources_own_numerals(examined, lease):
     [finding] = examined("违约金为5,000,000元。", lease, policy=PRESETS["strict"]).findings
     assert (finding.rule, finding.replacement) == ("numeral_form", "500万元")
     assert not examined("违约金为500万元。", lease, policy=PRESETS["strict"]).findings
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        (LAW, "《货物买卖法》第二条：“" + LAW[LAW.index("有下列情形") : LAW.index("\n第三条")] + "”"),
+        (LAW, "买受人不得有下列行为：\n1. 擅自转卖货物；\n2. 隐匿单证。"),
+        ("第一条 借款金额为人民币伍佰万元整（500万元）。", "借款金额为5,000,000元。"),
+    ],
+)
+def test_a_copy_needs_no_entailment(examined, source, answer):
+    assert all(claim.request.copied for claim in examined(answer, source).claims)
+
+
+@pytest.mark.parametrize(
+    ("answer", "replacement"), [("借款金额为500元。", "500万元"), ("借款金额为伍佰元。", "人民币伍佰万元整")]
+)
+def test_a_replacement_is_in_the_answers_own_form(examined, answer, replacement):
+    [finding] = examined(answer, "第一条 借款金额为人民币伍佰万元整（500万元）。").findings
+    assert finding.replacement == replacement
+
+
+@pytest.mark.parametrize("source", ["第八条 因本合同发生的争议，由房屋所在地的人民法院管辖。", SHOP.split("第三条")[0]])
+def test_a_word_of_the_question_is_no_evidence(rules_of, source):
+    assert rules_of("合同约定了仲裁。", source, question="仲裁是什么？")
