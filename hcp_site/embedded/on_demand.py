@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from typing import NoReturn
 
 from django.conf import settings
 from django.db import OperationalError, connection
@@ -16,12 +17,18 @@ def rerun_with_servers(command: Callable[[], None], error: OperationalError) -> 
     home = settings.HCP_HOME
     # Only a command that never connected is sure to have done nothing yet.
     if os.environ.get("DATABASE_URL") or connection.connection is not None:
-        sys.exit(f"The database failed: {' '.join(str(error).split())}")
+        _give_up(f"The database failed: {' '.join(str(error).split())}")
     if not (home.root / "postgres").exists():
-        sys.exit(f"There is no HCP installation in {home.root}; set HCP_HOME or DATABASE_URL, or run `hcp up`.")
+        _give_up(f"There is no HCP installation in {home.root}; set HCP_HOME or DATABASE_URL, or run `hcp up`.")
     try:
         with Supervisor(home) as supervisor:
             start_servers(supervisor)
             command()
     except StartError as refusal:
-        sys.exit(str(refusal))
+        _give_up(str(refusal))
+
+
+def _give_up(message: str) -> NoReturn:
+    # Not 1, which `hcp audit` keeps for "something changed".
+    print(message, file=sys.stderr)
+    sys.exit(2)

@@ -9,7 +9,6 @@ from uuid import UUID
 import msgspec
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.base import CommandError
-from django.db import OperationalError
 from tqdm import tqdm
 
 from accounts.errors import RefusedError
@@ -64,8 +63,6 @@ def command(path: Path, snapshot_id: str, template: str | None, changes: Sequenc
         with refusing_damage():
             passes = [_pass(snapshot, cases, baseline, seed, "Baseline") for seed in (1, SECOND_SEED)]
             tried = _pass(snapshot, cases, candidate, 1, "Candidate") if candidate else None
-    except OperationalError:
-        raise _BadInputError("The database cannot be reached. Start HCP with `hcp up` first.") from None
     except (RefusedError, ImproperlyConfigured, ModelUnavailableError) as error:
         raise _BadInputError(str(error)) from None
     summary = summarise(passes[0], passes[1], tried)

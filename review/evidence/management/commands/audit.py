@@ -7,7 +7,6 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError
 
 from accounts.models import Project
 from audit.signing import public_keys
@@ -54,11 +53,7 @@ class Command(BaseCommand):
             raise CommandError(f"The audit failed. Problems found: {len(faults)}.", returncode=CHANGED)
 
     def _audit(self, slug: str | None, trusted: Trusted) -> list[str]:
-        try:
-            projects = list(Project.objects.filter(**{"slug": slug} if slug else {}).order_by("pk"))
-        except OperationalError:
-            message = "The database does not answer. Start HCP, or set DATABASE_URL."
-            raise CommandError(message, returncode=UNUSABLE) from None
+        projects = list(Project.objects.filter(**{"slug": slug} if slug else {}).order_by("pk"))
         if slug and not projects:
             raise CommandError(f"There is no project {slug}.", returncode=UNUSABLE)
         faults = []
