@@ -71,6 +71,11 @@ class Comparison:
         statements = self.evidence.statements
         return {token: best_presence(token, statements) for token in self.claim.content}
 
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether the claim stands on its own and has no word that its evidence lacks."""
+        return not self.question.content and all(found == 1 for found in self.found.values())
+
     def closeness(self, centre: Token) -> float:
         """The share of the words in a token's clause, or near it, that the evidence has.
 

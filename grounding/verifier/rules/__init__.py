@@ -37,6 +37,7 @@ REWORDING_CHECKS = (
     force.check,
     negation.check,
     connectives.check,
+    connectives.check_dropped,
     widening.check,
     wording.check,
 )

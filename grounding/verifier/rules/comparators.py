@@ -14,6 +14,10 @@ _BOUND = Bilingual(
     "“{words}”与原文的上下限相反：“{passage}”", '"{words}" reverses the limit in the source: "{passage}"'
 )
 
+_UNBOUND = Bilingual(
+    "“{words}”是确数还是限度，与原文不符：“{passage}”",
+    'Whether "{words}" is exact or a limit differs from the source: "{passage}"',
+)
 # These name no event.
 _ADVERBS = ("提前", "事先", "事前", "预先", "事后", "beforehand", "afterwards")
 
@@ -30,6 +34,8 @@ def _check_bound(c: Comparison, token: Token, same: Spot) -> Iterator[Finding]:
     mine, theirs = bound_of(c.claim, token), bound_of(same.statement, same.token)
     if mine is None or theirs is None:
         c.signal("bound_added" if mine else "bound_dropped", bool(mine or theirs))
+        if (only := mine or theirs) and _is_limit_changed(c, token, same, only):
+            yield c.finding("comparator", [token], _UNBOUND, same)
         return
     if mine.is_floor == theirs.is_floor:
         c.signal("bound_edge", mine.is_threshold != theirs.is_threshold)
@@ -50,6 +56,16 @@ def _check_bound(c: Comparison, token: Token, same: Spot) -> Iterator[Finding]:
     )
     words = sorted([mine.negator or mine.word, mine.word, token], key=lambda each: each.start)
     yield c.finding("comparator", words, _BOUND, same, sure=sure)
+
+
+def _is_limit_changed(c: Comparison, token: Token, same: Spot, bound: Bound) -> bool:
+    """疗程为7天 for 疗程不超过7天: a limit told as the very value, or a value as a limit."""
+    is_sum = token.value and token.value.dimension in ("money", "ratio")
+    is_plain = c.is_verbatim and len(c.claim.clauses) == 1 and len(c.twins(same.token)) == 1
+    if bound.word in c.claim.tokens:
+        return bool(is_plain and is_sum and len(same.statement.of_kind("bound", "limit")) == 0)
+    is_equated = any(each.text in ("为", "是", "is") for each in c.claim.before(token)[:1])
+    return is_plain and is_equated and bool(bound.negator) and not c.claim.of_kind("bound", "limit", "limiting")
 
 
 def _is_floor(statement: Statement, value: Token) -> bool | None:

@@ -5,9 +5,14 @@ from collections.abc import Iterator
 from grounding.verifier.comparison import DIFFERS, Comparison
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.matching import Spot
+from grounding.verifier.matching import Spot, best_presence
 from grounding.verifier.verdict import Finding
+from ingestion.reading.bilingual import Bilingual
 
+_ONE_OF_TWO = Bilingual(
+    "“{words}”遗漏了须同时具备的“{stated}”：“{passage}”",
+    '"{words}" leaves out "{stated}", which is also needed: "{passage}"',
+)
 _STRICTLY_BOTH = ("且", "并且", "并", "同时")
 
 
@@ -27,6 +32,17 @@ def check(c: Comparison) -> Iterator[Finding]:
                     and c.closeness(token) > 0.7
                 )
                 yield c.finding("connective", [token], DIFFERS, between[0], replace=True, sure=sure)
+
+
+def check_dropped(c: Comparison) -> Iterator[Finding]:
+    """自签字之日起生效 for 自签字并盖章之日起生效: one of two things that are both needed, cut from mid-sentence."""
+    content = c.main.statement.content
+    for token in c.main.statement.of_kind("connective") if c.is_verbatim else ():
+        pair, rest = content[max(token.place - 1, 0) : token.place + 1], content[token.place + 1 : token.place + 2]
+        is_inside = len(pair) == 2 and rest and pair[0].clause == rest[0].clause and rest[0].key in c.claim.keys
+        lost = [each for each in pair if best_presence(each, c.told) < 0.5]
+        if token.text in _STRICTLY_BOTH and not token.force and is_inside and len(lost) == 1:
+            yield c.finding("condition", c.whole, _ONE_OF_TWO, Spot(c.main, lost[0]))
 
 
 def _joined(statement: Statement, connective: Token) -> tuple[set[str], set[str]]:

@@ -114,13 +114,15 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         # Of a state, "may" tells what can happen, and grants nobody a choice.
         is_possibility = force.key == "may" and governed[0].key in _STATES
         return not (is_restated or is_possibility) and not any(token.text in _LIMITING for token in c.claim.tokens)
+    if c.is_verbatim and len(c.claim.clauses) == 1 and _hedges(c.claim) == (0, False) and not also_claimed:
+        return True
     # 未经同意不得转租 allows 经同意可以转租.
     return not also_claimed and c.closeness(force) >= 0.8 and _hedges(c.claim) == _hedges(ruler.statement)
 
 
 def _opening_verbs(statement: Statement, governed: list[Token]) -> set[str]:
     """The first words that a force governs, but for the 收到 of 自收到通知之日起."""
-    return {token.key for token in governed[:3] if all(each.key != "from" for each in statement.before(token)[:1])}
+    return {token.key for token in governed[:2] if all(each.key != "from" for each in statement.before(token)[:1])}
 
 
 def _hedges(statement: Statement) -> tuple[int, bool]:

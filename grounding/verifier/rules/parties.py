@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from grounding.verifier.comparison import DIFFERS, Comparison
@@ -126,5 +127,9 @@ def _neighbours(statement: Statement, party: Token) -> tuple[str, ...]:
 
 def _is_turned(c: Comparison, party: Token, spot: Spot) -> bool:
     """Whether one side pays where the other receives or claims: the same fact from the other end."""
-    mine, theirs = ({token.key for token in clause} for clause in (c.claim.clauses[party.clause], spot.clause))
+    mine, theirs = (
+        {token.key for token in takewhile(lambda each: each.kind != "connective", statement.after(own))}
+        | {token.key for token in takewhile(lambda each: each.kind != "connective", statement.before(own))}
+        for statement, own in ((c.claim, party), (spot.statement, spot.token))
+    )
     return bool((mine ^ theirs) & _CONVERSE)

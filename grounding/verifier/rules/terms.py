@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from grounding.verifier.comparison import Comparison
+from grounding.verifier.comparison import DIFFERS, Comparison
 from grounding.verifier.evidence import in_context
 from grounding.verifier.language.lexicon import OPERATIVE, key_of
+from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import groups, load, phrases
-from grounding.verifier.matching import presence
+from grounding.verifier.matching import Spot, presence
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 from ingestion.reading.folding import fold
@@ -23,6 +24,7 @@ _ASKED = Bilingual(
 _NO_EFFECT = Bilingual("依据中没有“{words}”：“{passage}”", 'The evidence does not say "{words}": "{passage}"')
 
 _DOCUMENT = frozenset(map(key_of, phrases(load("terms")["document"])))
+_TARGETS = frozenset(map(key_of, phrases(load("terms")["targets"])))
 _SETS = [set(map(key_of, terms)) for terms in groups(load("terms")["look_alikes"])]
 LOOK_ALIKES = {
     key: {other for each in _SETS if key in each for other in each} - {key} for keys in _SETS for key in keys
@@ -30,7 +32,7 @@ LOOK_ALIKES = {
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    for token in c.claim.content:
+    for token in c.claim.tokens:
         confused = list(_check_term(c, token)) if token.key in LOOK_ALIKES else []
         yield from confused
         if token.key in OPERATIVE and not confused:
@@ -43,13 +45,16 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 
 def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
-    others = (LOOK_ALIKES[token.key] & c.evidence.keys) - c.claim.keys
-    if not others or not (rival := c.best(token, c.spots(lambda other: other.key in others))):
+    others = LOOK_ALIKES[token.key] - c.claim.keys
+    twins = c.twins(token, c.nearby)
+    beside = [] if twins else [each for each in c.nearby if each.chunk is c.main.chunk]
+    holders = [each for each in (*c.evidence.whole, *beside) if not others.isdisjoint(each.statement.keys)]
+    if not (rival := c.best(token, c.spots(lambda other: other.key in others, holders))):
         return
-    same = c.best(token, c.twins(token, c.nearby))
-    if same is None and c.found[token] == 1 and token.text not in rival.token.text:
+    same = c.best(token, twins)
+    if same is None and c.found.get(token) == 1 and token.text not in rival.token.text:
         return
-    lead = c.lead(token, rival, same)
+    lead = c.lead(token, rival, same) + 0.5 * (same is None and len(rival.statement.content) == 1)
     c.signal("term_rival", lead / 3)
     if lead > 0.1:
         is_clear = lead > 0.9 or c.takes_place_of(token, same, rival) if same else lead > 0.4
@@ -62,6 +67,8 @@ def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
 
 
 def _check_effect(c: Comparison, token: Token) -> Iterator[Finding]:
+    if (spot := c.aligned(token)) and (changed := _changed_target(c, token, spot)):
+        yield c.finding("operative", [changed[0]], DIFFERS, Spot(spot.sentence, changed[1]), replace=True)
     if c.found[token] < 0.8 and not presence(token, c.question):
         is_beside = any(each.shares_provision(c.main) for each, _ in c.twins(token, c.nearby))
         is_supposed = (
@@ -72,6 +79,21 @@ def _check_effect(c: Comparison, token: Token) -> Iterator[Finding]:
         yield c.finding(
             "operative", [token], _NO_EFFECT, sure=not (is_beside or is_supposed) and c.closeness(token) >= 0.7
         )
+
+
+def _changed_target(c: Comparison, token: Token, spot: Spot) -> tuple[Token, Token] | None:
+    """The 合同 of 合同无效 and the 条款 of 该条款无效: what the effect falls on in the claim, and in the source."""
+    is_close = all(found == 1 or abs(each.place - token.place) == 1 for each, found in c.found.items())
+    for side in (Statement.before, Statement.after) if is_close and not c.question.content else ():
+        mine, theirs = (
+            [each for each in words if each.is_content][:1]
+            for words in (side(c.claim, token), side(spot.statement, spot.token))
+        )
+        if mine and theirs and mine[0].key in _TARGETS and theirs[0].key in _TARGETS:
+            keys = {each.key for each in spot.clause}, {each.key for each in c.claim.clauses[token.clause]}
+            if mine[0].key not in keys[0] and theirs[0].key not in keys[1]:
+                return mine[0], theirs[0]
+    return None
 
 
 def _check_echo(c: Comparison) -> Iterator[Finding]:

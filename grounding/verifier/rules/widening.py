@@ -33,7 +33,7 @@ def check(c: Comparison) -> Iterator[Finding]:
                 [mine],
                 _WIDENED,
                 spot,
-                sure=bool(is_condition) and min(c.found.values()) == 1 and not c.question.content,
+                sure=bool(is_condition) and c.is_verbatim,
             )
 
 

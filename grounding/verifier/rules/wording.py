@@ -82,8 +82,8 @@ def _check_addition(c: Comparison, piece: list[Token], strange: Strangeness) -> 
         )
 
 
-def _replaced(c: Comparison, run: list[Token]) -> Spot | None:
-    """The source's word in the very place where the claim has `run`."""
+def _replaced(c: Comparison, run: list[Token]) -> list[Spot]:
+    """The source's words in the very place where the claim has `run`."""
     content = c.claim.content
     before, after = content[: run[0].place][-1:], content[run[-1].place + 1 :][:1]
     left, right = (c.aligned(side[0]) if side and len(run) <= 3 else None for side in (before, after))
@@ -94,26 +94,23 @@ def _replaced(c: Comparison, run: list[Token]) -> Spot | None:
         or (after and not right)
         or (right and right.sentence is not anchor.sentence)
     ):
-        return None
+        return []
     start = left.token.place + 1 if left else max(anchor.token.place - 1, 0)
     between = anchor.statement.content[start : right.token.place if right else start + 1]
-    is_unsaid = all(token.kind == "word" and presence(token, c.claim) < 0.5 for token in between)
-    return Spot(anchor.sentence, between[-1]) if is_unsaid and 0 < len(between) <= 3 else None
+    is_unsaid = all(token.kind == "word" for token in between) and share_present(between, [c.claim]) < 0.4
+    return [Spot(anchor.sentence, token) for token in between] if is_unsaid and len(between) <= 3 else []
 
 
-def _replacement(c: Comparison, run: list[Token], replaced: Spot, *, is_only: bool) -> Finding:
+def _replacement(c: Comparison, run: list[Token], replaced: list[Spot], *, is_only: bool) -> Finding:
     """Only nouns with a meaning of their own are held on. General words have too many synonyms."""
-    stated = replaced.token
-    are_things = stated.tag.startswith("n") and any(token.tag.startswith("n") for token in run)
-    are_things = are_things and not any(meaning(token.text) for token in (*run, stated))
-    is_new = not any(token.text in replaced.sentence.source.tight.text for token in run if token.bulk == 1)
-    is_lone = (
-        is_only
-        and is_new
-        and run[-1].end - run[0].start <= len(stated.text) + 1
-        and share_present(replaced.clause, c.told) >= 0.5
-    )
-    sure = are_things and (is_lone or run[-1].tag == stated.tag == "ns")
-    if stated.tag in ("nr", "ns", "nt"):
-        return c.finding("name", run, _REPLACED, replaced, sure=sure)
-    return c.finding("wording", run, _REPLACED, replaced, risk="medium", sure=sure)
+    spot, theirs = replaced[-1], [each.token for each in replaced]
+    are_things = spot.token.tag.startswith("n") and any(token.tag.startswith("n") for token in run)
+    are_things = are_things and not any(meaning(token.text) for token in (*run, *theirs))
+    is_new = not any(token.text in spot.sentence.source.tight.text for token in run if token.bulk == 1)
+    is_alike = run[-1].end - run[0].start <= theirs[-1].end - theirs[0].start + 1
+    is_lone = is_only and is_new and is_alike and share_present(spot.clause, c.told) >= 0.5
+    sure = are_things and (is_lone or run[-1].tag == spot.token.tag == "ns")
+    stated = spot.statement.written(theirs[0], theirs[-1])
+    if spot.token.tag in ("nr", "ns", "nt"):
+        return c.finding("name", run, _REPLACED, spot, sure=sure, stated=stated)
+    return c.finding("wording", run, _REPLACED, spot, risk="medium", sure=sure, stated=stated)

@@ -225,3 +225,27 @@ def test_a_replacement_is_in_the_answers_own_form(examined, answer, replacement)
 @pytest.mark.parametrize("source", ["第八条 因本合同发生的争议，由房屋所在地的人民法院管辖。", SHOP.split("第三条")[0]])
 def test_a_word_of_the_question_is_no_evidence(rules_of, source):
     assert rules_of("合同约定了仲裁。", source, question="仲裁是什么？")
+
+
+LOAN = """借款合同
+第一条 乙方未按期还款的，甲方有权解除合同并要求乙方支付违约金。
+第二条 合同自双方签字并盖章之日起生效。
+第三条 格式条款免除甲方责任的，该条款无效。
+第四条 年利率不超过5%。"""
+LEAFLET = "【禁忌】孕妇禁用。\n【注意事项】肝功能不全者慎用。本品不得与华法林同时使用。"
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "rule"),
+    [
+        (LOAN, "乙方未按期还款的，乙方有权解除合同。", "party"),
+        (LOAN, "甲方不得解除合同。", "force"),
+        (LOAN, "合同自双方签字之日起生效。", "condition"),
+        (LOAN, "格式条款免除甲方责任的，合同无效。", "operative"),
+        (LOAN, "年利率为5%。", "comparator"),
+        (LEAFLET, "肝功能不全者禁用。", "term"),
+        (LEAFLET, "本品不得与阿司匹林同时使用。", "wording"),
+    ],
+)
+def test_one_changed_word_in_a_copy_is_held_by_a_rule(rules_of, source, answer, rule):
+    assert rule in rules_of(answer, source)
