@@ -15,7 +15,7 @@ def test_the_demo_holds_its_wrong_answers_and_shows_a_full_queue(stack, sign_in)
 
     page = sign_in("demo-counsel", "zh-CN")
     expect(page.get_by_role("heading", name="复核队列")).to_be_visible()
-    assert page.locator("main a[href*='/tasks/']").count() >= 5
+    assert page.locator("main tbody tr").count() >= 5
 
 
 def test_a_wrong_answer_is_held_a_lawyer_corrects_it_and_the_app_gets_the_correction(stack, sign_in):
