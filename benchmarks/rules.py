@@ -48,17 +48,19 @@ def main(folder: Path) -> None:
         for _, own in groupby(chunks, lambda chunk: chunk.provision)
     ]
     chance = random.Random(0)
-    milliseconds("诉讼时效期间为三年。", code)  # loads the dictionary and indexes the Code
-    first, later, whole = [], [], []
-    for start in chance.choices(range(len(articles) - ARTICLES), k=ANSWERS):
-        reading = read_text("\n".join(articles[start : start + ARTICLES]))
-        answer, source = answer_from(Source("", "", reading), chance), Source("ten", "ten", reading)
+    starts = chance.choices(range(len(articles) - ARTICLES), k=ANSWERS)
+    readings = [read_text("\n".join(articles[start : start + ARTICLES])) for start in starts]
+    answers = [answer_from(Source("", "", reading), chance) for reading in readings]
+    milliseconds(answers[0], Source("", "", readings[0]))  # loads the dictionary
+    first, later = [], []
+    for answer, reading in zip(answers, readings, strict=True):
+        source = Source("ten", "ten", reading)
         first.append(milliseconds(answer, source))
         later.append(milliseconds(answer, source))
-        whole.append(milliseconds(answer, code))
     report("Ten articles, already indexed", later)
     report("Ten articles, indexing them too", first)
-    report(f"All {len(articles):,} articles, already indexed", whole)
+    print(f"Indexing all {len(articles):,} articles: {milliseconds(answers[0], code):.0f} ms")
+    report("All the articles, already indexed", [milliseconds(answer, code) for answer in answers])
 
 
 if __name__ == "__main__":

@@ -88,8 +88,12 @@ def _check_subject(c: Comparison, asked: list[Token], own: list[Statement]) -> I
 
 def _is_literal(c: Comparison) -> bool:
     """Whether the answer is a short one in the source's words, so that its evidence is surely what it means."""
-    is_name = all(token.kind == "party" for token in c.claim.content)
-    is_short = c.assertion.reply is None and not c.siblings[1:]
+    is_name = c.main.only_names or all(token.kind == "party" for token in c.claim.content)
+    is_short = (
+        c.assertion.reply is None
+        and not c.siblings
+        and not any(each.value and each.value.dimension != "ordinal" for each in c.question.values)
+    )
     return is_short and not is_name and (c.is_bare or c.signals.get("unknown", 0) < 0.15)
 
 

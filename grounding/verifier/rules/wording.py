@@ -7,7 +7,7 @@ from grounding.verifier.comparison import Comparison
 from grounding.verifier.language.lexicon import meaning
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import Spot, best_presence, presence, share_present
-from grounding.verifier.verdict import Finding
+from grounding.verifier.verdict import Finding, Risk
 from ingestion.reading.bilingual import Bilingual
 
 _ADDED = Bilingual(
@@ -111,6 +111,6 @@ def _replacement(c: Comparison, run: list[Token], replaced: list[Spot], *, is_on
     is_lone = is_only and is_new and is_alike and share_present(spot.clause, c.told) >= 0.5
     sure = are_things and (is_lone or run[-1].tag == spot.token.tag == "ns")
     stated = spot.statement.written(theirs[0], theirs[-1])
-    if spot.token.tag in ("nr", "ns", "nt"):
-        return c.finding("name", run, _REPLACED, spot, sure=sure, stated=stated)
-    return c.finding("wording", run, _REPLACED, spot, risk="medium", sure=sure, stated=stated)
+    is_name = spot.token.tag in ("nr", "ns", "nt")
+    risk: Risk = "high" if is_name and sure else "medium"
+    return c.finding("name" if is_name else "wording", run, _REPLACED, spot, risk=risk, sure=sure, stated=stated)
