@@ -20,7 +20,7 @@ from grounding.verifier.training.variants import extracted
 from grounding.verifier.training.weights import fit_weights, observe
 from ingestion.neural.hub import locate
 
-STEPS = 1200
+STEPS = 1400
 # How many right cases are also checked with their evidence cut out.
 WITHOUT_EVIDENCE_SHARE = 0.15
 # The written right answers are all freely reworded. Without close ones, the fit would take overlap for a bad sign.
