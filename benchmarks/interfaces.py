@@ -95,11 +95,17 @@ class Bench:
         self.note("export a bundle", "page", p95(lambda _: self.admin.get(f"runs/{run}/bundle/"), range(4)))
 
     def batch(self, cases: Sequence[dict[str, Any]]) -> None:
+        lines: list[str] = []
+        runs: list[dict[str, Any]] = []
         with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
             print(*map(json.dumps, cases), sep="\n", file=file, flush=True)
-            self.note("batch verify", "command", seconds(lambda: self.stack.run("verify", file.name)))
+            took = seconds(lambda: lines.extend(self.stack.run("verify", file.name).stdout.splitlines()))
+            self.note("batch verify", "command", took)
         with ThreadPoolExecutor(8) as clients:
-            self.note("batch verify", "API", seconds(lambda: list(clients.map(self._verify_case, cases))))
+            self.note("batch verify", "API", seconds(lambda: runs.extend(clients.map(self._verify_case, cases))))
+        by_command, by_api = [json.loads(line)["passed"] for line in lines], [r["status"] == "released" for r in runs]
+        same = sum(one == other for one, other in zip(by_command, by_api, strict=True))
+        print(f"{same} of {len(cases)} verdicts are the same through the API as through the command")
 
     def desk(self) -> None:
         self.note("queue", "page", p95(lambda _: self.counsel.get("queue/?tab=open")))

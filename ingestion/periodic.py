@@ -4,9 +4,7 @@ from typing import Any
 from celery import current_app, shared_task
 
 
-def every(
-    seconds: int, *, queue: str = "deliveries", time_limit: int = 600
-) -> Callable[[Callable[[], None]], Any]:
+def every(seconds: int, *, queue: str = "deliveries", time_limit: int = 600) -> Callable[[Callable[[], None]], Any]:
     """Make a function in a `tasks` module into a task that beat starts at this interval. It must be idempotent."""
 
     def schedule(work: Callable[[], None]) -> Any:

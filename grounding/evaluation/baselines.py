@@ -8,7 +8,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from grounding.evaluation.unadapted import load_unadapted
 from grounding.verifier.scoring import entailment
 from grounding.verifier.scoring.confidence import probability
 from grounding.verifier.scoring.overlap import overlap
@@ -37,6 +36,8 @@ def best_sentences(sentences: Sequence[str], similarities: NDArray[np.float32]) 
 
 def baseline_scores(samples: Sequence[Sample]) -> list[dict[str, float]]:
     """Each gate's score for each sample, under the names of THRESHOLDS."""
+    from grounding.evaluation.unadapted import load_unadapted
+
     scores, pairs = [], []
     for sample, answer in zip(samples, embedding.embed([sample.answer for sample in samples]), strict=True):
         sentences, vectors = _embedded(sample.sources, embedding.model_name())

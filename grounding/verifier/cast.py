@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import rjieba
-
 from grounding.verifier.language.lexicon import meaning, stem
+from grounding.verifier.language.segmentation import tagged
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import any_of, groups, load, pattern, phrases
 from ingestion.reading.folding import fold
@@ -104,7 +103,7 @@ def _short_forms(name: str) -> str:
         return rf"(?<![a-z])(?:{re.escape(name)}|{first}{tail})(?![a-z])"
     if len(core) < 4 or (core == name and not _ORGANISATION_END.search(name)):
         return re.escape(name)
-    place, tag = rjieba.tag(core, False)[0]
+    place, tag = tagged(core)[0]
     forms = [re.escape(name)]
     if tag == "ns" and 1 < len(place) <= len(core) - 3:
         forms.append(f"(?:{re.escape(place)})?{_branded(core[len(place) :], name[len(core) :])}")
@@ -116,6 +115,6 @@ def _branded(core: str, legal_form: str) -> str:
     brand, rest = core[:2], re.escape(core[2:])
     optional = "".join(f"{re.escape(character)}?" for character in core[2:])
     # A brand that is also an ordinary word, such as 建设, names nobody on its own.
-    is_word = len(rjieba.cut(brand, False)) == 1
+    is_word = len(tagged(brand)) == 1
     needs_more = f"(?=[{rest}]{{2}}|公司)" if is_word and rest else ""
     return f"{re.escape(brand)}{needs_more}{optional}(?:{re.escape(legal_form)}|有限公司|公司)?"

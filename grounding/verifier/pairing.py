@@ -24,6 +24,7 @@ Recall = Callable[[str, Corpus, Sequence[Sentence]], list[Sentence]]
 _MOST_POINTED = 30
 _REWORDED = 0.55
 _SAME_PROVISION = 0.6
+_STALE = 0.7
 _DECISIVE = 10.0
 
 
@@ -63,7 +64,7 @@ class Pairing:
         if copy := next((copy for sentence in evidence.candidates for copy in copies if sentence in copy), None):
             evidence = Evidence(copy, [], evidence.candidates, evidence.weights, is_copy=True)
         elif self.recall and not quoted and _is_reworded(claim, evidence):
-            text = f"{question.raw} {claim.raw}" if len(claim.content) < 4 else claim.raw
+            text = f"{question.raw} {claim.raw}" if len(claim.content) < 4 else _telling(claim, evidence)
             evidence = _with_recalled(claim, question, candidates, self.recall(text, corpus, found), leanings)
         return Comparison(answer, assertion, claim, question, evidence, quotations, corpus, self.policy)
 
@@ -77,6 +78,15 @@ def _is_reworded(claim: Statement, evidence: Evidence) -> bool:
     return sum(weight * best_presence(token, statements) for token, weight in weights.items()) < _REWORDED * sum(
         weights.values()
     )
+
+
+def _telling(claim: Statement, evidence: Evidence) -> str:
+    """The claim without the English words that its document repeats everywhere: they drown the rest in a vector."""
+    if not evidence.core or claim.is_chinese:
+        return claim.raw
+    source = evidence.core[0].source
+    words = [word for word in claim.raw.split() if len(word) < 5 or source.freshness(word.lower()) > _STALE]
+    return " ".join(words) or claim.raw
 
 
 def _cited(assertion: Assertion, claim: Statement, corpus: Corpus, found: Sequence[Sentence]) -> list[Sentence]:

@@ -4,8 +4,11 @@ from grounding.verifier.comparison import Comparison
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import best_presence, presence, share_present
+from grounding.verifier.scoring.overlap import overlap
 from grounding.verifier.scoring.types import ScoreRequest
 from grounding.verifier.sentences import Sentence
+
+_CLOSE_WORDING = 0.8
 
 
 def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreRequest:
@@ -16,7 +19,7 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
         "sentences": (len(c.evidence.core) - 1) / 3,
         "evidence_unsaid": 1 - share_present(c.main.statement.content, c.told),
         "english": float(not c.claim.is_chinese),
-        "prose": float(c.main.source.is_prose),
+        **_in_prose(c),
         **_assurances(c, is_suspect=is_held or is_suspect),
         "reply": float(c.assertion.reply is not None),
     }
@@ -24,6 +27,14 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
     # A held claim is only ranked. Its wording is enough for that, except in prose, which the rules read less well.
     entail = not copied and (not is_held or c.main.source.is_prose)
     return ScoreRequest(claim, _evidence(c), c.question.raw, entail, copied, features)
+
+
+def _in_prose(c: Comparison) -> dict[str, float]:
+    """The adapter knows legal text. In ordinary prose a claim must also keep close to its source's words."""
+    if not c.main.source.is_prose:
+        return {}
+    considered = " ".join(each.written for each in (*c.evidence.whole, *c.evidence.candidates))
+    return {"prose": 1.0, "prose_gap": max(0.0, _CLOSE_WORDING - overlap(c.assertion.text, considered))}
 
 
 def _assurances(c: Comparison, *, is_suspect: bool) -> dict[str, float]:

@@ -3,8 +3,6 @@
 import re
 from difflib import SequenceMatcher
 
-import rjieba
-
 from grounding.drafts import Draft
 from review.findings import by_weight
 from review.incidents.lookup import passage_of, wrong_verdict
@@ -27,6 +25,9 @@ def note_mistake(incident: Incident) -> None:
 
 def first_difference(right: str, wrong: str) -> tuple[str, str]:
     """The first words of `right` that `wrong` has changed, and what it has instead. Empty if the two are unlike."""
+    # Importing it loads the dictionary, which most commands never need.
+    import rjieba
+
     right_words, wrong_words = (rjieba.cut(text[:COMPARED_CHARACTERS]) for text in (right, wrong))
     matcher = SequenceMatcher(None, right_words, wrong_words, autojunk=False)
     if sum(block.size for block in matcher.get_matching_blocks()) < LEAST_LIKENESS * len(wrong_words):

@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-import rjieba
-
 from grounding.verifier.language.lexicon import meaning, openings, stem
 
 _RUNS = re.compile(r"([\u3400-\u9fff]+)|([^\W\d_\u3400-\u9fff][^\W_\u3400-\u9fff]*(?:'t)?|'s\b)|\S")
@@ -14,6 +12,14 @@ _TRAILING = frozenset("前后内的时")
 
 # Kind, key, start, end, text and part of speech.
 Word = tuple[str, str, int, int, str, str]
+
+
+def tagged(chinese: str) -> list[tuple[str, str]]:
+    """The dictionary's words, each with its part of speech."""
+    # Importing it loads the dictionary, which most commands never need.
+    import rjieba
+
+    return rjieba.tag(chinese, False)
 
 
 def words(text: str, start: int, end: int) -> list[Word]:
@@ -38,7 +44,7 @@ def _pieces(text: str, start: int, end: int) -> list[Word]:
     pieces = []
     for run in _RUNS.finditer(text, start, end):
         at = run.start()
-        for word, tag in rjieba.tag(run[0], False) if run[1] else [(run[0], "")]:
+        for word, tag in tagged(run[0]) if run[1] else [(run[0], "")]:
             for part, kind, key in _analysed(word):
                 pieces.append((kind, key, at, at + len(part), part, tag))
                 at += len(part)

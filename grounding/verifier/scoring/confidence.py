@@ -13,9 +13,6 @@ from grounding.verifier.scoring.types import Entailment, ScoreRequest
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 
-# The adapter knows legal text. In ordinary prose a claim must also keep close to its source's words.
-_CLOSE_WORDING = 0.8
-
 
 @dataclass(frozen=True)
 class Weights:
@@ -35,7 +32,6 @@ def fitted_weights() -> Weights:
 
 def signals(request: ScoreRequest, similarity: float, entailment: Entailment | None) -> dict[str, float]:
     found = {"bias": 1.0, "similarity": similarity, "overlap": overlap(request.claim, request.evidence)}
-    found["prose_gap"] = request.features.get("prose", 0.0) * max(0.0, _CLOSE_WORDING - found["overlap"])
     if not request.entail:
         found["held"] = float(not request.copied)
     if entailment and entailment.doubt is not None:

@@ -43,7 +43,7 @@ def lay_out(request: ScoreRequest, tokenizer: Tokenizer) -> list[Pair]:
     def ids_of(text: str) -> list[int]:
         return list(tokenizer.encode(fold(text).text, add_special_tokens=False).ids)
 
-    first, separator = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+    first, separator = tokenizer.encode("").ids
     question = ids_of(request.question)[-MOST_QUESTION_TOKENS:]
     folded = fold(request.claim)
     claim = tokenizer.encode(folded.text, add_special_tokens=False)

@@ -101,6 +101,8 @@ COUNTERPARTS = (
     ("Company", "Recipient"),
 )
 
+ASKS_FOR_VALUE = r"多少|多久|多长|几[年天日个倍]|哪天|^How (?:much|long|many)\b"
+
 # Where these appear a duty may bind both sides, so swapping the parties could leave it true.
 MUTUAL = r"双方|各方|一方|协商|[Ee]ither|[Ee]ach party|[Nn]either|[Bb]oth|[Mm]utual|between"
 

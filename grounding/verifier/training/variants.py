@@ -35,6 +35,8 @@ def _of_document(examples: list[Example], random: Random) -> Iterator[list[Examp
     right = [example for example in examples if example.supported]
     for example in right:
         yield [example, *edits] if (edits := edited(example, random)) else []
+        if bare := bared(example):
+            yield [bare, *edited(bare, random)]
     for extract in {each.request.evidence: each for each in right}.values():
         if reworded := extracted(extract, random):
             yield [reworded, *edited(reworded, random)]
@@ -73,6 +75,18 @@ def extracted(example: Example, random: Random) -> Example | None:
         if random.random() < 0.5:
             claim = re.sub(pattern, random.choice(recastings), claim, count=1)
     return Example(ScoreRequest(claim, evidence), True, "verbatim", example.document)
+
+
+def bared(example: Example) -> Example | None:
+    """The one value of an answer to "how much" or "how long", with no words around it."""
+    request = example.request
+    values = find_quantities(request.claim.lower())
+    if len(values) != 1 or not re.search(words.ASKS_FOR_VALUE, request.question):
+        return None
+    value = request.claim[values[0].start : values[0].end]
+    if values[0].quantity.dimension not in _SWAPPED_VALUES or value not in request.evidence:
+        return None
+    return replace(example, request=replace(request, claim=value + ("." if request.claim.isascii() else "。")))
 
 
 def joined(right: Example, other: Example, random: Random) -> list[Example]:

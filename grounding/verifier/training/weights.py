@@ -61,14 +61,21 @@ def fit_weights(observations: Sequence[Observation]) -> dict[str, object]:
 
 
 def _prose_slope(observations: Sequence[Observation]) -> float:
-    """How strongly overlap tells a claim that is in its source from one that is not there at all."""
-    chosen = [each for each in observations if each.example.supported or each.example.kind in _NOT_IN_THE_SOURCE]
-    return max(0.0, _fit(chosen, ["overlap"])["overlap"])
+    """How strongly, in prose, missing words tell a claim that is in its source from one that is not there at all."""
+    chosen = [
+        each
+        for each in observations
+        if "prose" in each.signals and (each.example.supported or each.example.kind in _NOT_IN_THE_SOURCE)
+    ]
+    if len({each.example.supported for each in chosen}) < 2:
+        return 0.0
+    # One signal cannot overfit hundreds of cases, so it is hardly held back.
+    return max(0.0, -_fit(chosen, ["prose_gap"], freedom=100)["prose_gap"])
 
 
-def _fit(observations: Sequence[Observation], names: Sequence[str]) -> dict[str, float]:
+def _fit(observations: Sequence[Observation], names: Sequence[str], freedom: float = 1.0) -> dict[str, float]:
     table = np.array([[each.signals.get(name, 0.0) for name in names] for each in observations])
-    model = LogisticRegression(max_iter=1000).fit(table, [each.example.supported for each in observations])
+    model = LogisticRegression(C=freedom, max_iter=1000).fit(table, [each.example.supported for each in observations])
     return {"bias": float(model.intercept_[0]), **dict(zip(names, map(float, model.coef_[0]), strict=True))}
 
 

@@ -50,7 +50,7 @@ def _content(element: Element) -> Iterator[Element]:
     """Its children. Of the alternatives that Word writes for older readers, only the first."""
     for child in element:
         if _name(child) == "AlternateContent":
-            yield from (inner for choice in child[:1] for inner in _content(choice))
+            yield from (inner for choice in list(child)[:1] for inner in _content(choice))
         elif _name(child) not in _LEFT_OUT:
             yield child
 
@@ -117,7 +117,7 @@ class _Reader:
         for child in _content(parent):
             name = _name(child)
             if name in ("del", "moveFrom"):
-                if "".join(child.itertext()).strip():
+                if any(text.strip() for text in child.itertext()):
                     prose.delete()
             elif name == "r":
                 self._run(child, prose, asides, revised, hidden)

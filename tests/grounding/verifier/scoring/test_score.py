@@ -147,6 +147,6 @@ def test_prose_is_a_longer_text_with_no_mark_of_the_law(source, expected):
 
 
 def test_prose_can_only_lower_a_confidence():
-    legal, prose = score([RIGHT, replace(RIGHT, features={"prose": 1.0})])
+    legal, prose = score([RIGHT, replace(RIGHT, features={"prose_gap": 0.2})])
 
     assert prose.confidence < legal.confidence

@@ -34,7 +34,9 @@ def names(held_out):
 
 def test_one_command_trains_on_some_documents_and_writes_an_adapter_and_weights(tmp_path, monkeypatch):
     [trained], [held_out] = islice(names(False), 1), islice(names(True), 1)
-    (tmp_path / "cases.txt").write_text(DOCUMENT.format(name=trained) + DOCUMENT.format(name=held_out), encoding="utf-8")
+    (tmp_path / "cases.txt").write_text(
+        DOCUMENT.format(name=trained) + DOCUMENT.format(name=held_out), encoding="utf-8"
+    )
     monkeypatch.setattr(adapter, "BATCH", 2)
     seen, loss = set(), adapter._loss
     monkeypatch.setattr(adapter, "_loss", lambda *given: seen.add(given[1].document) or loss(*given))
