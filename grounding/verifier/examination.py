@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 LONGEST_ANSWER = 20_000
 LONGEST_CLAIM = 3_000
 MOST_CLAIMS = 300
+_MOSTLY_UNKNOWN = 0.55
 
 _NO_CLAIM = Bilingual("回答中没有可以核验的内容。", "The answer makes no claim that can be checked.")
 _NO_EVIDENCE = Bilingual("所查文件中找不到“{words}”的依据。", 'The documents in scope hold no evidence for "{words}".')
@@ -95,7 +96,11 @@ def _examine_claim(c: Comparison) -> ExaminedClaim:
     suspicions = list(_distinct([finding for finding in findings if finding.by_model]))
     for suspicion in suspicions:
         c.signal(f"suspect_{suspicion.rule}", 1)
-    return ExaminedClaim(c, sure, suspicions, score_request(c, is_held=bool(sure), is_suspect=bool(suspicions)))
+    request = score_request(c, is_held=bool(sure), is_suspect=bool(suspicions))
+    if c.signals.get("unknown", 0) > _MOSTLY_UNKNOWN:
+        # Its evidence is only the nearest sentence, and how the two differ in detail would mislead a reviewer.
+        suspicions = [each for each in suspicions if each.rule in ("wording", "term")][:1]
+    return ExaminedClaim(c, sure, suspicions, request)
 
 
 def _guarded(check: Callable[[], Iterable[Finding]], c: Comparison) -> list[Finding]:

@@ -25,6 +25,8 @@ def as_submission(field: Field, parent: Submission) -> Submission:
     question = f"What is the {name}?" if name.isascii() else f"{name}是什么？"
     if name.isascii() and not field.label and "。" in field.value:
         question = ""  # an identifier asks nothing of a Chinese sentence
+    elif field.value.endswith(("。", ".")) and name.casefold() in field.value.casefold():
+        question = ""  # a sentence that names its field needs no question to be read
     citations = [SuppliedCitation(quote=field.quote)] if field.quote else []
     return Submission(field.value, question, parent.corpus, citations)
 

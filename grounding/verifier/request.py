@@ -18,7 +18,7 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
         "length": min(1.0, len(c.claim.content) / 25),
         "sentences": (len(c.evidence.core) - 1) / 3,
         "evidence_unsaid": 1 - share_present(c.main.statement.content, c.told),
-        "english": float(not c.claim.is_chinese),
+        "english": float(not c.main.statement.is_chinese),
         **_in_prose(c),
         **_assurances(c, is_suspect=is_held or is_suspect),
         "reply": float(c.assertion.reply is not None),

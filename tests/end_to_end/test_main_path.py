@@ -59,6 +59,6 @@ def test_an_admin_uploads_and_seals_in_the_browser(stack, sign_in):
     assert serious_violations(page) == []
     page.get_by_role("checkbox", name="保密协议.txt").check()
     page.get_by_role("button", name="Seal the ticked documents").click()
-    page.wait_for_url("**/JSV-*")
+    page.wait_for_url("**/JSV-*/")
     snapshot = page.url.rstrip("/").rpartition("/")[2]
     assert stack.post("verifications/", snapshot=snapshot, answer="保密期限为5年。")["status"] == "released"

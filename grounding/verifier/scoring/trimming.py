@@ -33,5 +33,6 @@ def _bearing(clauses: list[str], claim: str) -> list[float]:
     own = [sum(1 / frequency[gram] for gram in sorted(found)) for found in shared]
     for order in (range(1, len(own)), range(len(own) - 2, -1, -1)):
         for index in order:
-            own[index] = max(own[index], own[index - order.step] * _NEIGHBOUR_SHARE)
+            is_parted = clauses[min(index, index - order.step)].endswith(("。", "."))
+            own[index] = max(own[index], own[index - order.step] * _NEIGHBOUR_SHARE ** (2 if is_parted else 1))
     return own
