@@ -10,6 +10,7 @@ from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import load, phrases
 from grounding.verifier.matching import Spot, share_present
+from grounding.verifier.sentences import Sentence
 from grounding.verifier.verdict import Finding
 
 # The first of each is the one most often confused with it.
@@ -61,7 +62,11 @@ def _governing(spot: Spot) -> Spot | None:
     lead_in = spot.sentence.lead_in
     if lead_in is None or not lead_in.statement.tokens or spot.statement.tokens[-1].text == "的":
         return None
-    # 不得有下列行为： governs its items; "shall not apply to information that:" does not.
+    return _over_items(lead_in)
+
+
+def _over_items(lead_in: Sentence) -> Spot | None:
+    """不得有下列行为： governs its items; "shall not apply to information that:" does not."""
     last = lead_in.statement.tokens[-1]
     return Spot(lead_in, last.force) if last.force and last.place - last.force.place < 2 else None
 
@@ -89,7 +94,7 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         for token in ruler.statement.content
         if token.kind != "party" and governor(ruler.statement, token) is ruler.token
     ]
-    items = [each.statement for each in c.evidence.core if each.lead_in is ruler.sentence]
+    items = [each.statement for each in c.evidence.core if each.lead_in is ruler.sentence and _over_items(each.lead_in)]
     acts = [_opening_verbs(*side) for side in ((c.claim, governed), (ruler.statement, theirs))]
     theirs = [token for item in items for token in item.content if not item.text.rstrip(";。").endswith("的")] + theirs
     has_verb = bool(theirs) and (
@@ -116,6 +121,9 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         return not (is_restated or is_possibility) and not any(token.text in _LIMITING for token in c.claim.tokens)
     if c.is_verbatim and len(c.claim.clauses) == 1 and _hedges(c.claim) == (0, False) and not also_claimed:
         return True
+    # "May be used only for" forbids every other use.
+    if "only" in c.claim.keys ^ ruler.statement.keys:
+        return False
     # 未经同意不得转租 allows 经同意可以转租.
     return not also_claimed and c.closeness(force) >= 0.8 and _hedges(c.claim) == _hedges(ruler.statement)
 
