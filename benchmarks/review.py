@@ -28,6 +28,7 @@ VARIED = {
     "closed_at": "CASE WHEN n %% 2 = 0 THEN now() - n * interval '1 s' END",
     "outcome": "CASE WHEN n %% 2 = 0 THEN 'confirmed' ELSE '' END",
     "assignee_id": "(%(people)s::bigint[])[n %% 3 + 1]",
+    "confidence": "random()",
     "fingerprint": "md5(n::text)",
     "search_text": "search_text || md5(n::text)",
 }
@@ -83,7 +84,16 @@ def time_page(name: str, client: "Client", urls: list[str]) -> None:
 def time_pages(firm: "Firm") -> None:
     client, queue = firm.login("counsel"), firm.url("queue")
     print(f"{firm.project.tasks.count():,} tasks")
-    for query in ("tab=open", "tab=mine", "tab=overdue", "tab=done", "level=1", "q=借款", "q=没有的词"):
+    for query in (
+        "tab=open",
+        "tab=mine",
+        "tab=overdue",
+        "tab=done",
+        "level=1",
+        "sort=confidence",
+        "q=借款",
+        "q=没有的词",
+    ):
         time_page(f"queue {query}", client, [f"{queue}?{query}"] * (SAMPLES + 1))
     waiting = list(firm.project.tasks.filter(closed_at=None).values_list("pk", flat=True))
     time_page("task (and its lease)", client, [firm.url("task", pk) for pk in random.sample(waiting, SAMPLES + 1)])

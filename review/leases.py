@@ -15,6 +15,7 @@ from accounts.models import Membership, User
 from audit.log import record
 from review.configuration import settings_of
 from review.levels import is_up_next, may_decide
+from review.lists import URGENT_FIRST
 from review.models import Task
 
 
@@ -60,11 +61,13 @@ def lease(task: Task, *, actor: User, revision: int | None = None) -> bool:
     return True
 
 
-def lease_next(tasks: QuerySet[Task], membership: Membership, *, after: Task | None = None) -> Task | None:
-    """Take the most urgent of these that the member can sign, their own first. `after` is a task to skip past."""
+def lease_next(
+    tasks: QuerySet[Task], membership: Membership, order: str = URGENT_FIRST, *, after: Task | None = None
+) -> Task | None:
+    """Take the first of these that the member can sign, their own first. `after` is a task to skip past."""
     me = membership.user
     with changing(membership.project_id):
-        tasks = tasks.filter(closed_at=None, roles__overlap=membership.roles).order_by("due_at", "pk")
+        tasks = tasks.filter(closed_at=None, roles__overlap=membership.roles).order_by(order, "pk")
         tasks = tasks.exclude(barred__contains=[me.pk]).exclude(declined_by__contains=[me.pk])
         free = tasks.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()) | Q(assignee=me))
         # An inquiry is long work, which nobody should be led into while it is a colleague's.
@@ -72,10 +75,15 @@ def lease_next(tasks: QuerySet[Task], membership: Membership, *, after: Task | N
         choices = [free.filter(assignee=me), free]
         if after:
             Task.objects.filter(pk=after.pk, assignee=me).update(leased_until=None)
-            later = Q(due_at__gt=after.due_at) | Q(due_at=after.due_at, pk__gt=after.pk)
-            choices = [free.exclude(pk=after.pk).filter(later), free.exclude(pk=after.pk)]
+            choices = [free.exclude(pk=after.pk).filter(_behind(after, order)), free.exclude(pk=after.pk)]
         task = next(filter(None, (choice.first() for choice in choices)), None)
         return task if task and lease(task, actor=me) else None
+
+
+def _behind(task: Task, order: str) -> Q:
+    name = order.removeprefix("-")
+    value = getattr(task, name)
+    return Q((f"{name}__{'gt' if name == order else 'lt'}", value)) | Q((name, value), pk__gt=task.pk)
 
 
 def _lease_end(task: Task) -> datetime:

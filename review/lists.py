@@ -9,6 +9,7 @@ from review.models import Task
 
 # Counting stops here, so that a page costs the same however long the backlog is.
 MOST_COUNTED = 999
+URGENT_FIRST = "due_at"
 
 
 def load_task(project: Project, task_id: int) -> Task:
@@ -16,8 +17,8 @@ def load_task(project: Project, task_id: int) -> Task:
     return get_object_or_404(project.tasks.select_related(*related), pk=task_id)
 
 
-def by_tab(tasks: QuerySet[Task], membership: Membership) -> dict[str, QuerySet[Task]]:
-    waiting = tasks.filter(closed_at=None).order_by("due_at", "pk")
+def by_tab(tasks: QuerySet[Task], membership: Membership, order: str = URGENT_FIRST) -> dict[str, QuerySet[Task]]:
+    waiting = tasks.filter(closed_at=None).order_by(order, "pk")
     return {
         "mine": waiting.filter(assignee=membership.user_id),
         "open": waiting,

@@ -47,6 +47,7 @@ def task_about(run: Run, verdict: StoredVerdict) -> Task:
         project=run.project,
         run=run,
         risk=verdict.risk,
+        confidence=verdict.confidence,
         document_id=_document_of(run, verdict),
         title=run.question[:EXCERPT_CHARACTERS],
         excerpt=text[:EXCERPT_CHARACTERS],

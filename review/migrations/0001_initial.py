@@ -189,6 +189,7 @@ class Migration(migrations.Migration):
                 ("title", models.TextField(blank=True)),
                 ("excerpt", models.TextField(blank=True)),
                 ("finding", models.JSONField(null=True)),
+                ("confidence", models.FloatField(default=0)),
                 ("search_text", models.TextField(blank=True)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 (

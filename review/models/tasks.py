@@ -61,6 +61,7 @@ class Task(models.Model):
     title = models.TextField(blank=True)
     excerpt = models.TextField(blank=True)
     finding = models.JSONField(null=True)
+    confidence = models.FloatField(default=0)
     search_text = models.TextField(blank=True)
 
     # Counts the changes that make a page stale: each signature, reassignment and change of signing level.

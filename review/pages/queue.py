@@ -14,7 +14,7 @@ from grounding.models import Risk
 from ingestion.reading.folding import fold
 from review.leases import lease_next
 from review.levels import REVIEWERS
-from review.lists import by_tab, counted, load_task
+from review.lists import URGENT_FIRST, by_tab, counted, load_task
 from review.models import Level, Task, TaskKind
 from review.suspensions import in_force
 
@@ -25,6 +25,11 @@ TABS = {
     "overdue": _("Overdue"),
     "done": pgettext_lazy("tasks", "Done"),
 }
+ORDERS = {
+    "": _("Most urgent first"),
+    "confidence": _("Likeliest wrong first"),
+    "-confidence": _("Likeliest right first"),
+}
 
 
 class Filters(forms.Form):
@@ -34,12 +39,16 @@ class Filters(forms.Form):
     level = forms.ChoiceField(label=_("Level"), choices=[("", _("All levels")), *Level.choices], required=False)
     kind = forms.ChoiceField(label=_("Kind"), choices=[("", _("All kinds")), *TaskKind.choices], required=False)
     risk = forms.ChoiceField(label=_("Risk"), choices=[("", _("Any risk")), *Risk.choices], required=False)
+    sort = forms.ChoiceField(label=_("Sort by"), choices=ORDERS, required=False)
     tab = forms.ChoiceField(choices=TABS, required=False)
     page = forms.IntegerField(min_value=1, max_value=1_000_000, required=False)
 
     def chosen(self) -> dict[str, str]:
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value and name != "page"}
+
+    def order(self) -> str:
+        return self.chosen().get("sort", URGENT_FIRST)
 
     def query(self) -> str:
         return f"?{urlencode(self.chosen())}" if self.chosen() else ""
@@ -60,12 +69,12 @@ def queue(request: ProjectRequest) -> HttpResponse:
     filters, everything = Filters(request.GET), request.project.tasks.all()
     tab = filters.chosen().get("tab", "open")
     page = filters.cleaned_data.get("page") or 1
-    listed = by_tab(filters.apply(everything), request.membership)[tab].select_related("assignee").defer("search_text")
-    listed = listed.annotate(document_name=F("document__name"))
+    listed = by_tab(filters.apply(everything), request.membership, filters.order())[tab]
+    listed = listed.select_related("assignee").defer("search_text").annotate(document_name=F("document__name"))
     tasks = list(listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE + 1])
     context = {
         "filters": filters,
-        "filtered": bool(set(filters.chosen()) - {"tab"}),
+        "filtered": bool(set(filters.chosen()) - {"tab", "sort"}),
         "tab": tab,
         "tabs": [(name, TABS[name], counted(found)) for name, found in by_tab(everything, request.membership).items()],
         "tasks": tasks[:PAGE_SIZE],
@@ -89,7 +98,8 @@ def go_on(request: ProjectRequest, after: Task | None = None) -> HttpResponse:
     """To the next task within the queue's filters, or back to the queue when there is none."""
     filters = Filters(request.GET)
     tabs = by_tab(filters.apply(request.project.tasks.all()), request.membership)
-    if task := lease_next(tabs.get(filters.chosen().get("tab", ""), tabs["open"]), request.membership, after=after):
+    listed = tabs.get(filters.chosen().get("tab", ""), tabs["open"])
+    if task := lease_next(listed, request.membership, filters.order(), after=after):
         return redirect(task.get_absolute_url() + filters.query())
     messages.info(request, _("Nothing else here is waiting for you."))
     return redirect(reverse("queue", args=[request.project.slug]) + filters.query())

@@ -54,7 +54,12 @@ def test_the_chinese_catalogue_is_complete_and_compiled(tmp_path):
     folder = settings.ASSETS / "locale/zh_Hans/LC_MESSAGES"
     catalogue = polib.pofile(folder / "django.po")
     assert catalogue.percent_translated() == 100
-    assert catalogue.to_binary() == (folder / "django.mo").read_bytes()
+    compiled = polib.mofile(folder / "django.mo")
+    assert _translations(compiled) == _translations(catalogue)
+
+
+def _translations(catalogue):
+    return {(entry.msgctxt, entry.msgid): (entry.msgstr, entry.msgstr_plural) for entry in catalogue}
 
 
 def test_health_names_the_workers_that_are_missing(db, client):

@@ -137,6 +137,20 @@ def test_each_decision_leads_to_the_next_task_within_the_filters(firm, hold):
     assert desk.reject().url == firm.url("task", third.pk) + "?level=1"
 
 
+@pytest.mark.parametrize(("sort", "order"), [("confidence", [1, 2, 0]), ("-confidence", [0, 2, 1])])
+def test_the_queue_and_the_next_task_follow_the_confidence(firm, hold, sort, order):
+    tasks = [task_of(hold(f"第{index}句。")) for index in range(3)]
+    assert tasks[0].confidence == tasks[0].run.verdict.confidence
+    for task, confidence in zip(tasks, [0.7, 0.1, 0.4], strict=True):
+        task.confidence, task.assignee = confidence, None
+        task.save()
+    listed = firm.login("counsel").get(firm.url("queue"), {"sort": sort}).context["tasks"]
+    assert listed == [tasks[index] for index in order]
+    desk = Desk(firm, "counsel", listed[0])
+    desk.url += f"?sort={sort}"
+    assert desk.reject().url == firm.url("task", listed[1].pk) + f"?sort={sort}"
+
+
 def racing(count, work):
     barrier = threading.Barrier(count)
 
