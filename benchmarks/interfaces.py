@@ -103,7 +103,10 @@ class Bench:
             self.note("batch verify", "command", took)
         with ThreadPoolExecutor(8) as clients:
             self.note("batch verify", "API", seconds(lambda: runs.extend(clients.map(self._verify_case, cases))))
-        by_command, by_api = [json.loads(line)["passed"] for line in lines], [r["status"] == "released" for r in runs]
+        by_command, by_api = (
+            [json.loads(line)["verdict"] == "pass" for line in lines],
+            [r["status"] == "released" for r in runs],
+        )
         same = sum(one == other for one, other in zip(by_command, by_api, strict=True))
         print(f"{same} of {len(cases)} verdicts are the same through the API as through the command")
 

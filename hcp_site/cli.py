@@ -1,5 +1,6 @@
 """The `hcp` command: Django's command runner under HCP's name."""
 
+import io
 import os
 import sys
 
@@ -25,6 +26,9 @@ class Runner(ManagementUtility):
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hcp_site.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Under cron or in a bare container the locale may have no Chinese.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     runner = Runner(["hcp", *sys.argv[1:]])
     if app := STANDALONE.get(name := "".join(sys.argv[1:2])):
         load_command_class(app, name).run_from_argv(runner.argv)

@@ -45,6 +45,11 @@ def test_help_and_read_load_no_model(tmp_path):
         assert not imported & {"torch", "onnxruntime", "transformers"}
 
 
+def test_chinese_is_printed_in_any_locale(tmp_path):
+    (tmp_path / "loan.txt").write_text(RIGHT)
+    assert RIGHT in hcp("read", str(tmp_path / "loan.txt"), PYTHONIOENCODING="ascii").stdout
+
+
 def test_a_command_with_no_installation_says_so(tmp_path):
     result = hcp("audit", HCP_HOME=str(tmp_path / "nowhere"))
     assert result.stderr.startswith("There is no HCP installation")

@@ -33,9 +33,9 @@ def find_references(text: str) -> Iterator[tuple[int, int, Reference]]:
         if title := match["title"] or match["bare_title"]:
             yield match.start(), match.end(), Reference(title=title)
         elif match["listed"]:
-            yield from _listed(match)
-        else:
-            yield match.start(), match.end(), Reference(steps(match[0]))
+            yield from (each for each in _listed(match) if each[2].steps)
+        elif found := steps(match[0]):
+            yield match.start(), match.end(), Reference(found)
 
 
 def _listed(match: re.Match[str]) -> Iterator[tuple[int, int, Reference]]:

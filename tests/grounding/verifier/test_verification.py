@@ -74,6 +74,10 @@ def test_a_held_answer_is_labelled_by_what_failed(corpus, answer, risk):
     assert (verdict.passed, verdict.risk) == (False, risk)
 
 
+def test_a_section_sign_with_no_number_breaks_no_rule(corpus):
+    assert "rule_error" not in rules(verify("争议提交§v)杭州仲裁委员会仲裁。", None, corpus))
+
+
 def test_an_empty_corpus_proves_nothing(corpus_of):
     assert rules(verify(COPY, None, corpus_of())) == ["no_evidence"]
 
