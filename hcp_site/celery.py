@@ -23,7 +23,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     # A worker process loads its models before it reports for work.
     worker_proc_alive_timeout=600,
-    imports=["hcp_site.heartbeat"],
+    imports=["hcp_site.heartbeat", "hcp_site.worker_restart"],
     beat_schedule={},
 )
 app.set_default()

@@ -55,6 +55,14 @@ def test_a_killed_worker_is_replaced(stack):
     assert stack.post("verifications/", snapshot=stack.demo["snapshot"], answer=RIGHT)["status"] == "released"
 
 
+def test_work_goes_on_when_a_workers_child_dies_after_redis_has(stack):
+    stack.service("redis-server").kill()
+    assert stack.post("verifications/", snapshot=stack.demo["snapshot"], answer=RIGHT)["status"] == "released"
+    for child in stack.service("--queues=models").children():
+        child.kill()
+    assert stack.post("verifications/", snapshot=stack.demo["snapshot"], answer=RIGHT)["status"] == "released"
+
+
 def test_a_start_after_kill_9_recovers_everything(stack):
     before, orphans = runs(stack), stack.processes()
     stack.service("postgres").kill()
