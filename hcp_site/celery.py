@@ -7,8 +7,9 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "hcp_site.settings"
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 from celery import Celery
-from celery.signals import setup_logging
+from celery.signals import setup_logging, task_prerun
 from django.conf import settings
+from django.db import close_old_connections
 
 app = Celery("hcp")
 app.conf.update(
@@ -25,7 +26,10 @@ app.conf.update(
     worker_proc_alive_timeout=600,
     imports=["hcp_site.heartbeat", "hcp_site.worker_restart"],
     beat_schedule={},
+    # Celery would open a database connection for each task, which costs as much as a verification.
+    CELERY_DB_REUSE_MAX=1000,
 )
+task_prerun.connect(lambda **_: close_old_connections(), weak=False)
 app.set_default()
 # With a receiver on this signal, Celery leaves Django's logging as it is.
 setup_logging.connect(lambda **_: None, weak=False)

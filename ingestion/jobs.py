@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=30)
 REMINDER = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
+# A connection pooler may swallow notifications.
+LOOK_AGAIN_SECONDS = 0.5
 GAVE_UP = Bilingual(
     f"处理连续中断了 {MAX_ATTEMPTS} 次，已停止。",
     f"Work on this was cut short {MAX_ATTEMPTS} times, and has stopped.",
@@ -60,14 +62,21 @@ class Job(models.Model):
             return False
         for name, value in changes.items():
             setattr(self, name, value)
+        _execute(f"NOTIFY {self._channel}")
         return True
 
     def wait(self, seconds: float) -> None:
         """Sleep until the job is finished or the time is up, then reload it."""
-        started = time.monotonic()
-        while (waited := time.monotonic() - started) < seconds and _unfinished(type(self)).filter(pk=self.pk).exists():
-            time.sleep(min(0.01 + waited / 10, 0.5))
+        deadline = time.monotonic() + seconds
+        if seconds > 0:
+            with _listening(self._channel) as sleep:
+                while (left := deadline - time.monotonic()) > 0 and _unfinished(type(self)).filter(pk=self.pk).exists():
+                    sleep(min(left, LOOK_AGAIN_SECONDS))
         self.refresh_from_db()
+
+    @property
+    def _channel(self) -> str:
+        return connection.ops.quote_name(f"{self._meta.model_name} {self.pk}")
 
 
 J = TypeVar("J", bound=Job)
@@ -114,6 +123,26 @@ def job_models() -> list[type[Job]]:
 
 def _unfinished(model: type[J]) -> models.QuerySet[J]:
     return model._default_manager.filter(wake_at__isnull=False)
+
+
+def _execute(statement: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement)
+
+
+@contextmanager
+def _listening(channel: str) -> Iterator[Callable[[float], None]]:
+    """Yields a sleep that a notification on the channel cuts short."""
+
+    def sleep(seconds: float) -> None:
+        with connection.wrap_database_errors:
+            list(connection.connection.notifies(timeout=seconds, stop_after=1))
+
+    _execute(f"LISTEN {channel}")
+    try:
+        yield sleep
+    finally:
+        _execute(f"UNLISTEN {channel}")
 
 
 def _renew(job: models.QuerySet[Any], done: threading.Event) -> None:

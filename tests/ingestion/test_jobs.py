@@ -1,7 +1,9 @@
+import threading
 from datetime import timedelta
 
 import pytest
 from celery import current_app
+from django.db import connection
 from django.utils import timezone
 
 from ingestion import jobs
@@ -48,3 +50,19 @@ def test_a_document_that_keeps_killing_its_worker_fails_and_blocks_nothing(firm,
     work()
     assert firm.api.get(f"documents/{document.pk}/").json()["error"]["code"] == "gave_up"
     assert firm.api.get(f"documents/{other['id']}/").json()["status"] == "ready"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_waiter_is_told_when_its_job_is_finished(document, monkeypatch):
+    def wait():
+        document.wait(3600)
+        connection.close()
+
+    monkeypatch.setattr(jobs, "LOOK_AGAIN_SECONDS", 3600)
+    waiter = threading.Thread(target=wait, daemon=True)
+    waiter.start()
+    waiter.join(0.3)
+    assert waiter.is_alive()
+    Document.objects.get(pk=document.pk).finish()
+    waiter.join(30)
+    assert document.is_finished
