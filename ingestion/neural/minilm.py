@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from sentencepiece import SentencePieceProcessor
 
 from ingestion.neural.graph import Graph
 from ingestion.neural.hub import derived, fingerprint, has_cuda
-from ingestion.neural.runtime import WordTable, in_parallel, open_session, read_tokenizer, read_weights
+from ingestion.neural.runtime import WordTable, in_parallel, open_session, read_weights
 
 # Eight bits were checked against these weights only; any other model runs in full precision.
 _FINGERPRINT = "1920ab4f2d486a09"
@@ -18,6 +19,10 @@ _GRAPH_VERSION = "1"
 _LAYERS = 12
 _HEADS = 12
 _EPSILON = 1e-12
+# The same vocabulary as tokenizer.json, in a fifth of the memory. Every process that searches holds a copy.
+_PIECES = "sentencepiece.bpe.model"
+# The model has four special tokens where SentencePiece has three, so the other ids are one higher.
+_START, _END, _UNKNOWN = 0, 2, 3
 
 logger = logging.getLogger(__name__)
 
@@ -29,23 +34,23 @@ class MiniLM:
     def __init__(self, folder: Path) -> None:
         self._session = open_session(converted(folder))
         self._words = WordTable(folder)
-        self._tokenizer = read_tokenizer(folder)
+        self._pieces = SentencePieceProcessor(model_file=str(folder / _PIECES))
 
     def token_starts(self, text: str) -> list[int]:
-        return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
+        return [start for start, _ in self._pieces.encode(text, return_type="offset_mapping")["offsets"]]
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         return np.concatenate(in_parallel(self._encode, texts))
 
     def _encode(self, text: str) -> NDArray[np.float32]:
-        ids = self._tokenizer.encode(text).ids
+        ids = [_START, *(piece + 1 if piece else _UNKNOWN for piece in self._pieces.encode(text)), _END]
         inputs = {"words": self._words.look_up(ids)[None], "positions": np.arange(len(ids))}
         vector: NDArray[np.float32] = self._session.run(None, inputs)[0]
         return vector
 
 
 def applies_to(folder: Path) -> bool:
-    return fingerprint(folder) == _FINGERPRINT and not has_cuda()
+    return fingerprint(folder) == _FINGERPRINT and (folder / _PIECES).exists() and not has_cuda()
 
 
 def converted(folder: Path) -> Path:
