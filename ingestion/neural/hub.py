@@ -63,11 +63,16 @@ def locate(name: str) -> Path:
 
 
 def _download(name: str) -> str:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import errors, snapshot_download
 
-    folder = snapshot_download(name, ignore_patterns=[*_OTHER_RUNTIMES, "*.bin"])
-    if not any(Path(folder).glob("*.safetensors")):
-        snapshot_download(name, ignore_patterns=_OTHER_RUNTIMES)
+    try:
+        folder = snapshot_download(name, ignore_patterns=[*_OTHER_RUNTIMES, "*.bin"])
+        if not any(Path(folder).glob("*.safetensors")):
+            snapshot_download(name, ignore_patterns=_OTHER_RUNTIMES)
+    except errors.RepositoryNotFoundError as error:
+        raise FileNotFoundError("Hugging Face has no such model, or it is private") from error
+    except (errors.LocalEntryNotFoundError, errors.HfHubHTTPError) as error:
+        raise ConnectionError("the download from Hugging Face failed; check the network and try again.") from error
     if not (Path(folder) / "config.json").exists():
         raise FileNotFoundError("it has no config.json")
     return folder
