@@ -12,14 +12,17 @@ from grounding.verifier.scoring.overlap import overlap
 from grounding.verifier.scoring.types import Entailment, ScoreRequest
 
 WEIGHTS = Path(__file__).with_name("weights.json")
+# The ceiling only orders claims that the default policy holds anyway.
+_DOUBTFUL = 0.82
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Two logistic models over named signals. The weight named "bias" is the intercept."""
+    """Logistic models over named signals. The weight named "bias" is the intercept."""
 
     entailed: dict[str, float]
     lexical: dict[str, float]  # ranks the claims that the entailment model did not read
+    ceiling: dict[str, float]  # the most that a doubtful claim gets, by how much of it the evidence speaks of
     typical_similarity: float
     version: str
 
@@ -37,6 +40,13 @@ def signals(request: ScoreRequest, similarity: float, entailment: Entailment | N
     if entailment and entailment.doubt is not None:
         found |= {"support": entailment.support, "doubt": entailment.doubt}
     return {**request.features, **found}
+
+
+def capped(confidence: float, values: Mapping[str, float]) -> float:
+    """The adapter is a poor judge of a claim far from its evidence's words, so doubtful ones rank by wording too."""
+    if confidence >= _DOUBTFUL:
+        return confidence
+    return min(confidence, _DOUBTFUL * combine(fitted_weights().ceiling, values))
 
 
 def combine(weights: Mapping[str, float], values: Mapping[str, float]) -> float:

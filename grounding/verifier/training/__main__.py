@@ -20,7 +20,7 @@ from grounding.verifier.training.variants import extracted
 from grounding.verifier.training.weights import fit_weights, observe
 from ingestion.neural.hub import locate
 
-STEPS = 1400
+STEPS = 1500
 # How many right cases are also checked with their evidence cut out.
 WITHOUT_EVIDENCE_SHARE = 0.15
 # The written right answers are all freely reworded. Without close ones, the fit would take overlap for a bad sign.
@@ -44,8 +44,8 @@ def gather(cases: Sequence[WrittenCase]) -> list[Example]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m grounding.verifier.training", description=__doc__)
-    parser.add_argument("--steps", type=int, default=STEPS, help="0 keeps the adapter and only fits the weights")
-    parser.add_argument("--resume", type=Path, metavar="ADAPTER", help="go on training this adapter or draft")
+    parser.add_argument("--steps", type=int, default=STEPS, help="in each of two rounds; 0 only fits the weights")
+    parser.add_argument("--resume", type=Path, metavar="ADAPTER", help="take this adapter or draft as the first round")
     parser.add_argument("--cases", type=Path, default=CASES_FOLDER, help="folder of case files")
     parser.add_argument("--output", type=Path, default=ADAPTER.parent, help="folder for the adapter and weights")
     options = parser.parse_args(arguments)
@@ -55,9 +55,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.steps:
         # The adapter in service stays as it is until the new one is finished.
         draft = adapter.with_suffix(".draft")
-        train_adapter(
-            model, [each for each in examples if not is_held_out(each.document)], options.steps, draft, options.resume
-        )
+        taught = [each for each in examples if not is_held_out(each.document)]
+        if not options.resume:
+            train_adapter(model, taught, options.steps, draft, None)
+        train_adapter(model, taught, options.steps, draft, options.resume or draft)
         draft.replace(adapter)
     print("Fitting the weights", file=sys.stderr)
     weights = fit_weights(observe(examples, AdaptedModel(model, adapter if adapter.exists() else ADAPTER)))

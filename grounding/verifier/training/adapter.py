@@ -25,6 +25,8 @@ OTHER_RATE = 2e-4
 WARM_UP_STEPS = 20
 # For each written example, how many are made by code.
 GENERATED_SHARE = 0.7
+# A second round grows too sure of itself on unseen documents, so it ends this far back toward its start.
+START_KEPT = 0.35
 _STEPS_BETWEEN_SAVES = 50
 
 
@@ -33,8 +35,8 @@ def train_adapter(folder: Path, examples: Sequence[Example], steps: int, target:
     torch.manual_seed(0)
     tokenizer = read_tokenizer(folder)
     network = TrainableNetwork(deberta.read_base(folder), WordTable(folder, deberta.PREFIX))
-    if start:
-        network.resume(load_file(start))
+    if first := load_file(start) if start else None:
+        network.resume(first)
     optimiser = _optimiser(network)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _rate(step, steps))
     # A resumed run should not begin with the very examples that the first one saw.
@@ -54,8 +56,11 @@ def train_adapter(folder: Path, examples: Sequence[Example], steps: int, target:
         schedule.step()
         recent += (loss.item() - recent) / min(step, _STEPS_BETWEEN_SAVES)
         progress.set_postfix(loss=f"{recent:.3f}", refresh=False)
-        if step % _STEPS_BETWEEN_SAVES == 0 or step == steps:
+        if step % _STEPS_BETWEEN_SAVES == 0:
             target.write_bytes(save(network.adapter()))
+    if first:
+        network.resume(first, START_KEPT)
+    target.write_bytes(save(network.adapter()))
 
 
 def _optimiser(network: TrainableNetwork) -> torch.optim.Optimizer:

@@ -82,9 +82,9 @@ class TrainableNetwork(Network):
         return y.addmm_(x @ self.trained[f"{name}.down"].T, self.trained[f"{name}.up"].T)
 
     @torch.no_grad()
-    def resume(self, adapter: Mapping[str, Array]) -> None:
+    def resume(self, adapter: Mapping[str, Array], share: float = 1.0) -> None:
         for name, tensor in self.trained.items():
-            tensor.copy_(torch.from_numpy(adapter[name]))
+            tensor.lerp_(torch.from_numpy(adapter[name]).float(), share)
 
     def adapter(self) -> dict[str, Any]:
         return {name: tensor.detach().numpy().astype(np.float16) for name, tensor in self.trained.items()}

@@ -5,7 +5,7 @@ then weighed against the adapter's two logits on the documents that the adapter 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
@@ -19,6 +19,9 @@ from grounding.verifier.training.examples import Example
 
 _MODEL_SIGNALS = ("support", "doubt")
 _NOT_IN_THE_SOURCE = ("outside", "no_evidence")
+_WORDING = ("similarity", "overlap", "uncovered")
+# In log-odds. Any lower, and the ceiling would spoil the calibration of closely worded claims.
+_CEILING_DROP = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +59,21 @@ def fit_weights(observations: Sequence[Observation]) -> dict[str, object]:
     return {
         "entailed": _rounded(entailed | in_prose),
         "lexical": _rounded(_fit(observations, names) | in_prose),
+        "ceiling": _rounded(_presence(observations) | {"support": entailed["support"]} | in_prose),
         "typical_similarity": round(fmean(each.signals["similarity"] for each in read), 4),
     }
+
+
+def _presence(observations: Sequence[Observation]) -> dict[str, float]:
+    """From wording alone: whether the source speaks of a claim's subject at all, be the claim right or wrong."""
+    relabelled = [
+        replace(each, example=replace(each.example, supported=each.example.kind not in _NOT_IN_THE_SOURCE))
+        for each in observations
+    ]
+    if len({each.example.supported for each in relabelled}) < 2:
+        return {}
+    weights = _fit(relabelled, _WORDING, freedom=100, balanced=True)
+    return weights | {"bias": weights["bias"] - _CEILING_DROP}
 
 
 def _prose_slope(observations: Sequence[Observation]) -> float:
@@ -73,9 +89,12 @@ def _prose_slope(observations: Sequence[Observation]) -> float:
     return max(0.0, -_fit(chosen, ["prose_gap"], freedom=100)["prose_gap"])
 
 
-def _fit(observations: Sequence[Observation], names: Sequence[str], freedom: float = 1.0) -> dict[str, float]:
+def _fit(
+    observations: Sequence[Observation], names: Sequence[str], freedom: float = 1.0, *, balanced: bool = False
+) -> dict[str, float]:
     table = np.array([[each.signals.get(name, 0.0) for name in names] for each in observations])
-    model = LogisticRegression(C=freedom, max_iter=1000).fit(table, [each.example.supported for each in observations])
+    model = LogisticRegression(C=freedom, class_weight="balanced" if balanced else None, max_iter=1000)
+    model.fit(table, [each.example.supported for each in observations])
     return {"bias": float(model.intercept_[0]), **dict(zip(names, map(float, model.coef_[0]), strict=True))}
 
 

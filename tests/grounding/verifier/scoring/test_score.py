@@ -5,7 +5,7 @@ import pytest
 
 from grounding.verifier import scoring
 from grounding.verifier.scoring import ModelUnavailableError, ScoreRequest, score
-from grounding.verifier.scoring.confidence import combine, fitted_weights
+from grounding.verifier.scoring.confidence import capped, combine, fitted_weights
 from grounding.verifier.scoring.prose import is_prose
 from tests.support.tiny_models import save_tiny_classifier
 
@@ -96,10 +96,18 @@ def test_a_signal_that_is_not_a_number_gives_no_confidence():
 
 
 def test_recorded_signals_reproduce_the_confidence_under_any_weights():
-    [fitted], [refitted] = score([RIGHT]), score([RIGHT], {"bias": -1.0, "overlap": 0.5})
+    [fitted], [refitted] = score([RIGHT]), score([RIGHT], {"bias": 2.0, "overlap": 0.5})
 
     assert fitted.confidence == combine(fitted_weights().entailed, fitted.signals)
-    assert refitted.confidence == pytest.approx(1 / (1 + math.exp(1 - 0.5 * fitted.overlap)))
+    assert refitted.confidence == pytest.approx(1 / (1 + math.exp(-2 - 0.5 * fitted.overlap)))
+
+
+def test_of_two_doubtful_claims_the_one_that_the_evidence_speaks_of_ranks_higher():
+    near = {"bias": 1.0, "support": 0.0, "similarity": 0.9, "overlap": 0.8}
+    far = {"bias": 1.0, "support": 0.0, "similarity": 0.3, "overlap": 0.1, "uncovered": 0.8}
+
+    assert capped(0.5, far) < capped(0.5, near) <= 0.5
+    assert capped(GATE, far) == GATE
 
 
 @pytest.mark.parametrize("variable", ["HCP_EMBEDDING_MODEL", "HCP_ENTAILMENT_MODEL"])
