@@ -68,13 +68,13 @@ def test_a_prompt_that_overflows_is_halved_until_every_line_has_been_read(llm, r
 
 
 def test_a_prompt_that_the_server_cut_without_a_word_is_halved_too(llm, firm, extract, template_of):
-    text = "借款合同\n第一条 借款金额为500万元。\n" + "".join(
+    text = "借款合同\n第一条 借款金额为人民币500万元。\n" + "".join(
         f"第{n}条 双方应当交换资料并且妥善保管。\n" for n in range(2, 200)
     )
     llm.reply = lambda ask: (
         replace(ask.fill(), usage={"prompt_tokens": 1024}) if len(ask.lines) > 150 else ask.fill(**TERMS)
     )
-    assert values(extract(firm.api.seal(loan=text), template_of("principal"))) == {"principal": "500万元"}
+    assert values(extract(firm.api.seal(loan=text), template_of("principal"))) == {"principal": "人民币500万元"}
 
 
 def test_a_server_that_ignores_schemas_is_reported_and_its_limits_are_checked_in_code(llm, run_terms):
