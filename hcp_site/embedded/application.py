@@ -13,6 +13,8 @@ from hcp_site.embedded.supervisor import Service
 from hcp_site.home import Home
 
 CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "hcp_site.celery"]
+# Otherwise each thread keeps a heap of its own, and what one has freed is no use to the rest.
+FEW_HEAPS = {"MALLOC_ARENA_MAX": "2"}
 
 
 def services(home: Home, host: str, port: int) -> list[Service]:
@@ -24,7 +26,7 @@ def services(home: Home, host: str, port: int) -> list[Service]:
     beat = [*CELERY, "beat", f"--schedule={home.folder('beat') / 'schedule'}"]
     return [
         _worker("models", "--concurrency=1"),
-        Service("web", web),
+        Service("web", web, FEW_HEAPS),
         # At low priority, so that a long import leaves the processor to verifications.
         _worker("reading", "--concurrency=1", wrapper=("nice", "-n", "15")),
         # These two mostly wait for other servers, and threads share one copy of everything.
@@ -38,7 +40,7 @@ def _worker(queue: str, *pool: str, wrapper: tuple[str, ...] = ()) -> Service:
     command = [*wrapper, *CELERY, "worker", f"--queues={queue}", f"--hostname={queue}@%h", *pool]
     command += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     # Jobs are rows, so a worker can drop what it is doing.
-    return Service(queue, command, {"C_FORCE_ROOT": "1"}, stop_signal=signal.SIGQUIT)
+    return Service(queue, command, {"C_FORCE_ROOT": "1", **FEW_HEAPS}, stop_signal=signal.SIGQUIT)
 
 
 def check_port(host: str, port: int) -> None:

@@ -1,6 +1,7 @@
 """Scores claims against their evidence: similarity, overlap and entailment, combined into a confidence."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from grounding.verifier.scoring import entailment, judge
@@ -42,10 +43,13 @@ def score(requests: Sequence[ScoreRequest], weights: Mapping[str, float] | None 
     Raises ModelUnavailableError unless both models load, even for requests that need only one.
     """
     model = entailment.load_model(entailment.model_name())
-    readings = iter(model.read([request for request in requests if request.entail]))
+    # Side by side, or an answer of one claim would leave a core idle.
+    with ThreadPoolExecutor(1) as beside:
+        cosines = beside.submit(similarities, requests)
+        readings = iter(model.read([request for request in requests if request.entail]))
     scores = [
         _score(request, similarity, next(readings) if request.entail else None, weights or fitted_weights().entailed)
-        for request, similarity in zip(requests, similarities(requests), strict=True)
+        for request, similarity in zip(requests, cosines.result(), strict=True)
     ]
     return [
         replace(each, confidence=0.0, objection=objection) if objection else each
