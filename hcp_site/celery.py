@@ -1,5 +1,6 @@
 """Celery only wakes workers: the work itself is rows in PostgreSQL (see ingestion/jobs.py)."""
 
+import gc
 import os
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "hcp_site.settings"
@@ -10,6 +11,9 @@ from celery import Celery
 from celery.signals import setup_logging, task_prerun
 from django.conf import settings
 from django.db import close_old_connections
+
+# The web server imports this too. By default each request or task would be searched for cycles many times over.
+gc.set_threshold(20_000)
 
 app = Celery("hcp")
 app.conf.update(

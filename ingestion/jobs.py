@@ -67,12 +67,15 @@ class Job(models.Model):
 
     def wait(self, seconds: float) -> None:
         """Sleep until the job is finished or the time is up, then reload it."""
+        self.sleep_until_finished(seconds)
+        self.refresh_from_db()
+
+    def sleep_until_finished(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         if seconds > 0:
             with _listening(self._channel) as sleep:
                 while (left := deadline - time.monotonic()) > 0 and _unfinished(type(self)).filter(pk=self.pk).exists():
                     sleep(min(left, LOOK_AGAIN_SECONDS))
-        self.refresh_from_db()
 
     @property
     def _channel(self) -> str:

@@ -12,6 +12,7 @@ from grounding.api import schema
 from grounding.api.replies import run_replies
 from grounding.api.requests import RunFilterSerializer, VerificationSerializer
 from grounding.drafts import Draft
+from grounding.models import Run
 from grounding.repeats import retry_run
 from grounding.runs import load_run, runs_of, submit_run
 
@@ -23,8 +24,8 @@ class StartsRunView(KeyView):
 
     def started(self, run_id: str) -> Response:
         """201 with the run's first outcome if it comes within the wait, and 202 if not."""
+        Run(pk=run_id).sleep_until_finished(self.wait_seconds)
         run = load_run(self.project, run_id)
-        run.wait(self.wait_seconds)
         status = 201 if run.is_finished else 202
         return Response(run_replies([run])[0], status, headers={"Location": f"/api/v1/runs/{run.pk}/"})
 

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 
 # How hard each weight is pulled back to where it was, against the log-loss of one claim.
 PULL = 1.0
@@ -14,6 +12,10 @@ PULL = 1.0
 
 def fit_weights(claims: Sequence[tuple[Mapping[str, float], bool]], start: Mapping[str, float]) -> dict[str, float]:
     """`claims` pairs each claim's signals with whether it was right."""
+    # The pages import this module, and would carry SciPy for nothing.
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
     names = sorted({*start, *(name for signals, _right in claims for name in signals)})
     table = np.array([[signals.get(name, 0.0) for name in names] for signals, _right in claims])
     rights = np.array([right for _signals, right in claims], dtype=float)
