@@ -1,7 +1,8 @@
 """The frame around every change of state."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 
 from django.db import connection, transaction
 from django.dispatch import Signal
@@ -10,6 +11,8 @@ PROJECT_LOCKS = 1
 
 # The audit log sits above this app, so changes here reach it as a signal, inside their transaction.
 account_changed = Signal()
+
+_changing: ContextVar[int | None] = ContextVar("changing", default=None)
 
 
 @contextmanager
@@ -22,4 +25,13 @@ def changing(project_id: int) -> Iterator[None]:
     with transaction.atomic():
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [PROJECT_LOCKS, project_id])
-        yield
+        outer = _changing.set(project_id)
+        try:
+            yield
+        finally:
+            _changing.reset(outer)
+
+
+def joining_change(project_id: int) -> AbstractContextManager[None]:
+    """The change under way, or else a new one. Unlike a nested `changing`, it makes no savepoint."""
+    return nullcontext() if _changing.get() == project_id else changing(project_id)

@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import Model
 from django.utils import timezone
 
-from accounts.changes import changing
+from accounts.changes import joining_change
 from accounts.models import Actor
 from audit.hashing import canonical_sha256
 from audit.models import AuditEvent
@@ -19,7 +19,7 @@ def reference(row: Model) -> str:
 
 def record(project_id: int, action: str, subject: Model, *, actor: Actor, **data: Any) -> AuditEvent:
     """Append to the project's chain, inside the change that it describes. `data` is ids, codes and hashes."""
-    with changing(project_id):
+    with joining_change(project_id):
         chain = AuditEvent.objects.filter(project_id=project_id).order_by("-sequence")
         sequence, previous = chain.values_list("sequence", "sha256").first() or (0, "")
         event = AuditEvent(

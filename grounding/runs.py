@@ -117,10 +117,9 @@ def require_pinned(snapshot: Snapshot, document_ids: Sequence[UUID]) -> None:
 
 
 def verify_run(run_id: str) -> None:
-    with jobs.leased(Run, run_id) as run:
+    with jobs.leased(Run, run_id, status=RunStatus.RUNNING) as run:
         if run is None:
             return
-        Run.objects.filter(pk=run.pk, status=RunStatus.QUEUED).update(status=RunStatus.RUNNING)
         draft = Draft.from_json(run.draft)
         verdict = attempt(run, lambda: first_verdict(run, draft, load_policy(run.policy_id)))
         if isinstance(verdict, Verdict):

@@ -4,14 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any, ClassVar, TypeVar
 
 from celery import current_app
 from django.apps import apps
-from django.db import DatabaseError, connection, models, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, models, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -86,12 +86,12 @@ J = TypeVar("J", bound=Job)
 
 
 @contextmanager
-def leased(model: type[J], pk: str) -> Iterator[J | None]:
+def leased(model: type[J], pk: str, **changes: Any) -> Iterator[J | None]:
     """Yield the job, or None if it is finished or another worker has it. Callers give up past MAX_ATTEMPTS."""
     now = timezone.now()
     job = _unfinished(model).filter(pk=pk)
     free = job.filter(Q(leased_until=None) | Q(leased_until__lt=now))
-    if not free.update(attempts=F("attempts") + 1, leased_until=now + LEASE, wake_at=now + LEASE):
+    if not free.update(attempts=F("attempts") + 1, leased_until=now + LEASE, wake_at=now + LEASE, **changes):
         yield None
         return
     done = threading.Event()
@@ -145,7 +145,8 @@ def _listening(channel: str) -> Iterator[Callable[[float], None]]:
     try:
         yield sleep
     finally:
-        _execute(f"UNLISTEN {channel}")
+        with suppress(OperationalError, InterfaceError):
+            _execute(f"UNLISTEN {channel}")
 
 
 def _renew(job: models.QuerySet[Any], done: threading.Event) -> None:

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +11,8 @@ from numpy.typing import NDArray
 from onnxruntime import InferenceSession, SessionOptions
 from safetensors import safe_open
 from tokenizers import Tokenizer
+
+from ingestion.neural.pools import shared_pool
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -42,8 +43,7 @@ def in_parallel(run: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
     """One sequence a core, which scales better than splitting each small matrix product."""
     if len(items) < 2:
         return [run(item) for item in items]
-    with ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(run, items))
+    return list(shared_pool("sequences", cores()).map(run, items))
 
 
 def read_json(path: Path) -> Any:

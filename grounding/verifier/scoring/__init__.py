@@ -1,7 +1,6 @@
 """Scores claims against their evidence: similarity, overlap and entailment, combined into a confidence."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from grounding.verifier.scoring import entailment, judge
@@ -9,6 +8,7 @@ from grounding.verifier.scoring.confidence import capped, combine, fitted_weight
 from grounding.verifier.scoring.types import Entailment, Score, ScoreRequest
 from ingestion import embedding
 from ingestion.neural.hub import ModelUnavailableError
+from ingestion.neural.pools import shared_pool
 
 __all__ = ["ModelUnavailableError", "Score", "ScoreRequest", "load", "prepare", "score", "versions"]
 
@@ -44,9 +44,8 @@ def score(requests: Sequence[ScoreRequest], weights: Mapping[str, float] | None 
     """
     model = entailment.load_model(entailment.model_name())
     # Side by side, or an answer of one claim would leave a core idle.
-    with ThreadPoolExecutor(1) as beside:
-        cosines = beside.submit(similarities, requests)
-        readings = iter(model.read([request for request in requests if request.entail]))
+    cosines = shared_pool("similarity", 1).submit(similarities, requests)
+    readings = iter(model.read([request for request in requests if request.entail]))
     scores = [
         _score(request, similarity, next(readings) if request.entail else None, weights or fitted_weights().entailed)
         for request, similarity in zip(requests, cosines.result(), strict=True)
