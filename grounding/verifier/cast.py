@@ -15,6 +15,7 @@ _LISTS = load("parties")
 _LEGAL_FORM = re.compile(rf"(?:,? ?(?<![a-z]){any_of(phrases(_LISTS['legal_forms']))}\.?)+$")
 ORGANISATION = re.compile(any_of(phrases(_LISTS["organisations"])))
 _ORGANISATION_END = re.compile(f"{ORGANISATION.pattern}$")
+_ZONE = re.compile(any_of(phrases(_LISTS["zones"])))
 _MOST_PARTIES = 40
 _SAMPLED = 20_000
 
@@ -105,6 +106,8 @@ def _short_forms(name: str) -> str:
         return re.escape(name)
     place, tag = tagged(core)[0]
     forms = [re.escape(name)]
+    if tag == "ns" and (zone := _ZONE.match(core, len(place))) and zone.end() <= len(core) - 3:
+        forms.append(f"(?:{re.escape(place)})?(?:{zone[0]})?{_branded(core[zone.end() :], name[len(core) :])}")
     if tag == "ns" and 1 < len(place) <= len(core) - 3:
         forms.append(f"(?:{re.escape(place)})?{_branded(core[len(place) :], name[len(core) :])}")
     forms.append(_branded(core, name[len(core) :]))

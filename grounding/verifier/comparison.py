@@ -11,7 +11,7 @@ from grounding.verifier.language.lexicon import OPERATIVE, meaning
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
-from grounding.verifier.matching import Around, Spot, affinity, best_presence, nearness
+from grounding.verifier.matching import Around, Spot, affinity, best_presence, nearness, share_present
 from grounding.verifier.policy import Policy
 from grounding.verifier.quoting import Place
 from grounding.verifier.sentences import Sentence
@@ -75,6 +75,11 @@ class Comparison:
     def is_verbatim(self) -> bool:
         """Whether the claim stands on its own and has no word that its evidence lacks."""
         return not self.question.content and all(found == 1 for found in self.found.values())
+
+    def omits(self, key: str) -> bool:
+        """Whether a claim that copies its evidence nearly word for word has this word fewer times."""
+        counts = [sum(token.key == key for token in each.content) for each in (self.claim, self.main.statement)]
+        return counts[0] < counts[1] and share_present(self.main.statement.content, [self.claim]) > 0.9
 
     def closeness(self, centre: Token) -> float:
         """The share of the words in a token's clause, or near it, that the evidence has.

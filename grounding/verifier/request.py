@@ -1,5 +1,7 @@
 """Words a claim and its evidence for the scorer."""
 
+from collections.abc import Iterator
+
 from grounding.verifier.comparison import Comparison
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
@@ -61,7 +63,16 @@ def _evidence(c: Comparison) -> str:
         or (token.kind == "word" and statement is c.claim and _is_chinese_word(token))
     }
     parts = dict.fromkeys(_reworded(each, wording) for each in c.evidence.whole if _is_needed(each, c))
-    return " ".join(" ".join(parts).split())
+    return " ".join(" ".join([*_glosses(c), *parts]).split())
+
+
+def _glosses(c: Comparison) -> Iterator[str]:
+    """Says who a party is, where the claim gives the name of one that the evidence only implies."""
+    cast = c.main.source.cast.parties
+    named = {token.key: token for token in c.claim.of_kind("party") if token.tag == "name" and c.found[token] < 1}
+    for key, token in named.items():
+        if key in cast and (role := min(cast[key].names, key=len)) != (name := c.claim.written(token)):
+            yield f"{role}: {name}." if name.isascii() else f"{role}：{name}。"
 
 
 def _is_chinese_word(token: Token) -> bool:

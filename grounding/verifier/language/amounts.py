@@ -114,7 +114,8 @@ AMOUNT_FORMS: list[Form] = [
         _fraction,
     ),
     (
-        rf"(?:(?P<whole>{_FEW}) and (?=\S+ per ?cent))?(?P<top>{_FEW})[ -](?P<below>{any_of(_PARTS)})(?![ -]part)"
+        rf"(?:(?P<whole>{_FEW}) and (?=\S+(?: [a-z]+)? per ?cent))?"
+        rf"(?P<top>{_FEW})[ -](?P<below>{any_of(_PARTS)})(?![ -]part)"
         r"(?P<percent>(?: of one)? per ?cent)?",
         _fraction,
     ),
@@ -132,7 +133,7 @@ AMOUNT_FORMS: list[Form] = [
 
 _ENGLISH_OPENINGS = [
     "once",
-    *(word for name in ("numbers", "tens", "ordinals") for word in _ENGLISH[name].split()),
+    *(word for name in ("numbers", "tens", "days") for word in _ENGLISH[name].split()),
     *(word for word in _IDIOMS if word.isascii()),
     *(f"a {scale}" for scale in _ENGLISH["scales"]),
 ]

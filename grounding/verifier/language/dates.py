@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from grounding.verifier.language.numerals import HAN_DIGIT, number
 from grounding.verifier.language.quantity import Form, Quantity
-from grounding.verifier.language.wordlists import any_of, load
+from grounding.verifier.language.wordlists import any_of, load, phrases
 
 MONTHS = {
     spelling: index
@@ -16,6 +16,7 @@ _MONTH = rf"(?<![a-z]){any_of(MONTHS)}\.?"
 _SMALL = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})"
 _YEAR = rf"(?:(?:19|20|21)\d\d|[一二]{HAN_DIGIT}{{3}})"
 _DAY = r"\d{1,2}(?!\d)(?:st|nd|rd|th)?"
+_DAYS = {word: day for day, word in enumerate(phrases(load("units")["english"]["days"]), start=1)}
 
 
 def _date(match: re.Match[str]) -> Quantity | None:
@@ -27,7 +28,7 @@ def _date(match: re.Match[str]) -> Quantity | None:
 
 
 def _date_part(text: str) -> int:
-    return MONTHS.get(text.rstrip(".")) or int(number(text.rstrip("stndrh")) or 0)
+    return MONTHS.get(text.rstrip(".")) or _DAYS.get(text) or int(number(text.rstrip("stndrh")) or 0)
 
 
 def _slashed_date(match: re.Match[str]) -> Quantity:
@@ -49,6 +50,7 @@ DATE_FORMS: list[Form] = [
     (rf"(?P<year>{_YEAR})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?!\d)", _date),
     (rf"(\d\d?)/(\d\d?)/({_YEAR})", _slashed_date),
     (rf"(?P<month>{_MONTH}) (?P<day>{_DAY})(?:,? ?(?P<year>{_YEAR}))?", _date),
+    (rf"(?P<day>{any_of(_DAYS)})(?: \({_DAY}\))? (?:day )?of (?P<month>{_MONTH})(?:,? (?P<year>{_YEAR}))?", _date),
     (rf"(?P<day>{_DAY}) (?:day )?(?:of )?(?P<month>{_MONTH})(?:,? (?P<year>{_YEAR})|(?<!may))", _date),
     (rf"(?P<month>{_MONTH}),? (?:of )?(?P<year>{_YEAR})", _date),
     (r"(?:[上下]午|晚上?)?(?P<hour>\d\d?):(?P<minute>\d\d)(?!\d)(?: ?[ap]\.?m\b\.?)?", _clock),

@@ -115,9 +115,11 @@ def _atoms(key: str) -> tuple[str, ...]:
 def _govern(tokens: list[Token]) -> None:
     negator = force = None
     clause = 0
-    for token in tokens:
+    for index, token in enumerate(tokens):
         if token.clause != clause:
-            negator, force, clause = None, None, token.clause
+            clause = token.clause
+            if not (negator and _goes_on_listing(tokens, index, negator)):
+                negator = force = None
         if token.negates:
             negator = token
         elif negator and _ends_negation(token, negator):
@@ -125,6 +127,16 @@ def _govern(tokens: list[Token]) -> None:
         if token.kind == "force":
             force = token
         token.negator, token.force = negator, force
+
+
+def _goes_on_listing(tokens: list[Token], index: int, negator: Token) -> bool:
+    """Whether a comma only parts the verbs of "shall not assign, pledge or sublet"."""
+    token, last = tokens[index], tokens[index - 1]
+    if not (token.kind == last.kind == "word" and token.text.isascii()) or token.start - last.end > 2:
+        return False
+    if last.clause != negator.clause:
+        return tokens[index - 2].clause != last.clause
+    return last.place == negator.place and (negator.key == "must_not" or tokens[index - 2].text == "to")
 
 
 def _ends_negation(token: Token, negator: Token) -> bool:

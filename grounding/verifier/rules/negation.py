@@ -27,6 +27,7 @@ _WAIVED = Bilingual(
 # Each of these can do a negation's work.
 _TURNING = {"only", "unless", "暂停"}
 _UNCERTAIN = ("是否", "曾否", "拒绝", "non", "excluding")
+_SAME_BOUND = {"less": "least", "more": "most"}
 _MARGIN = 0.5
 
 
@@ -68,6 +69,17 @@ def _denied(statement: Statement, negator: Token) -> list[Token]:
     return [token for token in statement.content if token.negator is negator and token.kind == "word"]
 
 
+def _heads(statement: Statement, negator: Token) -> list[Token]:
+    """The first word that is denied, and each further verb of "shall not assign, pledge or sublet"."""
+    denied = _denied(statement, negator)
+    listed = [
+        token
+        for token in denied
+        if token.clause != negator.clause and all(each.key == "or" for each in statement.before(token)[:1])
+    ]
+    return denied[:1] + listed
+
+
 def is_negated(spot: Spot) -> bool:
     """Whether a negation may reach the word, in its clause or through a lead-in."""
     lead_in = spot.sentence.lead_in
@@ -99,9 +111,7 @@ def _added(c: Comparison, mine: list[Token]) -> Iterator[Flip]:
 
 
 def _lost(c: Comparison, theirs: list[Token]) -> Iterator[Flip]:
-    heads = {
-        head for statement in c.evidence.statements for negator in theirs for head in _denied(statement, negator)[:1]
-    }
+    heads = {head for statement in c.evidence.statements for negator in theirs for head in _heads(statement, negator)}
     keys = {head.key for head in heads}
     for token in c.claim.content:
         if token.key in keys and not _may_be_negated(c.claim, token):
@@ -126,7 +136,7 @@ def _is_plain(c: Comparison, flip: Flip, mine: list[Token]) -> bool:
         return False
     # 应当答复 and 没有答复的，…: a duty, and the case of its breach.
     in_case = [
-        any(word in each.tokens for each in found)
+        any(word in each.tokens for each in found if each.excepts or not each.is_exception)
         for word, found in ((token, find_qualifiers(c.claim, is_item=False)), (spot.token, spot.sentence.qualifiers))
     ]
     if (
@@ -136,6 +146,10 @@ def _is_plain(c: Comparison, flip: Flip, mine: list[Token]) -> bool:
     ):
         return False
     if source.of_kind("bound") and not c.claim.of_kind("bound") and not token.negator:
+        return False
+    # 不得低于最低工资 and 至少要达到最低工资 set the same floor.
+    turned = {each.key for each in spot.clause if each.kind == "bound" and each.negator}
+    if not token.negator and any(_SAME_BOUND.get(key) in {each.key for each in clause} for key in turned):
         return False
     agreeing = [each for each in c.twins(token, c.nearby) if bool(each.token.negator) == bool(token.negator)]
     if any(each.sentence.shares_provision(spot.sentence) and c.lead(token, spot, each) < 0.8 for each in agreeing):

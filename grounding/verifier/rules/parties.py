@@ -64,9 +64,10 @@ def _check_asked(c: Comparison, party: Token) -> Iterator[Finding]:
         marked = [each for each in players if any(token.key == "by" for token in each.statement.before(each.token)[:1])]
         spot = (marked or players)[-1]
         c.signal("party_rival", len(players) / 2)
-        yield c.finding(
-            "party", [party], DIFFERS, spot, replace=True, sure=_are_opposed(party, spot) and len(players) > 1
-        )
+        # "At the Discloser's expense" and "the approval of the Landlord" answer a "who" with no verb of their own.
+        owners = {each.key for roles in c.main.parts.values() for each in roles.get("owner", ())}
+        sure = _are_opposed(party, spot) and len(players) > 1 and party.key not in owners
+        yield c.finding("party", [party], DIFFERS, spot, replace=True, sure=sure)
 
 
 def _players(spot: Spot, role: Role) -> list[Spot]:

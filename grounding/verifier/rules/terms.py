@@ -8,7 +8,7 @@ from grounding.verifier.language.lexicon import OPERATIVE, key_of
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import groups, load, phrases
-from grounding.verifier.matching import Spot, presence
+from grounding.verifier.matching import Spot, presence, share_present
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 from ingestion.reading.folding import fold
@@ -45,7 +45,7 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 
 def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
-    others = LOOK_ALIKES[token.key] - c.claim.keys
+    others = {key for key in LOOK_ALIKES[token.key] if key not in c.claim.keys or c.omits(key)}
     twins = c.twins(token, c.nearby)
     beside = [] if twins else [each for each in c.nearby if each.chunk is c.main.chunk]
     holders = [each for each in (*c.evidence.whole, *beside) if not others.isdisjoint(each.statement.keys)]
@@ -57,13 +57,22 @@ def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
     lead = c.lead(token, rival, same) + 0.5 * (same is None and len(rival.statement.content) == 1)
     c.signal("term_rival", lead / 3)
     if lead > 0.1:
-        is_clear = lead > 0.9 or c.takes_place_of(token, same, rival) if same else lead > 0.4
+        is_clear = lead > 0.9 or _is_grafted(c, token, same, rival) if same else lead > 0.4
         # "The guarantee is not joint" and "voidness does not affect" turn a term into its look-alike.
         is_turned = bool(token.negator) > bool(rival.token.negator) or any(
             each.negates and each.key not in c.claim.keys for each in rival.statement.after(rival.token)[:4]
         )
         sure = is_clear and not is_turned and (c.closeness(token) >= 0.4 or token.text not in c.main.source.tight.text)
         yield c.finding("term", [token], _CONFUSED, rival, replace=True, sure=sure)
+
+
+def _is_grafted(c: Comparison, token: Token, same: Spot, rival: Spot) -> bool:
+    """Whether the claim follows one sentence but for the term, which it has from another."""
+    if rival.sentence is not c.main or same.sentence is c.main:
+        return False
+    follows = c.closeness(token) >= 0.9 and share_present(rival.statement.content, [c.claim]) >= 0.7
+    follows = follows and all(presence(value, rival.statement) for value in c.claim.values)
+    return follows or c.takes_place_of(token, same, rival)
 
 
 def _check_effect(c: Comparison, token: Token) -> Iterator[Finding]:

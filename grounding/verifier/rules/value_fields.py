@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from grounding.verifier.comparison import Comparison
+from grounding.verifier.evidence import statements_of
 from grounding.verifier.language.bounds import admits, bound_of
 from grounding.verifier.language.statement import Statement
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
-from grounding.verifier.matching import Spot, contest, presence
+from grounding.verifier.matching import Spot, contest, presence, share_present
 from grounding.verifier.verdict import Finding
 from ingestion.reading.bilingual import Bilingual
 
@@ -74,7 +75,10 @@ def _has_own_reasons(c: Comparison, token: Token, same: Spot, rival: Spot) -> bo
     if any(presence(each, same.statement) > presence(each, rival.statement) for each in companions):
         return True
     if same.sentence is not rival.sentence:
-        return False
+        # A list's item has its subject in the lead-in.
+        words = [each for each in c.claim.clauses[token.clause] if each.kind == "word"]
+        is_item = same.sentence.lead_in and same.sentence in c.evidence.core and rival.sentence.lead_in is None
+        return bool(is_item and words) and share_present(words, statements_of([same.sentence])) == 1
     # A sentence that keeps repeating its figures, or pairs two lists, is too tangled to judge by nearness.
     if len(c.twins(rival.token, [rival.sentence])) > 2 or any(
         word in same.statement.text for word in ("分别", "respectively")

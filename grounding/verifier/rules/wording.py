@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from grounding.verifier.comparison import Comparison
+from grounding.verifier.comparison import DIFFERS, Comparison
 from grounding.verifier.language.lexicon import meaning
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.matching import Spot, best_presence, presence, share_present
@@ -18,6 +18,8 @@ _REPLACED = Bilingual(
     "原文从未使用“{words}”，此处写的是“{stated}”：“{passage}”",
     'The source never says "{words}". Here it says "{stated}": "{passage}"',
 )
+
+_NEAR_COPY_WORDS = 5
 
 # How far each token of a claim is strange to the source and the question, from 0 to 1.
 Strangeness = dict[Token, float]
@@ -40,6 +42,18 @@ def check(c: Comparison) -> Iterator[Finding]:
             c.signal("word_replaced", 1)
             if all(strange[token] > 0.6 for token in run):
                 yield _replacement(c, run, replaced, is_only=len(runs) == 1)
+    yield from _check_borrowed(c, strange)
+
+
+def _check_borrowed(c: Comparison, strange: Strangeness) -> Iterator[Finding]:
+    """One word of a near copy gives way to another that the source uses elsewhere, and so tells apart from it."""
+    absent = [token for token, found in c.found.items() if found < 0.5 and token.bulk == 1]
+    if len(absent) != 1 or absent[0].kind != "word" or strange[absent[0]] > 0.3 or presence(absent[0], c.question):
+        return
+    if len(c.found) >= _NEAR_COPY_WORDS and len(replaced := _replaced(c, absent)) == 1 and replaced[0].token.bulk == 1:
+        c.signal("word_replaced", 1)
+        are_things = all(token.tag.startswith("n") for token in (absent[0], replaced[0].token))
+        yield c.finding("term", absent, DIFFERS, replaced[0], replace=True, sure=are_things)
 
 
 def _amount(tokens: list[Token], strange: Strangeness) -> float:
@@ -97,7 +111,9 @@ def _replaced(c: Comparison, run: list[Token]) -> list[Spot]:
         return []
     start = left.token.place + 1 if left else max(anchor.token.place - 1, 0)
     between = anchor.statement.content[start : right.token.place if right else start + 1]
-    is_unsaid = all(token.kind == "word" for token in between) and share_present(between, [c.claim]) < 0.4
+    is_unsaid = all(token.kind == "word" for token in between) and (
+        share_present(between, [c.claim]) < 0.4 or all(c.omits(token.key) for token in between)
+    )
     return [Spot(anchor.sentence, token) for token in between] if is_unsaid and len(between) <= 3 else []
 
 
