@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grounding.verifier.scoring import entailment, judge
-from grounding.verifier.scoring.confidence import capped, combine, fitted_weights, probability, signals
+from grounding.verifier.scoring.confidence import combine, confidence_of, fitted_weights, probability, signals
 from grounding.verifier.scoring.types import Entailment, Score, ScoreRequest
 from ingestion import embedding
 from ingestion.neural.hub import ModelUnavailableError
@@ -72,5 +72,4 @@ def _score(request: ScoreRequest, similarity: float, reading: Entailment | None,
     if reading.doubt is None:
         # The weights were fitted to the adapter and say nothing of another model.
         return Score(similarity, values["overlap"], supported, confidence=supported)
-    confidence = capped(combine(weights, values), values)
-    return Score(similarity, values["overlap"], supported, confidence, reading.doubted, values)
+    return Score(similarity, values["overlap"], supported, confidence_of(weights, values), reading.doubted, values)

@@ -12,7 +12,10 @@ from grounding.verifier.scoring.overlap import overlap
 from grounding.verifier.scoring.types import Entailment, ScoreRequest
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-# The ceiling only orders claims that the default policy holds anyway.
+# In log-odds, chosen on the development sets. A claim whose presence is under _PRESENT loses _ABSENCE_COST for each
+# unit that it lacks, and a doubtful one is capped _CEILING_DROP below its presence.
+_PRESENT, _ABSENCE_COST, _CEILING_DROP = 1.5, 0.6, 2.0
+# The cap only orders claims that the default policy holds anyway.
 _DOUBTFUL = 0.82
 
 
@@ -22,7 +25,7 @@ class Weights:
 
     entailed: dict[str, float]
     lexical: dict[str, float]  # ranks the claims that the entailment model did not read
-    ceiling: dict[str, float]  # the most that a doubtful claim gets, by how much of it the evidence speaks of
+    presence: dict[str, float]  # from wording alone: whether the evidence speaks of the claim's subject at all
     typical_similarity: float
     version: str
 
@@ -42,11 +45,15 @@ def signals(request: ScoreRequest, similarity: float, entailment: Entailment | N
     return {**request.features, **found}
 
 
-def capped(confidence: float, values: Mapping[str, float]) -> float:
-    """The adapter is a poor judge of a claim far from its evidence's words, so doubtful ones rank by wording too."""
+def confidence_of(weights: Mapping[str, float], values: Mapping[str, float]) -> float:
+    """For a claim that the adapter has read. It is a poor judge of one far from its evidence's words."""
+    fitted = fitted_weights()
+    presence = log_odds(fitted.presence, values)
+    confidence = probability(log_odds(weights, values) - _ABSENCE_COST * max(0.0, _PRESENT - presence))
     if confidence >= _DOUBTFUL:
         return confidence
-    return min(confidence, _DOUBTFUL * combine(fitted_weights().ceiling, values))
+    reading = log_odds({name: fitted.entailed[name] for name in ("support", "prose_gap")}, values)
+    return min(confidence, _DOUBTFUL * probability(presence + reading - _CEILING_DROP))
 
 
 def combine(weights: Mapping[str, float], values: Mapping[str, float]) -> float:

@@ -20,8 +20,8 @@ from grounding.verifier.training.examples import Example
 _MODEL_SIGNALS = ("support", "doubt")
 _NOT_IN_THE_SOURCE = ("outside", "no_evidence")
 _WORDING = ("similarity", "overlap", "uncovered")
-# In log-odds. Any lower, and the ceiling would spoil the calibration of closely worded claims.
-_CEILING_DROP = 2.0
+# In log-odds. The written cases are packed with near misses, so fewer of them are right than in service.
+_SERVICE_PRIOR = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +55,12 @@ def fit_weights(observations: Sequence[Observation]) -> dict[str, object]:
     entailed = _fit(read, ["lexical", *_MODEL_SIGNALS])
     share = entailed.pop("lexical")
     entailed |= {name: entailed.get(name, 0.0) + share * weight for name, weight in past_rules.items()}
+    entailed["bias"] += _SERVICE_PRIOR
     in_prose = {"prose_gap": -_prose_slope(observations)}
     return {
         "entailed": _rounded(entailed | in_prose),
         "lexical": _rounded(_fit(observations, names) | in_prose),
-        "ceiling": _rounded(_presence(observations) | {"support": entailed["support"]} | in_prose),
+        "presence": _rounded(_presence(observations)),
         "typical_similarity": round(fmean(each.signals["similarity"] for each in read), 4),
     }
 
@@ -72,8 +73,7 @@ def _presence(observations: Sequence[Observation]) -> dict[str, float]:
     ]
     if len({each.example.supported for each in relabelled}) < 2:
         return {}
-    weights = _fit(relabelled, _WORDING, freedom=100, balanced=True)
-    return weights | {"bias": weights["bias"] - _CEILING_DROP}
+    return _fit(relabelled, _WORDING, freedom=100, balanced=True)
 
 
 def _prose_slope(observations: Sequence[Observation]) -> float:

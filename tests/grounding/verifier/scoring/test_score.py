@@ -5,7 +5,7 @@ import pytest
 
 from grounding.verifier import scoring
 from grounding.verifier.scoring import ModelUnavailableError, ScoreRequest, score
-from grounding.verifier.scoring.confidence import capped, combine, fitted_weights
+from grounding.verifier.scoring.confidence import combine, confidence_of, fitted_weights
 from grounding.verifier.scoring.prose import is_prose
 from tests.support.tiny_models import save_tiny_classifier
 
@@ -98,16 +98,23 @@ def test_a_signal_that_is_not_a_number_gives_no_confidence():
 def test_recorded_signals_reproduce_the_confidence_under_any_weights():
     [fitted], [refitted] = score([RIGHT]), score([RIGHT], {"bias": 2.0, "overlap": 0.5})
 
-    assert fitted.confidence == combine(fitted_weights().entailed, fitted.signals)
-    assert refitted.confidence == pytest.approx(1 / (1 + math.exp(-2 - 0.5 * fitted.overlap)))
+    assert fitted.confidence == confidence_of(fitted_weights().entailed, fitted.signals)
+    assert refitted.confidence == confidence_of({"bias": 2.0, "overlap": 0.5}, fitted.signals) != fitted.confidence
 
 
 def test_of_two_doubtful_claims_the_one_that_the_evidence_speaks_of_ranks_higher():
     near = {"bias": 1.0, "support": 0.0, "similarity": 0.9, "overlap": 0.8}
     far = {"bias": 1.0, "support": 0.0, "similarity": 0.3, "overlap": 0.1, "uncovered": 0.8}
 
-    assert capped(0.5, far) < capped(0.5, near) <= 0.5
-    assert capped(GATE, far) == GATE
+    assert confidence_of({"bias": 0.0}, far) < confidence_of({"bias": 0.0}, near) <= 0.5
+
+
+def test_a_claim_far_from_its_evidences_words_needs_more_support_to_pass():
+    near = {"bias": 1.0, "similarity": 0.9, "overlap": 0.8}
+    far = {"bias": 1.0, "similarity": 0.3, "overlap": 0.1, "uncovered": 0.8}
+
+    assert confidence_of({"bias": 2.0}, near) == pytest.approx(1 / (1 + math.exp(-2)))
+    assert confidence_of({"bias": 2.0}, far) < GATE < confidence_of({"bias": 6.0}, far)
 
 
 @pytest.mark.parametrize("variable", ["HCP_EMBEDDING_MODEL", "HCP_ENTAILMENT_MODEL"])
