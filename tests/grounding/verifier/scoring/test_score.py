@@ -62,7 +62,7 @@ def test_settled_claims_skip_the_entailment_model_and_still_rank():
         [
             ScoreRequest(STORAGE, STORAGE, entail=False, copied=True),
             ScoreRequest(STORAGE.replace("十五", "五"), STORAGE, entail=False),
-            ScoreRequest("董事会每年至少召开两次会议。", STORAGE, entail=False),
+            ScoreRequest("董事会每年至少召开两次会议。", STORAGE, entail=False, features={"uncovered": 1.0}),
         ]
     )
 
