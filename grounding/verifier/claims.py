@@ -18,7 +18,7 @@ _QUOTATION = re.compile(
 _CLAUSE = re.compile(r"[^,;:。.!?()\[\]]+[,;:。.!?()\[\] ]*")
 _TABLE_BODY = re.compile(r"\s*\|?\s*:?--.*\n\s*\|.*\w")
 _IDLE_HEADER = pattern("idle_header")
-_ECHO = pattern("echo")
+_ECHO, _CAVEAT = pattern("echo"), pattern("caveat")
 _STOPS = ",;:。.!?()[] "
 _WRAPPED = 24  # a shorter line that ends without a stop is an item, not wrapped text
 
@@ -241,10 +241,11 @@ def _with_replies(assertions: list[Assertion]) -> list[Assertion]:
     if not (is_reply or _ECHO.fullmatch(word)):
         return assertions
     span, body = (first.positions[0], first.positions[len(word) - 1] + 1), opening.end()
-    if opening.end() == len(first.text) and len(assertions) > 1:
+    rest = fold(first.text[body:]).text.strip(_STOPS)
+    if (body == len(first.text) or _CAVEAT.fullmatch(rest)) and len(assertions) > 1:
         joint = " " if word.isascii() else ""
         assertions[1].prefix(first, joint)
-        assertions[1].start, body = first.start, body + len(joint)
+        assertions[1].start, body = first.start, len(first.text) + len(joint)
         assertions = assertions[1:]
     if is_reply:
         assertions[0].reply, assertions[0].reply_span, assertions[0].body = bool(_YES.fullmatch(word)), span, body

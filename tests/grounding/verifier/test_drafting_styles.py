@@ -65,6 +65,10 @@ def test_an_opening_remark_is_no_claim_of_its_own(opening, reply):
     assert (assertion.reply, assertion.text[assertion.body :]) == (reply, "乙方须经甲方同意。")
 
 
+def test_an_exception_that_an_answer_adds_stays_in_its_claim():
+    assert [each.text for each in split_answer("押金不予退还，但有例外。")] == ["押金不予退还，但有例外。"]
+
+
 def test_the_model_is_told_the_role_of_a_party_that_the_evidence_only_implies(examined):
     [claim] = examined("禾木电子应当在每月5日前向岚汀保理支付服务费。", FACTORING).claims
 
