@@ -9,6 +9,8 @@ from grounding.verifier.catalogue import ALWAYS_ON, RULES
 from grounding.verifier.expressions import ExpressionError, check_expression
 from ingestion.reading.bilingual import Bilingual
 
+DEFAULT_MIN_CONFIDENCE = 0.82
+
 _MOST_ENTRIES = 500
 _LONGEST_TEXT = 2000
 
@@ -48,7 +50,7 @@ _LOGIC = (
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    min_confidence: float = 0.82
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE
     decay: float = 0.95
     min_similarity: float = 0.0
     source_numerals: bool = False

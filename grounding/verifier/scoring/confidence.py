@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from grounding.verifier.policy import DEFAULT_MIN_CONFIDENCE
 from grounding.verifier.scoring.overlap import overlap
 from grounding.verifier.scoring.types import Entailment, ScoreRequest
 
@@ -15,8 +16,6 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 # In log-odds, chosen on the development sets. A claim whose presence is under _PRESENT loses _ABSENCE_COST for each
 # unit that it lacks, and a doubtful one is capped _CEILING_DROP below its presence.
 _PRESENT, _ABSENCE_COST, _CEILING_DROP = 1.5, 0.6, 2.0
-# The cap only orders claims that the default policy holds anyway.
-_DOUBTFUL = 0.82
 
 
 @dataclass(frozen=True)
@@ -50,10 +49,11 @@ def confidence_of(weights: Mapping[str, float], values: Mapping[str, float]) -> 
     fitted = fitted_weights()
     presence = log_odds(fitted.presence, values)
     confidence = probability(log_odds(weights, values) - _ABSENCE_COST * max(0.0, _PRESENT - presence))
-    if confidence >= _DOUBTFUL:
+    # The cap only orders claims that the default policy holds anyway.
+    if confidence >= DEFAULT_MIN_CONFIDENCE:
         return confidence
     reading = log_odds({name: fitted.entailed[name] for name in ("support", "prose_gap")}, values)
-    return min(confidence, _DOUBTFUL * probability(presence + reading - _CEILING_DROP))
+    return min(confidence, DEFAULT_MIN_CONFIDENCE * probability(presence + reading - _CEILING_DROP))
 
 
 def combine(weights: Mapping[str, float], values: Mapping[str, float]) -> float:
