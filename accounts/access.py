@@ -17,8 +17,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from accounts.errors import RefusedError
 from accounts.models import Membership, Project, Role, User
+from core.errors import RefusedError
 
 EVERYONE = tuple(Role)
 WORKERS = tuple(role for role in Role if role != Role.AUDITOR)

@@ -1,20 +1,11 @@
 """The caller's address. A forwarded one counts only when a configured proxy forwarded it."""
 
-from collections.abc import Callable, Iterable
-from ipaddress import IPv6Address, ip_address, ip_network
+from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-
-def in_networks(address: str, networks: Iterable[str]) -> bool:
-    try:
-        parsed = ip_address(address)
-    except ValueError:
-        return False
-    if isinstance(parsed, IPv6Address) and parsed.ipv4_mapped:
-        parsed = parsed.ipv4_mapped
-    return any(parsed in ip_network(network, strict=False) for network in networks)
+from core.networks import in_networks
 
 
 def client_address_middleware(

@@ -10,10 +10,10 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Actor, Project, User
 from accounts.projects import new_password, set_roles
+from core.changes import changing
+from core.errors import RefusedError
 
 
 def invite(

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.changes import account_changed, changing
 from accounts.models import Actor, ApiKey, Project
+from core.changes import account_changed, changing
 
 ROTATION_OVERLAP = timedelta(days=1)
 

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
-from accounts.changes import account_changed, changing
-from accounts.errors import RefusedError
 from accounts.models import Actor, Membership, Project, Role, User
+from core.changes import account_changed, changing
+from core.errors import RefusedError
 
 
 @transaction.atomic

@@ -7,8 +7,8 @@ class AuditConfig(AppConfig):
     name = "audit"
 
     def ready(self) -> None:
-        from accounts.changes import account_changed
         from audit.log import record
+        from core.changes import account_changed
 
         def record_account_change(sender: Any, action: str, subject: Any, actor: Any, data: Any, **_: Any) -> None:
             record(sender.pk, action, subject, actor=actor, **data)

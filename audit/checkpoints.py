@@ -9,11 +9,11 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.changes import changing
 from audit.hashing import canonical_sha256
 from audit.merkle import MerkleTree
 from audit.models import AuditEvent, Checkpoint
 from audit.signing import sign
+from core.changes import changing
 
 NEWEST = "newest.json"
 

@@ -3,11 +3,11 @@ from typing import Any
 from django.db.models import Model
 from django.utils import timezone
 
-from accounts.changes import joining_change
 from accounts.models import Actor
 from audit.hashing import canonical_sha256
 from audit.models import AuditEvent
 from audit.signing import sign
+from core.changes import joining_change
 
 SYSTEM = "system"
 

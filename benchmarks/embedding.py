@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
-from ingestion import embedding
-from ingestion.neural.hub import locate
+from inference import embedding
+from inference.hub import locate
 from ingestion.reading import read_text
 
 

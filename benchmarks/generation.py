@@ -36,7 +36,7 @@ def draft(llm: LoopbackLlm, paper: Any, fields: tuple[Any, ...]) -> tuple[Any, A
     from grounding.generation.drafting.drafter import Drafter
     from grounding.generation.drafting.prompts import Brief
     from grounding.generation.drafting.words import language_of
-    from grounding.generation.llm import LlmSettings
+    from inference.llm import LlmSettings
 
     brief = Brief(language_of(paper.reading.text), tuple(paper.lines()), fields)
     drafter = Drafter(LlmSettings(llm.environment["HCP_LLM_URL"], key=KEY), brief)
@@ -45,9 +45,9 @@ def draft(llm: LoopbackLlm, paper: Any, fields: tuple[Any, ...]) -> tuple[Any, A
 
 def trials(paper: Any, spec: Any, right: list[str]) -> Iterator[tuple[str, str, str]]:
     """Each thing that the model might say of a field: what sort of reply it is, its status and its quote."""
+    from core.folding import fold
     from grounding.generation.drafting.template import TYPED
     from grounding.verifier.language.quantities import find_quantities
-    from ingestion.reading.folding import fold
 
     if spec.kind == "check":
         yield "right", right[0], right[1]
@@ -70,8 +70,8 @@ def trials(paper: Any, spec: Any, right: list[str]) -> Iterator[tuple[str, str, 
 
 def measure_fields(llm: LoopbackLlm, _: Path) -> None:
     from grounding.generation.library import shipped_templates
-    from grounding.remarks import Remarks, with_remarks
-    from grounding.roles import as_defined
+    from grounding.runs.generator_findings import Remarks, with_remarks
+    from grounding.runs.role_fields import as_defined
     from grounding.verifier import MemoryCorpus, Source, verify
 
     tried: Counter[str] = Counter()

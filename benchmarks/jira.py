@@ -50,8 +50,8 @@ def work_in_threads() -> None:
     from django.db import connection
     from django.utils import timezone
 
-    from review.jira.alignment import align_ticket
-    from review.jira.models import Ticket
+    from review.integrations.jira.alignment import align_ticket
+    from review.integrations.jira.models import Ticket
 
     def run(pk: int) -> None:
         try:
@@ -75,8 +75,8 @@ def main() -> None:
     with scratch_database():
         from django.conf import settings
 
-        from review.jira.models import Ticket
-        from review.jira.polling import poll_all
+        from review.integrations.jira.models import Ticket
+        from review.integrations.jira.polling import poll_all
         from tests.support.cast import LOAN, Firm
         from tests.support.incidents import clock
         from tests.support.jira import LoopbackJira

@@ -25,7 +25,7 @@ _MEASURE_CHILD = """
 import json, resource, sys, time
 from pathlib import Path
 from ingestion.reading import read_file
-import ingestion.reading.pages.document
+import ingestion.reading.pdf.document
 data, started = Path(sys.argv[1]).read_bytes(), time.process_time()
 read_file(data, sys.argv[1])
 print(json.dumps([time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss]))

@@ -36,9 +36,9 @@ VARIED = {
 
 def hold_runs(firm: "Firm", snapshot: str, count: int) -> None:
     """Real runs with real tasks. One verdict serves them all, since the verifier is not what is measured."""
-    from grounding.drafts import Draft
-    from grounding.runs import settle_verdict, submit_run
-    from grounding.verdicts import judge
+    from grounding.runs.drafts import Draft
+    from grounding.runs.lifecycle import settle_verdict, submit_run
+    from grounding.runs.verdicts import judge
     from grounding.verifier import Policy
     from tests.support.cast import WRONG
 

@@ -11,7 +11,7 @@ from itertools import groupby
 from pathlib import Path
 
 from grounding.verifier import MemoryCorpus, Policy, Source, Submission
-from grounding.verifier.examination import examine
+from grounding.verifier.provers.builtin.examination import examine
 from ingestion.reading import read_text
 
 ANSWERS = 300

@@ -71,7 +71,7 @@ class Library:
 
         from accounts.models import Scope, User
         from accounts.projects import create_project
-        from ingestion.sources import add_source, allow_pushes
+        from ingestion.sources.whitelist import add_source, allow_pushes
 
         self.user = User.objects.create_user("benchmark")
         self.project = create_project("Benchmark", "benchmark", actor=self.user)
@@ -80,7 +80,7 @@ class Library:
         self.client = Client(headers={"Authorization": f"Bearer {key}", "Host": "localhost"})
 
     def add(self, name: str, text: str) -> Any:
-        from ingestion.documents import add_documents, read_document
+        from ingestion.documents.intake import add_documents, read_document
         from ingestion.index.postings import merge_segments
 
         [document] = add_documents(self.source, f"{name}.txt", text.encode(), actor=self.user)
@@ -89,7 +89,7 @@ class Library:
         return document.pk
 
     def seal(self, documents: Sequence[Any]) -> str:
-        from ingestion.snapshots import seal_snapshot
+        from ingestion.snapshots.sealing import seal_snapshot
 
         return str(seal_snapshot(self.project, documents, actor=self.user).pk)
 
@@ -140,7 +140,7 @@ def invented_laws(articles: list[Record], chance: random.Random) -> Iterator[tup
 def build_large(library: Library, articles: list[Record]) -> tuple[str, list[Any]]:
     from django.db import connection
 
-    from ingestion import embedding
+    from inference import embedding
     from ingestion.index.models import Sketch
 
     real, noise = embedding.embed([article["text"] for article in articles[::7]]), np.random.default_rng(0)

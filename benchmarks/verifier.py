@@ -14,11 +14,11 @@ import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from grounding.evaluation.baselines import best_sentences, split_sentences
-from grounding.verifier import MemoryCorpus, Source, scoring, verify, verify_many
-from grounding.verifier.cases import Case, read_cases
-from grounding.verifier.scoring import entailment
-from ingestion import embedding
-from ingestion.neural.hub import locate
+from grounding.evaluation.cases import Case, read_cases
+from grounding.verifier import MemoryCorpus, Source, verify, verify_many
+from grounding.verifier.provers.builtin import scoring
+from inference import embedding, entailment
+from inference.hub import locate
 
 
 def float32_gate() -> Callable[[Case], object]:

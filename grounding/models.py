@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ApiKey, Project, User
 from audit.triggers import append_only, frozen
+from core.jobs import Job
 from grounding.verifier.verdict import Verdict
-from ingestion.jobs import Job
 from ingestion.models import Snapshot
 
 
@@ -59,7 +59,7 @@ class Releaser(models.TextChoices):
 class Run(Job):
     """One request, and what became of it. As a job it is finished once it has its first verdict."""
 
-    task_name = "grounding.tasks.verify_run"
+    task_name = "grounding.workers.verify_run"
     queue = "models"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -75,9 +75,9 @@ class Run(Job):
     scope = ArrayField(models.UUIDField(), default=list)
     # The law as the snapshot had it, even where a later version has changed it.
     historical = models.BooleanField(default=False)
-    # What is to be verified: a `grounding.drafts.Draft` as JSON. Unproven, so never shown to an app as an answer.
+    # What is to be verified: a `grounding.runs.drafts.Draft` as JSON. Unproven, so never shown to an app as an answer.
     draft = models.JSONField()
-    # What a generator said about that draft: `grounding.remarks.Remarks` as JSON.
+    # What a generator said about that draft: `grounding.runs.generator_findings.Remarks` as JSON.
     remarks = models.JSONField(default=dict)
     # The draft is provisions that code quoted, with no LLM.
     quoted = models.BooleanField(default=False)
@@ -134,7 +134,7 @@ class StoredVerdict(models.Model):
 class Recheck(Job):
     """A reviewer's text for a run, verified before anyone signs it. Scratch work: signing stores the verdict."""
 
-    task_name = "grounding.tasks.verify_recheck"
+    task_name = "grounding.workers.verify_recheck"
     queue = "models"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from accounts.changes import changing
 from accounts.models import Project, User
 from audit.hashing import canonical_sha256
 from audit.log import record
+from core.changes import changing
 from grounding.models import PolicyVersion
 from grounding.verifier import Policy
 

@@ -1,9 +1,9 @@
 from django.utils.translation import gettext as _
 
-from grounding import remarks
-from grounding.verdicts import STANDING_RULE
+from core.localization import localized
+from grounding.runs import generator_findings
+from grounding.runs.verdicts import STANDING_RULE
 from grounding.verifier import RULES
-from ingestion.wording import localized
 
 
 def rule_title(rule: str) -> str:
@@ -11,5 +11,5 @@ def rule_title(rule: str) -> str:
     return (
         _("Standing of the source")
         if rule == STANDING_RULE
-        else localized(RULES.get(rule) or remarks.RULES.get(rule)) or rule
+        else localized(RULES.get(rule) or generator_findings.RULES.get(rule)) or rule
     )

@@ -1,4 +1,4 @@
-"""Celery only wakes workers: the work itself is rows in PostgreSQL (see ingestion/jobs.py)."""
+"""Celery only wakes workers: the work itself is rows in PostgreSQL (see core/jobs.py)."""
 
 import gc
 import os
@@ -28,7 +28,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     # A worker process loads its models before it reports for work.
     worker_proc_alive_timeout=600,
-    imports=["hcp_site.heartbeat", "hcp_site.worker_restart"],
+    imports=["hcp_site.operations.heartbeat", "hcp_site.operations.worker_restart"],
     beat_schedule={},
     # Celery would open a database connection for each task, which costs as much as a verification.
     CELERY_DB_REUSE_MAX=1000,
@@ -37,4 +37,4 @@ task_prerun.connect(lambda **_: close_old_connections(), weak=False)
 app.set_default()
 # With a receiver on this signal, Celery leaves Django's logging as it is.
 setup_logging.connect(lambda **_: None, weak=False)
-app.autodiscover_tasks()
+app.autodiscover_tasks(related_name="workers")

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views import defaults
 
-from accounts.api.problems import problem
+from core.api.problems import problem
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -1,6 +1,6 @@
 from django import template
 
-from ingestion.wording import localized
+from core.localization import localized
 
 register = template.Library()
 register.filter(localized)

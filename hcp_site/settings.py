@@ -35,13 +35,13 @@ if HCP_URL.startswith("https://"):
 
 INSTALLED_APPS = [
     "hcp_site",
+    "compliance",
     "review",
     "review.coach",
-    "review.evidence",
     "review.incidents",
-    "review.jira",
+    "review.integrations.jira",
     "review.reports",
-    "review.webhooks",
+    "review.integrations.webhooks",
     "grounding",
     "grounding.generation",
     "grounding.trials",
@@ -214,10 +214,10 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.KeyAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.api.authentication.HasScope"],
     "DEFAULT_THROTTLE_CLASSES": ["accounts.api.throttling.KeyThrottle"],
-    "DEFAULT_PARSER_CLASSES": ["accounts.api.parsing.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["core.api.parsing.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "accounts.api.problems.handle_exception",
+    "EXCEPTION_HANDLER": "core.api.problems.handle_exception",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "HCP API",
@@ -237,13 +237,13 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
-# The one seam through which grounding reaches review; see grounding/desk.py.
-HCP_REVIEW_DESK = "review.desk"
+# The one seam through which grounding reaches review; see grounding/runs/review_seam.py.
+HCP_REVIEW_DESK = "review.run_hooks"
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "hcp_site.logs.JsonFormatter"}},
+    "formatters": {"json": {"()": "hcp_site.operations.logs.JsonFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": env.str("HCP_LOG_LEVEL", default="WARNING")},
 }

@@ -5,8 +5,8 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from accounts.pages import profile, projects
 from hcp_site import home_page
-from hcp_site.health import healthz
-from hcp_site.metrics import metrics
+from hcp_site.operations.health import healthz
+from hcp_site.operations.metrics import metrics
 
 # Swagger UI styles its elements inline.
 api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
@@ -17,9 +17,9 @@ api: list[URLPattern | URLResolver] = [
     path("", include("ingestion.api.urls")),
     path("", include("grounding.api.urls")),
     path("", include("grounding.retrieval.api_urls")),
-    path("", include("review.evidence.api_urls")),
+    path("", include("compliance.api_urls")),
     path("", include("review.incidents.api_urls")),
-    path("", include("review.jira.api_urls")),
+    path("", include("review.integrations.jira.api_urls")),
 ]
 
 project_pages: list[URLPattern | URLResolver] = [
@@ -31,11 +31,11 @@ project_pages: list[URLPattern | URLResolver] = [
     path("", include("grounding.generation.urls")),
     path("", include("review.pages.urls")),
     path("", include("review.coach.urls")),
-    path("", include("review.evidence.urls")),
+    path("", include("compliance.urls")),
     path("", include("review.incidents.urls")),
-    path("", include("review.jira.urls")),
+    path("", include("review.integrations.jira.urls")),
     path("", include("review.reports.urls")),
-    path("", include("review.webhooks.urls")),
+    path("", include("review.integrations.webhooks.urls")),
 ]
 
 urlpatterns = [

@@ -4,7 +4,7 @@ from django.dispatch import Signal
 from django.urls import reverse
 
 from accounts.models import Project
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
 
 admins_alerted = Signal()
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import ApiKey, Project
 from audit.triggers import append_only, frozen
-from ingestion.jobs import Job
+from core.jobs import Job
 
 
 class Source(models.Model):
@@ -51,7 +51,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
 
 
 class Document(Job):
-    task_name = "ingestion.tasks.read_document"
+    task_name = "ingestion.workers.read_document"
     queue = "reading"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -199,7 +199,7 @@ class SyncStatus(models.TextChoices):
 class Sync(Job):
     """One pull of a source's listed URLs. As a job it is finished once they have been fetched."""
 
-    task_name = "ingestion.tasks.pull_source"
+    task_name = "ingestion.workers.pull_source"
     queue = "reading"
 
     source = models.ForeignKey(Source, models.PROTECT, related_name="syncs")

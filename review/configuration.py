@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from django.forms import model_to_dict
 
-from accounts.changes import changing
 from accounts.models import User
 from audit.log import record
+from core.changes import changing
 from review.models import DeskSettings, ReasonCode
 
 # Code, Chinese label, English label, and the rules that suggest it.

@@ -10,8 +10,8 @@ from django.core.mail import send_mail
 from django.utils import timezone
 
 from accounts.models import Membership, Role, User
-from ingestion import jobs
-from ingestion.reading.bilingual import Bilingual
+from core import jobs
+from core.bilingual import Bilingual
 from review.models import Notification
 
 logger = logging.getLogger(__name__)

@@ -9,14 +9,14 @@ from typing import Any, cast
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import OpenApiParameter, inline_serializer
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
-from rest_framework.pagination import CursorPagination
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.errors import RefusedError
 from accounts.models import ApiKey, IdempotentRequest, Project, Scope
+from core.api.paging import Newest
+from core.errors import RefusedError
 
 LONGEST_WAIT_SECONDS = 120
 
@@ -30,27 +30,6 @@ IDEMPOTENCY = OpenApiParameter(
     location="header",
     description="A repeat with the same key and body creates nothing new.",
 )
-CURSOR = OpenApiParameter("cursor", description="Follow `next` instead of setting this.")
-
-
-class StrictSerializer(serializers.Serializer[Any]):
-    """Refuses unknown fields: a misspelt `documents` would otherwise widen the scope without a word."""
-
-    def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, dict) and (unknown := sorted(set(data) - set(self.fields))):
-            raise serializers.ValidationError({name: [_("There is no such field.")] for name in unknown})
-        return super().to_internal_value(data)
-
-
-class Newest(CursorPagination):
-    ordering = "-created_at"
-    page_size = 100
-
-
-def page_of(item: type[serializers.BaseSerializer[Any]]) -> serializers.Serializer[Any]:
-    link = serializers.URLField
-    fields = {"results": item(many=True), "next": link(allow_null=True), "previous": link(allow_null=True)}
-    return inline_serializer(item.__name__.removesuffix("Serializer") + "Page", fields)
 
 
 class KeyView(APIView):

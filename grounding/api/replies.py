@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from grounding.desk import ReviewSummary, desk
+from core.localization import localized
 from grounding.generation.drafting.drafter import WARNINGS
 from grounding.generation.drafting.values import as_json
 from grounding.generation.results import Result, results_of
 from grounding.models import Run, RunKind, RunStatus, StoredVerdict
-from grounding.remarks import is_remark
+from grounding.runs.generator_findings import is_remark
+from grounding.runs.review_seam import ReviewSummary, desk
 from grounding.verifier.verdict import Citation, Finding
 from ingestion.models import Document
-from ingestion.wording import localized
 
 # Name and file hash, by document id.
 Files = Mapping[str, tuple[str, str]]

@@ -5,10 +5,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from accounts.api.views import StrictSerializer
-from grounding import drafts
+from core.api.serializers import StrictSerializer
 from grounding.models import RunStatus
-from ingestion.snapshots import MAX_DOCUMENTS
+from grounding.runs import drafts
+from ingestion.snapshots.sealing import MAX_DOCUMENTS
 
 LARGEST_OFFSET = 2**31
 

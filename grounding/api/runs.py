@@ -5,16 +5,17 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.problems import PROBLEM
-from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, Newest, page_of
+from accounts.api.views import IDEMPOTENCY, WAIT, KeyView
 from accounts.models import Scope
+from core.api.paging import CURSOR, Newest, page_of
+from core.api.problems import PROBLEM
 from grounding.api import schema
 from grounding.api.replies import run_replies
 from grounding.api.requests import RunFilterSerializer, VerificationSerializer
-from grounding.drafts import Draft
 from grounding.models import Run
-from grounding.repeats import retry_run
-from grounding.runs import load_run, runs_of, submit_run
+from grounding.runs.drafts import Draft
+from grounding.runs.lifecycle import load_run, runs_of, submit_run
+from grounding.runs.repeats import retry_run
 
 STARTED: dict[Any, Any] = {201: schema.Run, 202: schema.Run, **PROBLEM}
 

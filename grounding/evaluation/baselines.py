@@ -8,10 +8,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from grounding.verifier.scoring import entailment
-from grounding.verifier.scoring.confidence import probability
-from grounding.verifier.scoring.overlap import overlap
-from ingestion import embedding
+from grounding.verifier.provers.builtin.scoring.confidence import probability
+from inference import embedding, entailment
+from inference.overlap import overlap
 
 # A gate holds an answer that scores under its threshold.
 THRESHOLDS = {"similarity": 0.75, "overlap": 0.59, "entailment": 0.5}

@@ -7,7 +7,7 @@ from typing import Any
 from tabulate import tabulate
 
 from grounding.evaluation.baselines import THRESHOLDS
-from grounding.evaluation.outcomes import Outcome
+from grounding.evaluation.measuring import Outcome
 from grounding.evaluation.statistics import Share, auc
 
 Summary = dict[str, Any]

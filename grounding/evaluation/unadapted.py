@@ -5,11 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
-from grounding.verifier.scoring import deberta, quantised
-from grounding.verifier.scoring.entailment import ADAPTED_FINGERPRINT
-from grounding.verifier.scoring.pairs import MOST_CLAIM_TOKENS, MOST_EVIDENCE_TOKENS, Pair
-from ingestion.neural.hub import derived, fingerprint, has_cuda, loads_model, locate
-from ingestion.neural.runtime import WordTable, read_tokenizer
+from inference.entailment import ADAPTED_FINGERPRINT, deberta, quantised
+from inference.entailment.pairs import MOST_CLAIM_TOKENS, MOST_EVIDENCE_TOKENS, Pair
+from inference.hub import derived, fingerprint, has_cuda, loads_model, locate
+from inference.runtime import WordTable, read_tokenizer
 
 
 class Unadapted(Protocol):
@@ -22,7 +21,7 @@ def load_unadapted(name: str) -> Unadapted:
     folder = locate(name)
     if fingerprint(folder) == ADAPTED_FINGERPRINT and not has_cuda():
         return _EightBitModel(folder)
-    from grounding.verifier.scoring.published import PublishedModel
+    from inference.entailment.published import PublishedModel
 
     return PublishedModel(folder)
 

@@ -9,15 +9,15 @@ from uuid import UUID
 from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 from django.shortcuts import get_object_or_404
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Actor, ApiKey, Project, User
 from audit.log import record
+from core.changes import changing
+from core.errors import RefusedError
 from grounding.generation.models import Batch, BatchItem, TemplateVersion
 from grounding.generation.submissions import require_llm, submit_generation
 from grounding.models import RunStatus
-from grounding.runs import require_pinned
-from ingestion.snapshots import load_snapshot, require_sealed
+from grounding.runs.lifecycle import require_pinned
+from ingestion.snapshots.sealing import load_snapshot, require_sealed
 
 # Only a few runs are started at a time, so that a question never queues behind a whole batch.
 AT_A_TIME = 2

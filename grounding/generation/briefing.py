@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from uuid import UUID
 
+from core.bilingual import Bilingual
 from grounding.generation.drafting.balance import lopsidedness
 from grounding.generation.drafting.lines import Line, Paper
 from grounding.generation.drafting.prompts import Brief, Lesson
@@ -13,11 +14,10 @@ from grounding.generation.drafting.words import language_of
 from grounding.generation.models import Example
 from grounding.retrieval.search import Hit, search
 from grounding.verifier import Policy
-from grounding.verifier.scoring.overlap import grams
 from grounding.verifier.verdict import Citation
+from inference.overlap import grams
+from ingestion.documents.readings import load_reading
 from ingestion.models import Snapshot
-from ingestion.reading.bilingual import Bilingual
-from ingestion.readings import load_reading
 
 PASSAGES = 8
 MOST_EXAMPLES = 3

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from core.folding import fold
 from grounding.generation.drafting.template import FieldSpec, Template
 from grounding.generation.results import Result
-from ingestion.reading.folding import fold
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from importlib.resources import files
 import msgspec
 from django.utils.translation import gettext as _
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Project, User
 from audit.hashing import canonical_sha256
 from audit.log import record
+from core.changes import changing
+from core.errors import RefusedError
 from grounding.generation.drafting.template import Template
 from grounding.generation.models import TemplateVersion
 

@@ -7,11 +7,11 @@ from django.db import models
 
 from accounts.models import ApiKey, Project, User
 from audit.triggers import append_only
+from core.jobs import Job
+from core.localization import localized
 from grounding.generation.drafting.template import Template
 from grounding.models import Run
-from ingestion.jobs import Job
 from ingestion.models import Document, Snapshot
-from ingestion.wording import localized
 
 
 class TemplateVersion(models.Model):
@@ -40,7 +40,7 @@ class TemplateVersion(models.Model):
 class Generation(Job):
     """The writing of a run's draft. It has a queue of its own, so that a slow LLM never stalls verification."""
 
-    task_name = "grounding.generation.tasks.generate"
+    task_name = "grounding.generation.workers.generate"
     queue = "generation"
 
     run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="generation")

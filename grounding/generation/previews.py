@@ -3,21 +3,21 @@
 from dataclasses import replace
 from uuid import UUID
 
-from accounts.errors import RefusedError
 from accounts.models import Project
+from core.errors import RefusedError
+from core.localization import localized
 from grounding.generation import servers
 from grounding.generation.briefing import brief_extraction, brief_question
 from grounding.generation.drafting.drafter import as_sent
 from grounding.generation.drafting.prompts import Lesson, assemble, pieces_of
-from grounding.generation.llm import LlmSettings
-from grounding.generation.llm.client import Prompt
 from grounding.generation.models import TemplateVersion
 from grounding.policies import current_policy, load_policy
-from grounding.runs import NO_MODEL, require_pinned
-from grounding.verifier.scoring import ModelUnavailableError
-from ingestion.snapshots import load_snapshot, require_sealed
-from ingestion.standing import refusing_damage
-from ingestion.wording import localized
+from grounding.runs.lifecycle import NO_MODEL, require_pinned
+from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
+from inference.llm import LlmSettings
+from inference.llm.client import Prompt
+from ingestion.documents.standing import refusing_damage
+from ingestion.snapshots.sealing import load_snapshot, require_sealed
 
 WITHHELD = Lesson(*["[…]"] * 5)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from grounding.drafts import MAX_ANSWER_CHARACTERS, Draft
 from grounding.generation.briefing import Passage
 from grounding.generation.drafting.words import language_of
 from grounding.retrieval.search import RELEVANT
+from grounding.runs.drafts import MAX_ANSWER_CHARACTERS, Draft
 from grounding.verifier import SuppliedCitation
 
 MOST_QUOTATIONS = 3

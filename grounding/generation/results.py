@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 
 from audit.hashing import sha256_of
-from grounding import remarks
-from grounding.drafts import Draft
+from core.localization import localized
 from grounding.generation.drafting import values
 from grounding.generation.drafting.template import TYPED, FieldSpec, Outcome, Template
 from grounding.models import Run, RunKind, RunStatus
-from grounding.verdicts import objection_to
+from grounding.runs import generator_findings
+from grounding.runs.drafts import Draft
+from grounding.runs.verdicts import objection_to
 from grounding.verifier import Field
 from grounding.verifier.language.quantities import Quantity
 from grounding.verifier.verdict import Citation, FieldResult
-from ingestion.wording import localized
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,13 @@ def _result(run: Run, field: Field, judged: FieldResult, stands: bool) -> Result
         return Result(field.name, label, status, "found", field.value, None, judged.citations, field.confidence)
     if stands or run.status == RunStatus.NO_EVIDENCE:
         return Result(field.name, label, RunStatus.NO_EVIDENCE, "not_found")
-    is_absent = not field.value.strip() and all(each.rule == remarks.NOT_FOUND for each in judged.findings)
+    is_absent = not field.value.strip() and all(each.rule == generator_findings.NOT_FOUND for each in judged.findings)
     return Result(field.name, label, RunStatus(run.status), "not_found" if is_absent else "unsure")
 
 
 def _by_template(run: Run, template: Template, results: list[Result]) -> list[Result]:
     findings = run.verdict.detail.findings if run.verdict else ()
-    full = {field_of(each.field) for each in findings if each.rule == remarks.INCOMPLETE and each.field}
+    full = {field_of(each.field) for each in findings if each.rule == generator_findings.INCOMPLETE and each.field}
     by_field: dict[str, list[Result]] = {spec.name: [] for spec in template.fields}
     for result in results:
         by_field.setdefault(result.field, []).append(result)

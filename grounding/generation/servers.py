@@ -6,8 +6,8 @@ from django.core.cache import cache
 from redis import RedisError
 
 from audit.hashing import sha256_of
-from grounding.generation.llm import LlmSettings
-from grounding.generation.llm.server import Server, describe
+from inference.llm import LlmSettings
+from inference.llm.server import Server, describe
 
 TRUSTED_SECONDS = 600
 

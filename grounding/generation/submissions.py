@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Actor, Project
-from grounding.drafts import Draft
-from grounding.generation.llm import LlmError, LlmSettings
+from core.changes import changing
+from core.errors import RefusedError
+from core.localization import localized
 from grounding.generation.models import Generation, TemplateVersion
 from grounding.models import Run, RunKind
-from grounding.runs import submit_run
-from ingestion.wording import localized
+from grounding.runs.drafts import Draft
+from grounding.runs.lifecycle import submit_run
+from inference.llm import LlmError, LlmSettings
 
 
 def require_llm() -> None:

@@ -5,27 +5,27 @@ from typing import Any
 
 from django.utils.crypto import salted_hmac
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from audit.hashing import canonical_sha256, sha256_of
 from audit.log import record
+from core import jobs
+from core.bilingual import Bilingual
+from core.changes import changing
+from core.errors import RefusedError
 from grounding.generation import servers
 from grounding.generation.batches import feed_batch
 from grounding.generation.briefing import Briefing, brief_extraction, brief_question
 from grounding.generation.drafting import prompts
 from grounding.generation.drafting.drafter import Drafted, Drafter
 from grounding.generation.drafting.template import Template
-from grounding.generation.llm import LlmError, LlmSettings
-from grounding.generation.llm.protocol import Reply
 from grounding.generation.models import Batch, Exchange, Generation
 from grounding.generation.quotations import quote_provisions
 from grounding.models import Run, RunStatus
-from grounding.outcomes import fail_run
 from grounding.policies import load_policy
-from grounding.remarks import Remarks
-from grounding.runs import attempt, deliver_draft
-from ingestion import jobs
-from ingestion.reading.bilingual import Bilingual
+from grounding.runs.generator_findings import Remarks
+from grounding.runs.lifecycle import attempt, deliver_draft
+from grounding.runs.outcomes import fail_run
+from inference.llm import LlmError, LlmSettings
+from inference.llm.protocol import Reply
 
 PARAMETERS = ("temperature", "frequency_penalty", "samples", "thinking")
 LONGEST_STORED_REPLY = 100_000

@@ -7,10 +7,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from core.localization import localized
 from grounding.verifier import RULES, Policy
 from grounding.verifier.catalogue import ALWAYS_ON
 from grounding.verifier.policy import PolicyError
-from ingestion.wording import localized
 
 SEPARATOR = re.compile(r"\s*[,，、;；/]\s*")
 RELATIONS = {"excludes": "excludes", "排斥": "excludes", "implies": "implies", "蕴含": "implies"}

@@ -6,13 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts.access import ProjectRequest, project_page
-from grounding.desk import desk
-from grounding.drafts import Draft
+from core.marking import marked
 from grounding.models import Run, RunStatus, StoredVerdict
 from grounding.rule_titles import rule_title
-from grounding.runs import load_run
-from grounding.verdicts import citations_of
-from ingestion.marking import marked
+from grounding.runs.drafts import Draft
+from grounding.runs.lifecycle import load_run
+from grounding.runs.review_seam import desk
+from grounding.runs.verdicts import citations_of
 
 PAGE_SIZE = 50
 

@@ -6,11 +6,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.access import WORKERS, ProjectRequest, project_page
-from accounts.errors import RefusedError
-from grounding import drafts
+from core.errors import RefusedError
 from grounding.pages.runs import run_context
 from grounding.pages.scope_form import ScopeForm
-from grounding.runs import runs_of, submit_run
+from grounding.runs import drafts
+from grounding.runs.lifecycle import runs_of, submit_run
 
 
 class TryForm(ScopeForm):

@@ -5,15 +5,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.problems import PROBLEM
-from accounts.api.views import KeyView, StrictSerializer
-from accounts.errors import RefusedError
+from accounts.api.views import KeyView
 from accounts.models import Scope
+from core.api.problems import PROBLEM
+from core.api.serializers import StrictSerializer
+from core.errors import RefusedError
 from grounding.retrieval.search import LONGEST_QUERY, search
-from grounding.runs import require_pinned
-from ingestion.neural.hub import ModelUnavailableError
-from ingestion.snapshots import MAX_DOCUMENTS, load_snapshot, require_sealed
-from ingestion.standing import refusing_damage
+from grounding.runs.lifecycle import require_pinned
+from inference.hub import ModelUnavailableError
+from ingestion.documents.standing import refusing_damage
+from ingestion.snapshots.sealing import MAX_DOCUMENTS, load_snapshot, require_sealed
 
 MOST_RESULTS = 100
 

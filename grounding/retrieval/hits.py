@@ -8,7 +8,7 @@ from uuid import UUID
 
 from audit.hashing import sha256_of
 from grounding.retrieval.ranking import Candidate
-from ingestion.files import DamagedError
+from ingestion.documents.file_store import DamagedError
 from ingestion.index import sql
 from ingestion.models import Document
 

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from grounding.retrieval.keywords import KeywordScores
 from grounding.retrieval.scope import Rows, Scope
-from ingestion import embedding
+from inference import embedding
 from ingestion.index import sql, vectors
 
 CANDIDATES = 80

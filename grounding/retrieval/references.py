@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.folding import fold
 from grounding.retrieval import vocabulary as words
 from grounding.retrieval.scope import Rows, Scope
 from ingestion.index import sql
@@ -14,7 +15,6 @@ from ingestion.index.postings import read_entries
 from ingestion.index.terms import number_term
 from ingestion.index.vocabulary import HANZI, STATE_PREFIX
 from ingestion.reading import ArticleNumber, article_number
-from ingestion.reading.folding import fold
 
 MOST_REFERENCES = 8
 _NUMERAL = r"[\d.〇零一二两三四五六七八九十百千]{1,12}"

@@ -6,7 +6,7 @@ from typing import Any
 import environ
 
 from grounding.retrieval.hits import Hit
-from ingestion.neural.hub import loads_model, locate
+from inference.hub import loads_model, locate
 
 DEPTH = 30
 

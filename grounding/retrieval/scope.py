@@ -6,7 +6,7 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
-from ingestion import embedding
+from inference import embedding
 from ingestion.index import sql
 from ingestion.models import Snapshot
 

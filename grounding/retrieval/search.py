@@ -6,6 +6,7 @@ from uuid import UUID
 
 import numpy as np
 
+from core.folding import fold
 from grounding.retrieval import reranking
 from grounding.retrieval.hits import Hit, load_hits
 from grounding.retrieval.keywords import score_keywords
@@ -14,8 +15,7 @@ from grounding.retrieval.ranking import Candidate, best_rows, rank
 from grounding.retrieval.references import cited_rows
 from grounding.retrieval.scope import Scope
 from ingestion.models import Snapshot
-from ingestion.reading.folding import fold
-from ingestion.snapshots import require_sealed
+from ingestion.snapshots.sealing import require_sealed
 
 __all__ = ["LONGEST_QUERY", "RELEVANT", "Hit", "search"]
 

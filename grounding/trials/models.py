@@ -4,14 +4,14 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from accounts.models import Project
+from core.jobs import Job
 from grounding.models import PolicyVersion
-from ingestion.jobs import Job
 
 
 class PolicyTrial(Job):
     """An unsaved policy, replayed over past runs so that an admin sees what it would change."""
 
-    task_name = "grounding.trials.tasks.continue_trial"
+    task_name = "grounding.trials.workers.continue_trial"
     queue = "models"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)

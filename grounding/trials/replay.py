@@ -7,19 +7,19 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Project, User
-from grounding.drafts import Draft
+from core import jobs
+from core.changes import changing
+from core.errors import RefusedError
 from grounding.models import PolicyVersion, Run
 from grounding.policies import current_policy, save_policy
-from grounding.remarks import is_remark
-from grounding.runs import attempt
+from grounding.runs.drafts import Draft
+from grounding.runs.generator_findings import is_remark
+from grounding.runs.lifecycle import attempt
+from grounding.runs.verdicts import judge
 from grounding.trials.models import PolicyTrial
-from grounding.verdicts import judge
 from grounding.verifier import RULES, Policy
 from grounding.verifier.verdict import Verdict
-from ingestion import jobs
 from ingestion.models import SnapshotStatus
 
 NEWEST_RUNS = 1000

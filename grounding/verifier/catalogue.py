@@ -1,6 +1,6 @@
 """The name of every rule, in both languages."""
 
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
 
 RULES = {
     "quotation": Bilingual("引文与原文不符", "Quotation not in the source"),

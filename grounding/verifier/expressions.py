@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
 
 # An expression is tried on these facts before it is saved. They hold every name that it may use.
 SAMPLE: dict[str, Any] = {

@@ -5,10 +5,10 @@ import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from core.bilingual import Bilingual
 from grounding.verifier.policy import Policy
 from grounding.verifier.submission import Field, Submission, SuppliedCitation
 from grounding.verifier.verdict import FieldResult, Finding, Verdict
-from ingestion.reading.bilingual import Bilingual
 
 _OUTLIER = Bilingual(
     "生成模型对“{name}”的置信度为 {own:.2f}，远低于其余字段（{others:.2f}）。",

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from grounding.verifier.claims import Span
-from grounding.verifier.comparison import Comparison
-from grounding.verifier.examination import Examination, ExaminedClaim
-from grounding.verifier.scoring.types import Score
-from grounding.verifier.verdict import Citation, Claim, Finding, Risk, Verdict
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
+from grounding.verifier.answer.splitting import Span
+from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.provers.builtin.examination import Examination, Examined
+from grounding.verifier.provers.builtin.scoring.types import Score
+from grounding.verifier.verdict import Citation, ClaimResult, Finding, Risk, Verdict
 
 _DOUBTED = Bilingual(
     "不能确认“{words}”（置信度 {confidence}，低于 {threshold}）。原文是：“{passage}”",
@@ -36,7 +36,7 @@ def highest(risks: Iterable[Risk]) -> Risk:
 
 def decide(examination: Examination, scores: Iterator[Score]) -> Verdict:
     """Takes one of `scores` for each claim that asked for one."""
-    claims: list[Claim] = []
+    claims: list[ClaimResult] = []
     findings: list[Finding] = []
     for examined in examination.claims:
         claim, doubts = _judge(examined, next(scores)) if examined.request else (_unfounded(examined), [])
@@ -55,11 +55,11 @@ def _left(findings: Sequence[Finding]) -> float:
     return min((_UNSETTLED if finding.rule in _UNSETTLING else _REFUTED for finding in findings), default=1.0)
 
 
-def _unfounded(examined: ExaminedClaim) -> Claim:
-    return Claim(examined.start, examined.end, 0.0, 1.0, ())
+def _unfounded(examined: Examined) -> ClaimResult:
+    return ClaimResult(examined.start, examined.end, 0.0, 1.0, ())
 
 
-def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]:
+def _judge(examined: Examined, score: Score) -> tuple[ClaimResult, list[Finding]]:
     c = examined.comparison
     decay = c.policy.decay**c.evidence.distance
     confidence = score.confidence * decay * _left(examined.findings)
@@ -68,7 +68,7 @@ def _judge(examined: ExaminedClaim, score: Score) -> tuple[Claim, list[Finding]]
     doubts = [] if examined.findings else list(_doubts(c, score, confidence))
     if not score.confidence >= c.policy.min_confidence and doubts:
         doubts = [*examined.suspicions, *doubts]
-    return Claim(examined.start, examined.end, confidence, decay, citations, dict(score.signals)), doubts
+    return ClaimResult(examined.start, examined.end, confidence, decay, citations, dict(score.signals)), doubts
 
 
 def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]:
@@ -96,7 +96,7 @@ def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]
 
 
 def _doubted(c: Comparison, score: Score) -> Span:
-    positions = c.assertion.positions[slice(*score.doubted)] if score.doubted else []
+    positions = c.written.positions[slice(*score.doubted)] if score.doubted else []
     return (min(positions), max(positions) + 1) if positions else c.whole
 
 
@@ -110,7 +110,7 @@ def _stated_risk(c: Comparison) -> Risk:
     return "high" if c.risk() == "high" else "low"
 
 
-def _passages(examined: Sequence[ExaminedClaim], claims: Sequence[Claim]) -> tuple[Citation, ...]:
+def _passages(examined: Sequence[Examined], claims: Sequence[ClaimResult]) -> tuple[Citation, ...]:
     cited = [citation for claim in claims for citation in claim.citations]
     seen = (sentence for each in examined for sentence in each.comparison.evidence.candidates[:_PASSAGES])
     found: dict[tuple[str, int], Citation] = {}

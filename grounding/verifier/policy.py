@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from core.bilingual import Bilingual
 from grounding.verifier.catalogue import ALWAYS_ON, RULES
 from grounding.verifier.expressions import ExpressionError, check_expression
-from ingestion.reading.bilingual import Bilingual
 
 DEFAULT_MIN_CONFIDENCE = 0.82
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grounding.verifier.corpus import Corpus
+from grounding.verifier.governing.corpus import Corpus
 
 
 @dataclass(frozen=True, slots=True)

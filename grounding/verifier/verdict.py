@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Literal
 
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
 
 Risk = Literal["low", "medium", "high"]
 
@@ -40,7 +40,7 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ClaimResult:
     start: int
     end: int
     confidence: float
@@ -57,7 +57,7 @@ class FieldResult:
     risk: Risk
     citations: tuple[Citation, ...]
     findings: tuple[Finding, ...]
-    claims: tuple[Claim, ...] = ()
+    claims: tuple[ClaimResult, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ class Verdict:
     passed: bool
     confidence: float
     risk: Risk
-    claims: tuple[Claim, ...]
+    claims: tuple[ClaimResult, ...]
     findings: tuple[Finding, ...]
     passages: tuple[Citation, ...] = ()  # everything retrieved, cited or not
     models: dict[str, str] = dataclasses.field(default_factory=dict)

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from core.bilingual import Bilingual
 from grounding.verifier import fields as field_checks
-from grounding.verifier import scoring
-from grounding.verifier.corpus import Corpus
-from grounding.verifier.examination import Examination, examine
+from grounding.verifier.checks.rules import custom
 from grounding.verifier.gate import decide, highest
+from grounding.verifier.governing.corpus import Corpus
 from grounding.verifier.policy import PRESETS, Policy
-from grounding.verifier.recall import recall_by_meaning
-from grounding.verifier.rules import custom
-from grounding.verifier.scoring.types import Score
+from grounding.verifier.provers.builtin import scoring
+from grounding.verifier.provers.builtin.examination import Examination, examine
+from grounding.verifier.provers.builtin.recall import recall_by_meaning
+from grounding.verifier.provers.builtin.scoring.types import Score
 from grounding.verifier.submission import Field, Submission, SuppliedCitation
 from grounding.verifier.verdict import Finding, Verdict
-from ingestion.reading.bilingual import Bilingual
 
 _SIGN_OFF = Bilingual(
     "内容已证实，但属于高风险，按本项目的策略须由律师签核。",

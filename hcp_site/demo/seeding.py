@@ -10,17 +10,17 @@ from django.db import transaction
 
 from accounts.models import ApiKey, Project, Role, Scope, User
 from accounts.projects import create_project, new_password, set_roles
-from grounding.drafts import Draft
-from grounding.runs import submit_run
+from core.localization import localized
+from grounding.runs.drafts import Draft
+from grounding.runs.lifecycle import submit_run
 from hcp_site.demo.files import demo_files
 from hcp_site.embedded.errors import StartError
 from hcp_site.embedded.supervisor import Supervisor
 from hcp_site.home import Home
-from ingestion.documents import add_documents
+from ingestion.documents.intake import add_documents
 from ingestion.models import SnapshotStatus
-from ingestion.snapshots import seal_snapshot
-from ingestion.sources import add_source, allow_pushes
-from ingestion.wording import localized
+from ingestion.snapshots.sealing import seal_snapshot
+from ingestion.sources.whitelist import add_source, allow_pushes
 
 SLUG = "demo"
 CREDENTIALS = "demo-credentials.json"

@@ -7,7 +7,7 @@ from typing import Any
 import gguf
 
 from hcp_site.embedded.errors import StartError
-from ingestion.neural import hub
+from inference import hub
 
 
 def write_gguf(repository: str, target: Path) -> None:

@@ -10,7 +10,7 @@ import httpx
 from hcp_site.embedded import packages
 from hcp_site.embedded.errors import StartError
 from hcp_site.embedded.supervisor import Service, Supervisor
-from ingestion.neural import hub
+from inference import hub
 
 PACKAGES = ("llama.cpp >=9222",)
 SLOTS = 3

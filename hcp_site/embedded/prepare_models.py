@@ -2,7 +2,7 @@
 
 import sys
 
-from grounding.verifier import scoring
+from grounding.verifier.provers.builtin import scoring
 
 if __name__ == "__main__":
     try:

@@ -11,12 +11,13 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from redis import RedisError
 
-from hcp_site import first_admin, heartbeat
+from hcp_site import first_admin
 from hcp_site.demo import greeting, seeding
 from hcp_site.embedded import application, servers
 from hcp_site.embedded.errors import StartError
 from hcp_site.embedded.supervisor import Supervisor
 from hcp_site.home import Home
+from hcp_site.operations import heartbeat
 
 
 def run_stack(home: Home, host: str, port: int, *, demo: bool, llm: str | None) -> None:

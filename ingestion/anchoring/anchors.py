@@ -6,17 +6,17 @@ from datetime import datetime, timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
-from accounts.changes import changing
 from accounts.models import Project
 from audit.models import Checkpoint
-from ingestion import jobs
+from core import jobs
+from core.bilingual import Bilingual
+from core.changes import changing
 from ingestion.alerts import alert_admins
 from ingestion.anchoring import evm, time_stamps
 from ingestion.anchoring.errors import AnchorError
 from ingestion.anchoring.models import Anchor, Method
 from ingestion.anchoring.witnesses import Witnesses
 from ingestion.models import Manifest
-from ingestion.reading.bilingual import Bilingual
 
 NONCE_LOCK = 3
 FIRST_DELAY_SECONDS = 15

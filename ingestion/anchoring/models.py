@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Project
 from audit.triggers import frozen
-from ingestion.jobs import Job
+from core.jobs import Job
 
 
 class Method(models.TextChoices):
@@ -14,7 +14,7 @@ class Method(models.TextChoices):
 class Anchor(Job):
     """An outside witness to one hash: a snapshot's root, or a checkpoint's. As a job it never gives up."""
 
-    task_name = "ingestion.anchoring.tasks.send_anchor"
+    task_name = "ingestion.anchoring.workers.send_anchor"
     queue = "deliveries"
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="anchors")

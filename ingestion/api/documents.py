@@ -8,19 +8,15 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.problems import PROBLEM
-from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, page_of
-from accounts.errors import RefusedError
+from accounts.api.views import IDEMPOTENCY, WAIT, KeyView
 from accounts.models import Scope
 from audit.hashing import sha256_of
-from ingestion.api.serializers import (
-    ArchiveSerializer,
-    DocumentDetailSerializer,
-    DocumentSerializer,
-    UploadSerializer,
-)
-from ingestion.documents import add_documents, documents_of, load_document, uploaded_bytes
-from ingestion.sources import log_refused_push, pushing_source
+from core.api.paging import CURSOR, page_of
+from core.api.problems import PROBLEM
+from core.errors import RefusedError
+from ingestion.api.serializers import ArchiveSerializer, DocumentDetailSerializer, DocumentSerializer, UploadSerializer
+from ingestion.documents.intake import add_documents, documents_of, load_document, uploaded_bytes
+from ingestion.sources.whitelist import log_refused_push, pushing_source
 
 Uploaded = PolymorphicProxySerializer("Uploaded", [DocumentDetailSerializer, ArchiveSerializer], None)
 

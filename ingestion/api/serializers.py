@@ -3,12 +3,12 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field, inline_serializer
 from rest_framework import serializers
 
-from accounts.api.views import StrictSerializer
+from core.api.serializers import StrictSerializer
+from core.localization import localized
+from ingestion.documents.readings import load_reading
+from ingestion.documents.standing import refusing_damage
 from ingestion.models import Document, Snapshot, Standing
-from ingestion.readings import load_reading
-from ingestion.snapshots import MAX_DOCUMENTS
-from ingestion.standing import refusing_damage
-from ingestion.wording import localized
+from ingestion.snapshots.sealing import MAX_DOCUMENTS
 
 Cause = inline_serializer("Cause", {"code": serializers.CharField(), "message": serializers.CharField()})
 

@@ -7,16 +7,17 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.problems import PROBLEM
-from accounts.api.views import CURSOR, IDEMPOTENCY, WAIT, KeyView, page_of
-from accounts.errors import RefusedError
+from accounts.api.views import IDEMPOTENCY, WAIT, KeyView
 from accounts.models import Scope
+from core.api.paging import CURSOR, page_of
+from core.api.problems import PROBLEM
+from core.errors import RefusedError
 from ingestion.api.serializers import SealedTextSerializer, SealSerializer, SnapshotSerializer
+from ingestion.documents.readings import load_reading
+from ingestion.documents.standing import refusing_damage
 from ingestion.models import DocumentStatus, Snapshot, SnapshotStatus
-from ingestion.readings import load_reading
-from ingestion.refusals import logging_refusal
-from ingestion.snapshots import load_snapshot, require_sealable, require_sealed, seal_snapshot
-from ingestion.standing import refusing_damage
+from ingestion.snapshots.sealing import load_snapshot, require_sealable, require_sealed, seal_snapshot
+from ingestion.sources.refusals import logging_refusal
 
 
 def _after_waiting(snapshot: Snapshot, seconds: int) -> Snapshot:

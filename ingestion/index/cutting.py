@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from audit.hashing import sha256_of
+from core.folding import fold
 from ingestion.index.terms import number_term, terms_of
 from ingestion.index.vocabulary import LAW_TITLE, STATE_PREFIX
 from ingestion.reading import Reading, article_number
-from ingestion.reading.folding import fold
 from ingestion.reading.types import Chunk
 
 # In UTF-8, which weighs the languages alike: 800 Chinese characters, or 400 English words.

@@ -4,13 +4,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from audit.hashing import sha256_of
-from ingestion import embedding
+from inference import embedding
+from ingestion.documents.readings import load_reading
 from ingestion.index import postings, vectors
 from ingestion.index.cutting import cut_passages
 from ingestion.index.models import Embedding, IndexedReading, Passage
 from ingestion.models import StoredReading
 from ingestion.reading.types import Reading
-from ingestion.readings import load_reading
 
 # Raise this when passages or terms change. Every reading is then indexed again.
 VERSION = 1

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ingestion import embedding
+from inference import embedding
 from ingestion.index import sql
 from ingestion.index.models import SKETCH_BITS, Embedding, IndexedReading, Sketch
 

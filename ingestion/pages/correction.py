@@ -11,14 +11,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from accounts.errors import RefusedError
-from ingestion.corrections import correct_reading
-from ingestion.documents import load_document
-from ingestion.marking import marked
+from core.errors import RefusedError
+from core.marking import marked
+from ingestion.documents.corrections import correct_reading
+from ingestion.documents.intake import load_document
+from ingestion.documents.readings import load_reading
 from ingestion.reading import Reading, highlight
 from ingestion.reading.revision import Confirm, Edit, Join, Replace, SetArticle, Split
 from ingestion.reading.types import Chunk
-from ingestion.readings import load_reading
 
 
 class FixForm(forms.Form):

@@ -12,14 +12,14 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.access import ProjectRequest, project_page
-from ingestion.comparison import Difference, compare
-from ingestion.documents import load_document
-from ingestion.marking import Piece, marked
+from core.folding import Folded, fold
+from core.marking import Piece, marked
+from ingestion.documents.article_differences import Difference, compare
+from ingestion.documents.intake import load_document
+from ingestion.documents.readings import load_reading
+from ingestion.documents.standing import refusing_damage
 from ingestion.pages.snapshots import snapshot_or_404
-from ingestion.reading.folding import Folded, fold
-from ingestion.readings import load_reading
-from ingestion.snapshot_changes import changes_between
-from ingestion.standing import refusing_damage
+from ingestion.snapshots.differences import changes_between
 
 PAGE_SIZE = 100
 # Marking words takes time by the square of their number.

@@ -12,14 +12,14 @@ from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest, project_page
-from accounts.errors import RefusedError
-from ingestion import standing
-from ingestion.documents import load_document
-from ingestion.files import DamagedError, load_file
-from ingestion.marking import marked
+from core.errors import RefusedError
+from core.marking import marked
+from ingestion.documents import standing
+from ingestion.documents.file_store import DamagedError, load_file
+from ingestion.documents.intake import load_document
+from ingestion.documents.readings import load_reading
 from ingestion.models import Document, DocumentStatus
 from ingestion.reading import Reading, highlight, outline, render_page
-from ingestion.readings import load_reading
 
 CHUNKS_A_SCREEN = 120
 

@@ -13,12 +13,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from accounts.errors import RefusedError
 from accounts.models import Project
-from ingestion.documents import add_documents, documents_of, uploaded_bytes
+from core.errors import RefusedError
+from ingestion.documents.intake import add_documents, documents_of, uploaded_bytes
+from ingestion.documents.standing import current_documents
 from ingestion.models import Document, DocumentStatus, Source
-from ingestion.snapshots import seal_snapshot
-from ingestion.standing import current_documents
+from ingestion.snapshots.sealing import seal_snapshot
 
 PAGE_SIZE = 100
 

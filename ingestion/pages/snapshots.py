@@ -9,14 +9,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import ProjectRequest, project_page
-from accounts.errors import RefusedError
 from audit.signing import public_keys
+from core.errors import RefusedError
+from core.localization import localized
 from ingestion.anchoring.anchors import delay_of
 from ingestion.anchoring.witnesses import Witnesses
-from ingestion.integrity import check_snapshot
 from ingestion.models import Manifest, Snapshot, SnapshotStatus
-from ingestion.snapshots import load_snapshot
-from ingestion.wording import localized
+from ingestion.snapshots.integrity import check_snapshot
+from ingestion.snapshots.sealing import load_snapshot
 
 PAGE_SIZE = 50
 FAULTS_SHOWN = 10

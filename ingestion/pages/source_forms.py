@@ -5,8 +5,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from ingestion.fetching import host_of
-from ingestion.outbound import validate_url
+from core.outbound import validate_url
+from ingestion.sources.url_download import host_of
 
 MAX_URLS = 1000
 MAX_ENTRIES = 100

@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from accounts.errors import RefusedError
 from accounts.models import Scope
 from audit.log import reference
+from core.errors import RefusedError
 from ingestion.models import Source
 from ingestion.pages.source_forms import PullForm, PushForm, SourceForm
-from ingestion.sources import add_source, allow_pushes, configure_pulls, revoke_source, set_networks
-from ingestion.syncs import UNDER_WAY, request_sync
+from ingestion.sources.sync_schedule import UNDER_WAY, request_sync
+from ingestion.sources.whitelist import add_source, allow_pushes, configure_pulls, revoke_source, set_networks
 
 RECENT = 10
 

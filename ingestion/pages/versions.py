@@ -8,11 +8,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest, project_page
-from accounts.errors import RefusedError
-from ingestion import versions
-from ingestion.documents import load_document
+from core.errors import RefusedError
+from ingestion.documents import versions
+from ingestion.documents.intake import load_document
+from ingestion.documents.standing import current_documents, later_versions
 from ingestion.models import Document
-from ingestion.standing import current_documents, later_versions
 
 MOST_OFFERED = 500
 SIMPLE_ACTIONS = {

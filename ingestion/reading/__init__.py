@@ -19,6 +19,6 @@ __all__ = [
 
 def render_page(data: bytes, page_number: int, scale: float = 1.5) -> bytes:
     """A PNG of a page of a PDF or scan, counted from 1. Raises `IndexError` if there is no such page."""
-    from ingestion.reading.pages import sources
+    from ingestion.reading.pdf import opening
 
-    return sources.page_png(data, page_number, scale)
+    return opening.page_png(data, page_number, scale)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.characters import storable
 from ingestion.reading import limits
-from ingestion.reading.characters import storable
 from ingestion.reading.detection import SUFFIXES, detect_format, suffix_of
 from ingestion.reading.files import check_size
 from ingestion.reading.messages import refusal

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from core.characters import storable
 from ingestion.reading import boxes, limits
-from ingestion.reading.characters import storable
 from ingestion.reading.draft import Draft, Prose, Run, stripped
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.structure.cutting import cut

@@ -42,7 +42,7 @@ def _read(data: bytes, name: str, format: str, on_page: Callable[[], object]) ->
 
         return read_text(without_page_numbers(decode(data)))
     if format == "pdf" or format in IMAGES:
-        from ingestion.reading.pages.document import read_pages
+        from ingestion.reading.pdf.document import read_pages
 
         return assemble(read_pages(data, format, on_page), format)
     if format == "zip":

@@ -11,9 +11,9 @@ from urllib.parse import quote, unquote
 
 import msgspec
 
+from core.bilingual import Bilingual
+from core.characters import storable
 from ingestion.reading import limits
-from ingestion.reading.bilingual import Bilingual
-from ingestion.reading.characters import storable
 from ingestion.reading.files import check_size, read_file
 from ingestion.reading.messages import refusal
 from ingestion.reading.types import Reading, UnreadableFileError

@@ -1,6 +1,6 @@
 """What the reader tells people: why a file was refused, and what to check before sealing it."""
 
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
 from ingestion.reading.types import ReadingWarning, UnreadableFileError
 
 _REFUSALS = {

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from core.bilingual import Bilingual
+from core.characters import storable
 from ingestion.reading import boxes
 from ingestion.reading.assembly import with_review_warnings
-from ingestion.reading.bilingual import Bilingual
-from ingestion.reading.characters import storable
 from ingestion.reading.structure.cutting import cut
 from ingestion.reading.types import Cell, Chunk, Cue, CueKind, Mark, Page, Reading, Row
 

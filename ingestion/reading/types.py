@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
 
 ChunkKind = Literal["paragraph", "item", "heading", "row", "contents", "note"]
 MarkKind = Literal["ocr", "doubtful", "revised"]

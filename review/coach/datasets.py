@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from accounts.models import Actor, Project
 from audit.hashing import sha256_of
 from audit.log import record
-from grounding.drafts import Draft
+from core.bilingual import Bilingual
 from grounding.generation.drafting.words import language_of
-from grounding.verdicts import citations_of
-from ingestion.reading.bilingual import Bilingual
+from grounding.runs.drafts import Draft
+from grounding.runs.verdicts import citations_of
 from review.incidents.regression_set import Judged, regression_set
 
 SYSTEM = Bilingual(

@@ -3,18 +3,18 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import User
 from audit.log import record
-from grounding.drafts import Draft
+from core import jobs
+from core.changes import changing
+from core.errors import RefusedError
 from grounding.generation.exercises import put_exercise
-from grounding.generation.llm import LlmError, LlmSettings
 from grounding.policies import current_policy, load_policy
-from grounding.runs import attempt
-from grounding.verdicts import judge
+from grounding.runs.drafts import Draft
+from grounding.runs.lifecycle import attempt
+from grounding.runs.verdicts import judge
 from grounding.verifier.verdict import Verdict
-from ingestion import jobs
+from inference.llm import LlmError, LlmSettings
 from review.coach.models import Exercise, Lesson, Marking
 
 

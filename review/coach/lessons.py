@@ -3,18 +3,17 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import User
 from audit.hashing import canonical_sha256
 from audit.log import record
-from grounding.drafts import Draft
+from core.changes import changing
+from core.errors import RefusedError
 from grounding.generation.drafting.words import language_of
 from grounding.generation.models import Example
+from grounding.runs.drafts import GONE, Draft
 from review.coach.models import PARTS, Lesson, LessonStatus
-from review.corrections import with_source_values
-from review.evidence.erasure import GONE
-from review.findings import by_weight
+from review.decisions.corrections import with_source_values
+from review.decisions.findings import by_weight
 from review.incidents.lookup import passage_of, wrong_verdict
 from review.models import Incident, Level, Origin
 

@@ -2,9 +2,9 @@ from django.db import models
 from django.utils.translation import pgettext_lazy
 
 from accounts.models import Project, User
+from core.jobs import Job
 from grounding.generation.models import Example
 from grounding.models import PolicyVersion, Run
-from ingestion.jobs import Job
 from review.models import Incident
 
 PARTS = ("question", "evidence", "wrong", "right", "reason")
@@ -43,7 +43,7 @@ class Lesson(models.Model):
 class Exercise(Job):
     """A lesson's question, put to the model with its evidence. An empty answer means that it found nothing."""
 
-    task_name = "review.coach.tasks.sit_exercise"
+    task_name = "review.coach.workers.sit_exercise"
     queue = "generation"
 
     lesson = models.ForeignKey(Lesson, models.PROTECT, related_name="exercises")
@@ -56,7 +56,7 @@ class Exercise(Job):
 class Marking(Job):
     """The verifier's word on an exercise's answer. A job of its own, since the verifier has its own worker."""
 
-    task_name = "review.coach.tasks.mark_exercise"
+    task_name = "review.coach.workers.mark_exercise"
     queue = "models"
 
     exercise = models.OneToOneField(Exercise, models.PROTECT, primary_key=True, related_name="marking")

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 from django_stubs_ext import StrOrPromise
 
 from accounts.access import WORKERS, ProjectRequest, project_page
-from accounts.errors import RefusedError
 from accounts.models import Role
-from grounding.generation.llm import LlmSettings
+from core.errors import RefusedError
 from grounding.policies import current_policy
 from grounding.rule_titles import rule_title
+from inference.llm import LlmSettings
 from review.coach.datasets import export_dataset
 from review.coach.exercises import set_exercises
 from review.coach.lessons import approve_lesson, retire_lesson

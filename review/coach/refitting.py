@@ -6,19 +6,19 @@ from dataclasses import asdict, dataclass, replace
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Project, User
 from audit.hashing import canonical_sha256
 from audit.log import record
+from core.changes import changing
+from core.errors import RefusedError
 from grounding.models import PolicyVersion
 from grounding.policies import current_policy, load_policy, save_policy
 from grounding.verifier import Policy
-from grounding.verifier.scoring.confidence import fitted_weights
+from grounding.verifier.provers.builtin.scoring.confidence import fitted_weights
 from grounding.verifier.verdict import Verdict
 from review.coach.fitting import chance_of_luck, fit_weights
 from review.coach.models import Refit
-from review.findings import place_of
+from review.decisions.findings import place_of
 from review.incidents.regression_set import Judged, regression_set
 
 FEWEST_TEXTS = 20

@@ -10,11 +10,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.problems import PROBLEM
-from accounts.api.views import CURSOR, IDEMPOTENCY, KeyView, StrictSerializer, page_of
+from accounts.api.views import IDEMPOTENCY, KeyView
 from accounts.models import Scope
-from grounding.runs import load_run
-from ingestion.wording import localized
+from core.api.paging import CURSOR, page_of
+from core.api.problems import PROBLEM
+from core.api.serializers import StrictSerializer
+from core.localization import localized
+from grounding.runs.lifecycle import load_run
 from review.incidents.forms import LONGEST_NOTE
 from review.incidents.lookup import about_run, find_article, incident_path, incidents_of, load_incident
 from review.incidents.models import Regression

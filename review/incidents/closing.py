@@ -1,10 +1,10 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Actor
 from audit.log import record
+from core.changes import changing
+from core.errors import RefusedError
 from review.incidents.models import Regression, Result
 from review.models import Incident, IncidentStatus
 

@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 from tqdm import tqdm
 
 from accounts.models import Project
-from grounding.evaluation.outcomes import Outcome
+from grounding.evaluation.measuring import Outcome
 from grounding.evaluation.report import summarise
 from grounding.policies import current_policy, load_policy
 from grounding.verifier import PRESETS, Policy

@@ -5,8 +5,8 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from accounts.errors import RefusedError
 from accounts.models import Project, User
+from core.errors import RefusedError
 from grounding.models import Run
 from ingestion.models import Document
 from review.configuration import reason_codes

@@ -7,15 +7,15 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.errors import RefusedError
 from accounts.models import Project
+from core.errors import RefusedError
 from grounding.models import Run, RunKind, StoredVerdict
 from grounding.verifier.verdict import Citation
-from ingestion.files import DamagedError
+from ingestion.documents.file_store import DamagedError
 from ingestion.models import StoredChunk
+from review.decisions.passages import passage_at
 from review.incidents.models import Method
 from review.models import Incident, Origin
-from review.passages import passage_at
 
 ESCAPES = (Origin.SPOT_CHECK, Origin.ESCAPE)
 

@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
-from grounding.drafts import Draft
-from review.findings import by_weight
+from grounding.runs.drafts import Draft
+from review.decisions.findings import by_weight
 from review.incidents.lookup import passage_of, wrong_verdict
 from review.incidents.models import Mistake
 from review.models import Incident

@@ -4,8 +4,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from accounts.models import Project, User
+from core.jobs import Job
 from grounding.models import PolicyVersion, Run
-from ingestion.jobs import Job
 from ingestion.models import Snapshot
 from review.models import Incident, Stage
 
@@ -42,7 +42,7 @@ class Result(models.TextChoices):
 class Regression(Job):
     """A try at showing that an incident's fault is gone. Only a replay is a job; the others follow their `run`."""
 
-    task_name = "review.incidents.tasks.replay_escape"
+    task_name = "review.incidents.workers.replay_escape"
     queue = "models"
 
     incident = models.ForeignKey(Incident, models.PROTECT, related_name="regressions")

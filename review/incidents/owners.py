@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from django.db.models import F
 
-from accounts.changes import changing
 from accounts.models import Project, User
 from audit.log import record
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
+from core.changes import changing
 from review.incidents.lookup import incident_path
 from review.incidents.models import StageOwner
 from review.models import Incident

@@ -10,16 +10,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import ADMINS, WORKERS, ProjectRequest, project_page
-from accounts.errors import RefusedError
 from accounts.models import Role
-from grounding.drafts import Draft
+from core.errors import RefusedError
+from core.marking import marked
 from grounding.models import Releaser
 from grounding.rule_titles import rule_title
-from grounding.runs import load_run
-from ingestion.marking import marked
+from grounding.runs.drafts import Draft
+from grounding.runs.lifecycle import load_run
 from ingestion.models import SnapshotStatus
 from review.configuration import reason_codes
-from review.findings import place_of
+from review.decisions.findings import place_of
 from review.incidents.closing import close_incident, passing_regression
 from review.incidents.filters import IncidentFilter
 from review.incidents.forms import IncidentForm, OwnersForm

@@ -7,16 +7,15 @@ from datetime import datetime
 from django.core.management import CommandError
 
 from accounts.models import Project
-from grounding.drafts import Draft
 from grounding.models import Run, StoredVerdict
-from grounding.remarks import is_remark
-from grounding.verdicts import judge
+from grounding.runs.drafts import GONE, Draft
+from grounding.runs.generator_findings import is_remark
+from grounding.runs.verdicts import judge
 from grounding.verifier import RULES, Policy
-from grounding.verifier.scoring import ModelUnavailableError
+from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 from grounding.verifier.verdict import Verdict
-from ingestion.files import DamagedError
+from ingestion.documents.file_store import DamagedError
 from ingestion.models import SnapshotStatus
-from review.evidence.erasure import GONE
 from review.incidents.models import Method, Regression, Result
 from review.models import Decision, Origin, Outcome, TaskKind
 

@@ -6,23 +6,22 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Actor
 from audit.log import record
-from grounding.drafts import Draft
+from core import jobs
+from core.bilingual import Bilingual
+from core.changes import changing
+from core.errors import RefusedError
+from core.folding import fold
 from grounding.models import Releaser, Run, RunStatus, StoredVerdict
 from grounding.policies import current_policy, load_policy
-from grounding.repeats import counterpart, repeat_run
-from grounding.runs import attempt, require_pinned
-from grounding.verdicts import citations_of, judge, with_standing
+from grounding.runs.drafts import GONE, Draft
+from grounding.runs.lifecycle import attempt, require_pinned
+from grounding.runs.repeats import counterpart, repeat_run
+from grounding.runs.verdicts import citations_of, judge, with_standing
 from grounding.verifier.verdict import Verdict
-from ingestion import jobs
 from ingestion.models import Snapshot
-from ingestion.reading.bilingual import Bilingual
-from ingestion.reading.folding import fold
-from ingestion.snapshots import load_snapshot, require_sealed
-from review.evidence.erasure import GONE
+from ingestion.snapshots.sealing import load_snapshot, require_sealed
 from review.incidents.closing import reopen_if_unproven, require_open
 from review.incidents.lookup import method_for, wrong_verdict
 from review.incidents.models import Method, Regression, Result

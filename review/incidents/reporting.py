@@ -4,20 +4,20 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from accounts.changes import changing
-from accounts.errors import RefusedError
 from accounts.models import Actor, User
 from audit.hashing import sha256_of
 from audit.log import record
+from core.changes import changing
+from core.errors import RefusedError
 from grounding.models import Run, RunStatus
 from grounding.verifier.verdict import Citation
 from review.configuration import reason_codes
-from review.findings import place_of
-from review.incident_log import record_incident
+from review.decisions.findings import place_of
+from review.decisions.spot_checks import withdraw_everywhere
 from review.incidents.lookup import ESCAPES
 from review.incidents.owners import tell_owner
+from review.incidents.recording import record_incident
 from review.models import Incident, Origin, Stage
-from review.spot_checks import withdraw_everywhere
 
 
 def report_escape(

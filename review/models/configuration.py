@@ -6,8 +6,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Project
-from ingestion.reading.bilingual import Bilingual
-from ingestion.wording import localized
+from core.bilingual import Bilingual
+from core.localization import localized
 
 
 def _between(least: float, most: float) -> list[MinValueValidator | MaxValueValidator]:

@@ -28,7 +28,7 @@ class Signature(models.Model):
     # Why the signer went against a rule's finding.
     overruling = models.TextField(blank=True)
     note = models.TextField(blank=True)
-    # What an L4 inquiry's signers agree on: a `review.inquiries.Plan` as JSON.
+    # What an L4 inquiry's signers agree on: a `review.oversight.inquiries.Plan` as JSON.
     plan = models.JSONField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     sha256 = models.CharField(max_length=64)

@@ -2,13 +2,13 @@ from django.db import models
 from django.db.models import Q
 
 from accounts.models import Project, User
-from ingestion.jobs import Job
+from core.jobs import Job
 
 
 class Notification(Job):
     """A message shown in the page. As a job it is finished once it has been emailed, or needs no email."""
 
-    task_name = "review.tasks.email_notification"
+    task_name = "review.workers.email_notification"
     queue = "deliveries"
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)

@@ -13,22 +13,30 @@ from django.views.decorators.http import require_POST
 from rapidfuzz.distance import Indel
 
 from accounts.access import ProjectRequest, project_page
-from accounts.errors import RefusedError
 from accounts.models import Membership
 from audit.hashing import canonical_sha256
-from grounding.drafts import MAX_ANSWER_CHARACTERS, Draft
-from grounding.verdicts import citations_of
-from ingestion.standing import refusing_damage
-from ingestion.wording import localized
+from core.errors import RefusedError
+from core.localization import localized
+from grounding.runs.drafts import MAX_ANSWER_CHARACTERS, Draft
+from grounding.runs.verdicts import citations_of
+from ingestion.documents.standing import refusing_damage
 from review.configuration import reason_codes, suggested_reason
-from review.corrections import Check, check_of, held_verdict, outcome_of, run_of, start_recheck, with_source_values
-from review.findings import by_weight, objections
-from review.levels import REVIEWERS, demands_to_release, free_seats, role_for, seats
-from review.lists import load_task
+from review.decisions.corrections import (
+    Check,
+    check_of,
+    held_verdict,
+    outcome_of,
+    run_of,
+    start_recheck,
+    with_source_values,
+)
+from review.decisions.findings import by_weight, objections
+from review.decisions.passages import passage_at
+from review.decisions.signing import standing_signatures
 from review.models import Outcome, Task, TaskKind
 from review.pages.forms import DraftForm, proven_fields, token_of
-from review.passages import passage_at
-from review.signing import standing_signatures
+from review.tasks.levels import REVIEWERS, demands_to_release, free_seats, role_for, seats
+from review.tasks.lists import load_task
 
 WAIT_SECONDS = 1.0
 # A word or a number changes as a whole; Chinese changes by the character.

@@ -9,13 +9,13 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.errors import RefusedError
 from accounts.models import Project, User
-from grounding.drafts import MAX_ANSWER_CHARACTERS, MAX_CITATIONS, Draft
+from core.errors import RefusedError
 from grounding.models import Run, StoredVerdict
+from grounding.runs.drafts import MAX_ANSWER_CHARACTERS, MAX_CITATIONS, Draft
 from grounding.verifier import SuppliedCitation
-from ingestion.standing import refusing_damage
-from review.passages import passage_at
+from ingestion.documents.standing import refusing_damage
+from review.decisions.passages import passage_at
 
 MAX_NOTE_CHARACTERS = 10_000
 MAX_ACTIONS = 50

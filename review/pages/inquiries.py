@@ -8,12 +8,12 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest
-from accounts.errors import RefusedError
+from core.errors import RefusedError
 from review.configuration import reason_codes
-from review.inquiries import Action, Plan, conclude_on_document, sign_plan, signed_plan
 from review.models import Decision, Stage, Task, TaskKind
+from review.oversight.inquiries import Action, Plan, conclude_on_document, sign_plan, signed_plan
+from review.oversight.repeated_faults import incidents_behind
 from review.pages.forms import ActionFormSet, ConclusionForm, DocumentInquiryForm, valid
-from review.patterns import incidents_behind
 
 MOST_INCIDENTS = 50
 

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import WORKERS, ProjectRequest, project_page
 from accounts.models import Role
-from review.inquiries import finish_action
 from review.models import ActionItem
-from review.suspensions import in_force, lift_suspension
+from review.oversight.inquiries import finish_action
+from review.oversight.suspensions import in_force, lift_suspension
 
 
 @project_page()

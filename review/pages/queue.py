@@ -10,13 +10,13 @@ from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from accounts.access import EVERYONE, ProjectRequest, project_page
+from core.folding import fold
 from grounding.models import Risk
-from ingestion.reading.folding import fold
-from review.leases import lease_next
-from review.levels import REVIEWERS
-from review.lists import URGENT_FIRST, by_tab, counted, load_task
 from review.models import Level, Task, TaskKind
-from review.suspensions import in_force
+from review.oversight.suspensions import in_force
+from review.tasks.leases import lease_next
+from review.tasks.levels import REVIEWERS
+from review.tasks.lists import URGENT_FIRST, by_tab, counted, load_task
 
 PAGE_SIZE = 30
 TABS = {

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from grounding import remarks
 from grounding.rule_titles import rule_title
-from grounding.verdicts import STANDING_RULE
+from grounding.runs import generator_findings
+from grounding.runs.verdicts import STANDING_RULE
 from grounding.verifier import RULES
 from review.configuration import reason_codes, save_reason_code, save_settings, settings_of
 from review.models import DeskSettings, ReasonCode
@@ -45,7 +45,7 @@ class ReasonForm(forms.ModelForm[ReasonCode]):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        rules = dict.fromkeys([*RULES, STANDING_RULE, *remarks.RULES, *self.instance.rules])
+        rules = dict.fromkeys([*RULES, STANDING_RULE, *generator_findings.RULES, *self.instance.rules])
         self.fields["rules"].choices = [(rule, rule_title(rule)) for rule in rules]  # type: ignore[attr-defined]
         # Decisions and incidents name the code.
         self.fields["code"].disabled = self.instance.pk is not None

@@ -8,19 +8,19 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from accounts.access import ProjectRequest, project_page
-from accounts.errors import RefusedError
+from core.errors import RefusedError
+from core.marking import marked
 from grounding.models import Run, StoredVerdict
 from grounding.retrieval.search import search
 from grounding.verifier import SuppliedCitation
 from grounding.verifier.verdict import Finding, Verdict
-from ingestion.marking import marked
+from ingestion.documents.standing import refusing_damage
 from ingestion.reading import highlight
 from ingestion.reading.types import Reading
-from ingestion.standing import refusing_damage
-from review.lists import load_task
+from review.decisions.passages import Passage, passage_at
 from review.models import Task, TaskKind
 from review.pages.forms import token_of
-from review.passages import Passage, passage_at
+from review.tasks.lists import load_task
 
 CONTEXT_CHARACTERS = 500
 MOST_PAGES = 3

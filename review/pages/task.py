@@ -13,16 +13,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import WORKERS, ProjectRequest, project_page
-from accounts.errors import RefusedError
-from grounding.drafts import Draft
-from review import approvals, handover, spot_checks
+from core.errors import RefusedError
+from grounding.runs.drafts import Draft
 from review.configuration import reason_codes, suggested_reason
-from review.corrections import held_verdict
-from review.dispatch import able_members, is_online
-from review.findings import by_weight
-from review.leases import lease, staleness
-from review.levels import REVIEWERS, is_up_next, may_decide
-from review.lists import load_task
+from review.decisions import approvals, spot_checks
+from review.decisions.corrections import held_verdict
+from review.decisions.findings import by_weight
 from review.models import Decision, Task, TaskKind
 from review.pages import inquiries
 from review.pages.editor import digest, draft_form, editor_context
@@ -30,6 +26,11 @@ from review.pages.forms import ActForm, valid
 from review.pages.history import history_context
 from review.pages.queue import Filters, go_on
 from review.pages.workbench import workbench_context
+from review.tasks import handover
+from review.tasks.dispatch import able_members, is_online
+from review.tasks.leases import lease, staleness
+from review.tasks.levels import REVIEWERS, is_up_next, may_decide
+from review.tasks.lists import load_task
 
 Act = dict[str, Any]
 # The inputs that hold a reviewer's own words.

@@ -6,13 +6,13 @@ from typing import Any
 
 from django.utils.text import Truncator
 
-from grounding.drafts import Draft
-from grounding.verdicts import citations_of
+from core.marking import marked
+from grounding.runs.drafts import Draft
+from grounding.runs.verdicts import citations_of
 from grounding.verifier.verdict import Citation, Finding, Verdict
-from ingestion.marking import marked
 from ingestion.models import Document
-from review.corrections import run_of
-from review.findings import by_weight
+from review.decisions.corrections import run_of
+from review.decisions.findings import by_weight
 from review.models import Task
 from review.pages.sources import source_context, verdict_under_review
 

@@ -2,13 +2,13 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from accounts.models import Project
-from ingestion.jobs import Job
+from core.jobs import Job
 
 
 class MonthlyReport(Job):
     """A month's health report. As a job it is finished once every reader has been emailed."""
 
-    task_name = "review.reports.tasks.email_report"
+    task_name = "review.reports.workers.email_report"
     queue = "deliveries"
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="monthly_reports", db_index=False)

@@ -9,14 +9,14 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 
-from accounts.changes import changing
 from accounts.models import Project, Role
 from audit.log import record
-from ingestion import jobs
-from ingestion.reading.bilingual import Bilingual
-from review import deliveries
-from review.deliveries import DeliveryError
+from core import jobs
+from core.bilingual import Bilingual
+from core.changes import changing
 from review.incidents.filters import start_of
+from review.integrations import deliveries
+from review.integrations.deliveries import DeliveryError
 from review.notifications import people_with
 from review.reports import sections
 from review.reports.models import MonthlyReport

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.access import ProjectRequest, project_page
-from accounts.errors import RefusedError
+from core.errors import RefusedError
 from grounding.generation.spreadsheets import download
 from grounding.rule_titles import rule_title
 from review.incidents.filters import DayField

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from review.evidence.erasure import GONE
+from grounding.runs.drafts import GONE
 from review.incidents.filters import BLANK, COLUMNS
 from review.reports.effort import new_incidents
 from review.reports.tables import Cell, Scope, Table, count

@@ -7,7 +7,7 @@ from django.db import connection
 from audit.chain import chain_faults
 from audit.checkpoints import write_checkpoint
 from audit.log import record
-from grounding import runs
+from grounding.runs import lifecycle
 from tests.support.cast import RIGHT
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -41,14 +41,14 @@ def test_the_chain_stays_valid_under_concurrent_writers_and_checkpoints(firm):
 
 def test_runs_of_one_project_are_in_the_verifier_at_the_same_time(firm, snapshot, monkeypatch):
     ids = [firm.api.post("verifications/", {"snapshot": snapshot, "answer": RIGHT}).json()["id"] for _ in range(2)]
-    both_inside, first_verdict, one_at_a_time = threading.Barrier(2), runs.first_verdict, threading.Lock()
+    both_inside, first_verdict, one_at_a_time = threading.Barrier(2), lifecycle.first_verdict, threading.Lock()
 
     def meet_then_verify(*arguments):
         both_inside.wait(60)
         with one_at_a_time:
             return first_verdict(*arguments)
 
-    monkeypatch.setattr(runs, "first_verdict", meet_then_verify)
-    in_threads(runs.verify_run, ids)
+    monkeypatch.setattr(lifecycle, "first_verdict", meet_then_verify)
+    in_threads(lifecycle.verify_run, ids)
     assert [firm.api.get(f"runs/{pk}/").json()["status"] for pk in ids] == ["released", "released"]
     assert list(chain_faults(firm.project.pk)) == []

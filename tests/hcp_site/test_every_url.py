@@ -15,9 +15,9 @@ from grounding.verifier import Policy
 from hcp_site.demo.files import demo_files
 from review.coach.models import Refit
 from review.configuration import reason_codes
-from review.jira.models import Ticket
+from review.integrations.jira.models import Ticket
+from review.integrations.webhooks.models import Delivery, Endpoint
 from review.models import ActionItem, Suspension
-from review.webhooks.models import Delivery, Endpoint
 from tests.support.cast import WRONG, Api, work
 from tests.support.desk import task_of
 from tests.support.incidents import reject

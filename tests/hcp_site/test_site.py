@@ -9,7 +9,7 @@ import polib
 from django.conf import settings
 from django.core.management import call_command
 
-from hcp_site.logs import JsonFormatter
+from hcp_site.operations.logs import JsonFormatter
 from tests.support.cast import RIGHT, WRONG
 
 

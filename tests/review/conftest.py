@@ -16,16 +16,16 @@ def held(firm, snapshot):
 @pytest.fixture
 def hold(firm, snapshot):
     """Settles a run on a verdict of the test's choosing, for cases that depend on where a score falls."""
-    from grounding.drafts import Draft
-    from grounding.runs import settle_verdict, submit_run
-    from grounding.verifier.verdict import Claim, Finding, Verdict
-    from ingestion.reading.bilingual import Bilingual
+    from core.bilingual import Bilingual
+    from grounding.runs.drafts import Draft
+    from grounding.runs.lifecycle import settle_verdict, submit_run
+    from grounding.verifier.verdict import ClaimResult, Finding, Verdict
 
     def hold(answer="本合同篇幅不长。", risk="low", *, rule="confidence", question="", snapshot=snapshot):
         draft = Draft(answer)
         run = submit_run(firm.project, snapshot, draft, actor=None, question=question)
         finding = Finding(rule, Bilingual("存疑", "In doubt"), 0, len(answer), risk, by_model=rule == "confidence")
-        claims = (Claim(0, len(answer), 0.5, 1.0, ()),) if answer else ()
+        claims = (ClaimResult(0, len(answer), 0.5, 1.0, ()),) if answer else ()
         settle_verdict(run, draft, Verdict(False, 0.5, risk, claims, (finding,)))
         return firm.api.get(f"runs/{run.pk}/").json()
 

@@ -25,7 +25,7 @@ def work():
     from celery import current_app
     from django.utils import timezone
 
-    from ingestion.jobs import job_models
+    from core.jobs import job_models
 
     current_app.loader.import_default_modules()
     models = job_models()
@@ -83,7 +83,7 @@ class Firm:
     def __init__(self, slug):
         from accounts.models import Role, Scope, User
         from accounts.projects import create_project, set_roles
-        from ingestion.sources import add_source, allow_pushes
+        from ingestion.sources.whitelist import add_source, allow_pushes
         from review.models import DeskSettings
 
         roles = {role.value: role for role in Role} | {"counsel2": Role.COUNSEL}
@@ -137,5 +137,5 @@ def _read_in_process():
     from ingestion.reading import read_file
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ingestion.documents.read_file_limited", read_file)
+        patch.setattr("ingestion.documents.intake.read_file_limited", read_file)
         yield

@@ -3,11 +3,11 @@
 import time_machine
 from django.utils import timezone
 
-from grounding.drafts import Draft
 from grounding.policies import save_policy
-from grounding.rechecks import request_recheck
+from grounding.runs.drafts import Draft
+from grounding.runs.rechecks import request_recheck
 from grounding.verifier import Policy
-from review import approvals
+from review.decisions import approvals
 from review.models import Incident, Task
 from tests.support.cast import RIGHT, WRONG, work
 

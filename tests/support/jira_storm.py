@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from datetime import timedelta
 
-from review.jira.models import Ticket
+from review.integrations.jira.models import Ticket
 from tests.support.cast import work
 from tests.support.incidents import reject
 from tests.support.jira import connect

@@ -7,8 +7,8 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 
-from ingestion.caches import announce_purge
-from ingestion.files import storage_path
+from core.caches import announce_purge
+from ingestion.documents.file_store import storage_path
 
 
 def past_triggers(sql, *values):

@@ -7,9 +7,9 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.problems import PROBLEM
 from accounts.api.views import IDEMPOTENCY, KeyView
 from accounts.models import Scope
+from core.api.problems import PROBLEM
 from grounding.generation.api import serializers
 from grounding.generation.api.runs import template_named
 from grounding.generation.batches import load_batch, progress_of, retry_batch, start_batch

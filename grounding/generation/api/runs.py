@@ -5,9 +5,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.problems import PROBLEM
-from accounts.api.views import IDEMPOTENCY, WAIT, KeyView, page_of
+from accounts.api.views import IDEMPOTENCY, WAIT, KeyView
 from accounts.models import Project, Scope
+from core.api.paging import page_of
+from core.api.problems import PROBLEM
+from core.localization import localized
 from grounding.api.runs import STARTED, StartsRunView
 from grounding.generation.api import serializers
 from grounding.generation.api.serializers import AnswerSerializer, ExtractionSerializer
@@ -16,7 +18,6 @@ from grounding.generation.library import current_templates, load_template
 from grounding.generation.models import TemplateVersion
 from grounding.generation.previews import preview
 from grounding.generation.submissions import submit_generation
-from ingestion.wording import localized
 
 PREVIEWED: dict[Any, Any] = {200: serializers.Preview, **PROBLEM}
 

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from grounding.api.requests import RunRequestSerializer, documents_field
 from grounding.api.schema import TemplateName
-from grounding.drafts import MAX_QUESTION_CHARACTERS
+from grounding.runs.drafts import MAX_QUESTION_CHARACTERS
 
 LARGEST_VERSION = 2**31 - 1
 

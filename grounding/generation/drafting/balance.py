@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from core.bilingual import Bilingual
+from core.folding import fold
 from grounding.generation.drafting.lines import Paper
 from grounding.generation.drafting.words import SIDES, any_word
 from grounding.verifier import Policy
-from ingestion.reading.bilingual import Bilingual
-from ingestion.reading.folding import fold
 
 LOPSIDED = Bilingual(
     "依据严重偏向一方：{first}出现 {most} 次，{second}仅 {fewer} 次，因此未生成回答。"

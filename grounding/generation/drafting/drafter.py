@@ -6,19 +6,19 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
-from grounding import remarks
-from grounding.drafts import MAX_ANSWER_CHARACTERS, Draft
+from core.bilingual import Bilingual
 from grounding.generation.drafting.entries import Returns
 from grounding.generation.drafting.prompts import Brief, room_for_lines
 from grounding.generation.drafting.sampling import Sampler
 from grounding.generation.drafting.template import ANSWER, FieldSpec
 from grounding.generation.drafting.voting import Proposal, vote
-from grounding.generation.llm import LlmError, LlmSettings
-from grounding.generation.llm.client import Client, Counts
-from grounding.generation.llm.server import Server
+from grounding.runs import generator_findings
+from grounding.runs.drafts import MAX_ANSWER_CHARACTERS, Draft
 from grounding.verifier import Field, SuppliedCitation
 from grounding.verifier.verdict import Finding
-from ingestion.reading.bilingual import Bilingual
+from inference.llm import LlmError, LlmSettings
+from inference.llm.client import Client, Counts
+from inference.llm.server import Server
 
 FEWEST_REASONING_TOKENS = 10  # a request
 WARNINGS = {
@@ -117,7 +117,7 @@ def _answer(proposals: list[Proposal]) -> Drafted:
     findings = {finding.rule: finding for proposal in proposals for finding in _findings(proposal, None)}
     answer = "\n".join(entry.value for entry in entries)
     if len(answer) > MAX_ANSWER_CHARACTERS:
-        return Drafted(Draft(""), (remarks.remark(remarks.UNREAD),))
+        return Drafted(Draft(""), (generator_findings.remark(generator_findings.UNREAD),))
     # The verifier holds an answer for any citation that it does not rest on, and models also quote for context.
     quotes = [entry.main_quote for entry in entries if entry.quotes]
     citations = [SuppliedCitation(at.text, start=at.start, end=at.end, source=at.line.paper.key) for at in quotes]
@@ -133,7 +133,7 @@ def _extraction(proposals: dict[FieldSpec, list[Proposal]], language: str) -> Dr
             fields.append(_field(name, spec, proposal, language))
             findings += _findings(proposal, name)
             if proposal.entry is None and not proposal.doubts and not spec.optional:
-                findings.append(remarks.remark(remarks.NOT_FOUND, name))
+                findings.append(generator_findings.remark(generator_findings.NOT_FOUND, name))
             if proposal.entry and proposal.entry.status == "says_no":
                 denials[name] = proposal.entry.value
     return Drafted(Draft("", fields=tuple(fields)), tuple(findings), denials)
@@ -148,5 +148,7 @@ def _field(name: str, spec: FieldSpec, proposal: Proposal, language: str) -> Fie
 
 
 def _findings(proposal: Proposal, field: str | None) -> list[Finding]:
-    rival = {remarks.DISAGREEMENT: proposal.rival.citation} if proposal.rival else {}
-    return [replace(remarks.remark(rule, field), evidence=rival.get(rule)) for rule in sorted(proposal.doubts)]
+    rival = {generator_findings.DISAGREEMENT: proposal.rival.citation} if proposal.rival else {}
+    return [
+        replace(generator_findings.remark(rule, field), evidence=rival.get(rule)) for rule in sorted(proposal.doubts)
+    ]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grounding import remarks
 from grounding.generation.drafting.fitting import favours_opposite, fit, fit_denial, is_on_topic
 from grounding.generation.drafting.prompts import Brief, most_quotes
 from grounding.generation.drafting.quotes import Quote, locate
 from grounding.generation.drafting.sampling import Given, Response
 from grounding.generation.drafting.template import FieldSpec
-from grounding.verifier.scoring.overlap import overlap
+from grounding.runs import generator_findings
+from inference.overlap import overlap
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,13 @@ class Returns:
     def add(self, response: Response, brief: Brief) -> None:
         spec, given = response.spec, response.given
         if given is None:
-            self.problems.add(remarks.UNREAD)
+            self.problems.add(generator_findings.UNREAD)
             return
         lines = response.piece.numbered()
         places = [locate(lines.get(each.line), each.quote) for each in given.quotes[: most_quotes(spec)]]
         self.quotes_dropped += len(given.quotes) - sum(map(bool, places))
         if given.status == "unsure" or (given.status == "not_found" and given.quotes and not brief.question):
-            self.problems.add(remarks.UNSURE)
+            self.problems.add(generator_findings.UNSURE)
         elif given.status == "not_found":
             return
         elif spec.kind in ("composed", "check"):
@@ -58,15 +58,15 @@ class Returns:
         verdicts = {"met": spec.met.in_language(language), "not_met": spec.not_met.in_language(language)}
         value = verdicts.pop(given.status, given.text).strip()
         if not value:
-            self.problems.add(remarks.UNSURE)
+            self.problems.add(generator_findings.UNSURE)
             return
         quotes = tuple(found[0] for found in places if found)
         flaws = set()
         if not quotes or len(quotes) < len(given.quotes):
-            flaws.add(remarks.BAD_QUOTE)
+            flaws.add(generator_findings.BAD_QUOTE)
         is_reversed = spec.kind == "check" and any(favours_opposite(value, each, quotes) for each in verdicts.values())
         if is_reversed or not all(is_on_topic(spec, quote) for quote in quotes):
-            flaws.add(remarks.MISFIT)
+            flaws.add(generator_findings.MISFIT)
         self._append(response, given.status, value, "", quotes, flaws)
 
     def _add_copies(
@@ -74,15 +74,15 @@ class Returns:
     ) -> None:
         spec = response.spec
         if not places or not all(places):
-            self.problems.add(remarks.BAD_QUOTE)
+            self.problems.add(generator_findings.BAD_QUOTE)
         if len(given.quotes) >= max(spec.most, 2):
-            self.problems.add(remarks.INCOMPLETE)
+            self.problems.add(generator_findings.INCOMPLETE)
         for found in filter(None, places):
             fits = [fit_denial(spec, at) if given.status == "says_no" else fit(spec, at, siblings) for at in found]
             best = max(fits, key=lambda each: each.fits)
             # Clipped words such as 500 may stand in two different values.
             is_clear = best.fits and len({each.key for each in fits if each.fits}) == 1
-            flaws = set() if is_clear else {remarks.MISFIT}
+            flaws = set() if is_clear else {generator_findings.MISFIT}
             self._append(response, given.status, best.value.text, best.key, (best.value,), flaws)
 
     def _append(

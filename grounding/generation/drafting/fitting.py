@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.folding import fold
 from grounding.generation.drafting.quotes import Quote
 from grounding.generation.drafting.template import TYPED, FieldSpec
 from grounding.generation.drafting.words import (
@@ -16,8 +17,7 @@ from grounding.generation.drafting.words import (
     language_of,
 )
 from grounding.verifier.language.quantities import Found, find_quantities
-from grounding.verifier.scoring.overlap import grams
-from ingestion.reading.folding import fold
+from inference.overlap import grams
 from ingestion.reading.types import Definition
 
 

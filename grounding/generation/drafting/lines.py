@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from grounding.generation.llm.protocol import estimate_tokens
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.verdict import Citation
+from inference.llm.protocol import estimate_tokens
 from ingestion.reading.types import Chunk, Reading
 
 LONGEST_LINE = 400

@@ -9,9 +9,9 @@ from typing import Any
 
 from grounding.generation.drafting.lines import LONGEST_LINE, Line, halves, windows
 from grounding.generation.drafting.template import FieldSpec
-from grounding.generation.llm.client import Prompt
-from grounding.generation.llm.protocol import estimate_tokens
-from grounding.generation.llm.server import Server
+from inference.llm.client import Prompt
+from inference.llm.protocol import estimate_tokens
+from inference.llm.server import Server
 
 _WORDING = tomllib.loads((files(__package__) / "prompts.toml").read_text(encoding="utf-8"))
 VERSION: int = _WORDING["version"]

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from core.folding import fold
 from grounding.generation.drafting.lines import LONGEST_LINE, Line, sentence_around
 from grounding.verifier.verdict import Citation
-from ingestion.reading.folding import fold
 
 
 @dataclass(frozen=True)

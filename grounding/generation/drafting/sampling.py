@@ -8,8 +8,8 @@ import msgspec
 
 from grounding.generation.drafting.prompts import LONGEST_TEXT, Brief, Piece, assemble, pieces_of, statuses_of
 from grounding.generation.drafting.template import FieldSpec
-from grounding.generation.llm.client import Client, Prompt
-from grounding.generation.llm.protocol import Reply
+from inference.llm.client import Client, Prompt
+from inference.llm.protocol import Reply
 
 # Three halvings take a full request down to single fields.
 MOST_SPLITS = 3

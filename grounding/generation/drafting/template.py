@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ingestion.reading.bilingual import Bilingual
+from core.bilingual import Bilingual
 
 Kind = Literal["name", "money", "date", "period", "ratio", "measure", "text", "clause", "composed", "check", "derived"]
 Outcome = Literal["found", "says_no", "met", "not_met", "not_found", "unsure"]

@@ -9,9 +9,9 @@ from typing import Any
 
 from dateutil.relativedelta import relativedelta
 
+from core.folding import fold
 from grounding.generation.drafting.template import Kind
 from grounding.verifier.language.quantities import Quantity, find_quantities
-from ingestion.reading.folding import fold
 
 _FORMULA = re.compile(r"\s*(\w+)\s*([-+*/])\s*(\w+)\s*")
 PLACES = 6

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import fmean
 
-from grounding import remarks
+from core.folding import fold
 from grounding.generation.drafting.entries import Entry, Returns
 from grounding.generation.drafting.quotes import Quote
 from grounding.generation.drafting.template import FieldSpec
 from grounding.generation.drafting.words import DENIAL
+from grounding.runs import generator_findings
 from grounding.verifier.language.quantities import find_quantities
-from grounding.verifier.scoring.overlap import overlap
-from ingestion.reading.folding import fold
+from inference.overlap import overlap
 
 ALIKE = 0.5
 NEAR_TWINS = 0.7
@@ -41,7 +41,7 @@ def vote(spec: FieldSpec, returns: Returns, samples: int) -> list[Proposal]:
     else:
         proposals = [_propose(_camps(spec, entries), samples)] if entries else []
     if len({entry.status for entry in entries}) > 1:
-        proposals = [replace(each, doubts=each.doubts | {remarks.DISAGREEMENT}) for each in proposals]
+        proposals = [replace(each, doubts=each.doubts | {generator_findings.DISAGREEMENT}) for each in proposals]
     problems = frozenset(returns.problems)
     if len(proposals) == 1 and spec.most == 1:
         return [replace(proposals[0], doubts=proposals[0].doubts | problems)]
@@ -101,7 +101,7 @@ def _propose(camps: list[list[Entry]], samples: int) -> Proposal:
         entry = replace(entry, confidence=round(fmean(confidences), 4))
     is_agreed = not others and _support(largest) == samples
     rival = next((quote for camp in others for quote in camp[0].quotes), None)
-    return Proposal(entry, entry.flaws if is_agreed else entry.flaws | {remarks.DISAGREEMENT}, rival)
+    return Proposal(entry, entry.flaws if is_agreed else entry.flaws | {generator_findings.DISAGREEMENT}, rival)
 
 
 def _support(camp: list[Entry]) -> int:

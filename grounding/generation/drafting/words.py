@@ -2,8 +2,8 @@ import re
 import tomllib
 from importlib.resources import files
 
+from core.folding import fold
 from grounding.verifier.language.wordlists import any_of
-from ingestion.reading.folding import fold
 
 _WORDS = tomllib.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
 _HAN = re.compile(r"[\u3400-\u9fff]")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.folding import fold
 from grounding.generation.drafting.words import DENIAL
 from grounding.verifier.language.quantities import find_quantities
-from grounding.verifier.scoring.overlap import overlap
-from ingestion.reading.folding import fold
+from inference.overlap import overlap
 
 SHARED_WORDING = 0.8
 

@@ -7,31 +7,30 @@ from pathlib import Path
 from uuid import UUID
 
 import msgspec
-from django.core.exceptions import ImproperlyConfigured
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
-from accounts.errors import RefusedError
-from grounding import remarks
+from core.errors import RefusedError
 from grounding.generation.drafting.drafter import Drafted
 from grounding.generation.drafting.template import FieldSpec, Template
 from grounding.generation.evaluation.marking import Mark, Reference, matches
 from grounding.generation.evaluation.report import as_text, summarise
 from grounding.generation.library import load_template
-from grounding.generation.llm import LlmSettings
 from grounding.generation.results import field_of
 from grounding.generation.work import Writing
 from grounding.models import Run
 from grounding.policies import current_policy, load_policy
-from grounding.verdicts import first_verdict
-from grounding.verifier.scoring import ModelUnavailableError
+from grounding.runs import generator_findings
+from grounding.runs.verdicts import first_verdict
+from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 from grounding.verifier.verdict import Verdict
+from inference.llm import LlmSettings
+from ingestion.documents.standing import refusing_damage
 from ingestion.models import Snapshot
-from ingestion.standing import refusing_damage
 
 BAD_INPUT = 2
 SECOND_SEED = 1001
-ABSENCES = (remarks.NO_EVIDENCE, remarks.NOT_FOUND)
+ABSENCES = (generator_findings.NO_EVIDENCE, generator_findings.NOT_FOUND)
 
 
 class Case(msgspec.Struct):
@@ -63,7 +62,7 @@ def command(path: Path, snapshot_id: str, template: str | None, changes: Sequenc
         with refusing_damage():
             passes = [_pass(snapshot, cases, baseline, seed, "Baseline") for seed in (1, SECOND_SEED)]
             tried = _pass(snapshot, cases, candidate, 1, "Candidate") if candidate else None
-    except (RefusedError, ImproperlyConfigured, ModelUnavailableError) as error:
+    except (RefusedError, ModelUnavailableError) as error:
         raise _BadInputError(str(error)) from None
     summary = summarise(passes[0], passes[1], tried)
     return json.dumps(summary, ensure_ascii=False, indent=2) if as_json else as_text(summary)

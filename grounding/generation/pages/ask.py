@@ -7,15 +7,15 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.access import WORKERS, ProjectRequest, project_page
-from accounts.errors import RefusedError
-from grounding.drafts import MAX_QUESTION_CHARACTERS
-from grounding.generation.llm import LlmSettings
+from core.errors import RefusedError
 from grounding.generation.previews import preview
 from grounding.generation.submissions import submit_generation
 from grounding.pages.runs import run_context
 from grounding.pages.scope_form import ScopeForm
 from grounding.pages.try_it import ResultQuery
-from grounding.runs import runs_of
+from grounding.runs.drafts import MAX_QUESTION_CHARACTERS
+from grounding.runs.lifecycle import runs_of
+from inference.llm import LlmSettings
 
 
 class AskForm(ScopeForm):

@@ -9,15 +9,15 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import WORKERS, ProjectRequest, project_page
-from accounts.errors import RefusedError
 from accounts.models import Project
+from core.errors import RefusedError
 from grounding.generation.batches import load_batch, progress_of, retry_batch, start_batch
 from grounding.generation.comparison import by_field, contrast
 from grounding.generation.exports import EXTENSIONS, export, loaded_items, rows_of
 from grounding.generation.library import current_templates, load_template
-from grounding.generation.llm import LlmError, LlmSettings
 from grounding.generation.previews import preview
 from grounding.pages.scope_form import ScopeForm
+from inference.llm import LlmError, LlmSettings
 
 BATCHES_A_PAGE = 20
 DOCUMENTS_A_PAGE = 25

@@ -8,10 +8,10 @@ from django import forms
 from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
+from core.bilingual import Bilingual
 from grounding.generation.drafting import values
 from grounding.generation.drafting.template import FieldSpec
 from grounding.generation.labels import KINDS
-from ingestion.reading.bilingual import Bilingual
 
 MOST_FIELDS = 60
 MOST_ENTRIES = 30

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from accounts.errors import RefusedError
+from core.errors import RefusedError
 from grounding.generation.drafting.template import Template
 from grounding.generation.library import current_templates, save_template
 from grounding.generation.models import TemplateVersion

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import WORKERS, ProjectRequest, project_page
 from grounding.generation.models import Exchange
-from grounding.repeats import retry_run
-from grounding.runs import load_run
+from grounding.runs.lifecycle import load_run
+from grounding.runs.repeats import retry_run
 
 PAGE_SIZE = 10
 

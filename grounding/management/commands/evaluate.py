@@ -6,11 +6,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from grounding.evaluation.outcomes import LABELS, measure
+from grounding.evaluation.cases import Case, CaseError, read_cases
+from grounding.evaluation.measuring import LABELS, measure
 from grounding.evaluation.report import as_text, summarise
 from grounding.verifier import PRESETS
-from grounding.verifier.cases import Case, CaseError, read_cases
-from grounding.verifier.scoring import ModelUnavailableError
+from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 
 BAD_INPUT = 2
 

@@ -7,10 +7,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
+from grounding.evaluation.cases import CaseError, read_cases
+from grounding.management.display import as_lines, as_record
 from grounding.verifier import PRESETS, MemoryCorpus, Source, Verdict, verify, verify_many
-from grounding.verifier.cases import CaseError, read_cases
-from grounding.verifier.display import as_lines, as_record
-from grounding.verifier.scoring import ModelUnavailableError
+from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 from ingestion.reading import UnreadableFileError, read_file_limited
 from ingestion.reading.archives import unpack_path
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
 
@@ -13,35 +13,35 @@ _ENDINGS = ("的", "者", "后", "时", "前提", "之后", "情况下")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Qualifier:
-    statement: Statement
+    parsed: ParsedText
     tokens: list[Token]
     is_exception: bool = False
     is_alternative: bool = False  # one of several, of which any is enough
 
     @property
     def written(self) -> str:
-        return self.statement.written(self.tokens[0], self.tokens[-1])
+        return self.parsed.written(self.tokens[0], self.tokens[-1])
 
     @property
     def excepts(self) -> bool:
         """Whether it says "unless" outright, and is not just a clause after "but"."""
-        return any(token.key == "unless" for token in self.statement.clauses[self.tokens[0].clause])
+        return any(token.key == "unless" for token in self.parsed.clauses[self.tokens[0].clause])
 
     @property
     def is_formal(self) -> bool:
         """Whether it only yields to other rules or agreements, as 法律另有规定的除外 does."""
-        return bool(_YIELDS.search(self.statement.text, self.tokens[0].start, self.tokens[-1].end + 2))
+        return bool(_YIELDS.search(self.parsed.text, self.tokens[0].start, self.tokens[-1].end + 2))
 
     @property
     def own_words(self) -> list[Token]:
         """Its words, leaving aside those that the rest of the statement also uses."""
-        outside = {token.key for token in self.statement.content if token not in self.tokens}
+        outside = {token.key for token in self.parsed.content if token not in self.tokens}
         return [token for token in self.tokens if token.kind in ("word", "value") and token.key not in outside]
 
 
-def find_qualifiers(statement: Statement, *, is_item: bool) -> list[Qualifier]:
+def find_qualifiers(parsed: ParsedText, *, is_item: bool) -> list[Qualifier]:
     """`is_item` says that the statement is in a list, and so may be a condition from end to end."""
-    clauses = statement.clauses
+    clauses = parsed.clauses
     last_case = max(
         (at for at, each in enumerate(clauses[: None if is_item else -1]) if each[-1].text == "的"), default=-1
     )
@@ -51,11 +51,11 @@ def find_qualifiers(statement: Statement, *, is_item: bool) -> list[Qualifier]:
         # 但可以… adds a right, and takes nothing from what came before.
         is_proviso = is_proviso or (clause[0].key == "but" and not any(token.key == "may" for token in clause[:3]))
         is_exception = is_proviso or any(token.key == "unless" for token in clause)
-        if is_exception or _leads_to_case(clauses[index : last_case + 1]) or is_case(statement, clause):
+        if is_exception or _leads_to_case(clauses[index : last_case + 1]) or is_case(parsed, clause):
             is_alternative = any(each[0].key == "or" for each in clauses[index : index + 2])
-            found += [Qualifier(statement, part, is_exception, is_alternative) for part in _parts(clause)]
+            found += [Qualifier(parsed, part, is_exception, is_alternative) for part in _parts(clause)]
         elif part := _embedded(clause):
-            found.append(Qualifier(statement, part))
+            found.append(Qualifier(parsed, part))
     return [each for each in found if any(token.kind in ("word", "value") for token in each.tokens)]
 
 
@@ -72,12 +72,12 @@ def _is_outcome(clause: list[Token]) -> bool:
     return clause[-1].text != "的" and any(token.kind == "force" and token.text != "不能" for token in clause)
 
 
-def is_case(statement: Statement, clause: list[Token]) -> bool:
+def is_case(parsed: ParsedText, clause: list[Token]) -> bool:
     """Whether the clause says when something applies, rather than what applies."""
     if clause[0].text.isascii():
         return clause[0].key == "if"
     is_marked = any(token.key == "if" or token.text == "只要" for token in clause[:3]) or clause[-1].text in _ENDINGS
-    return is_marked and clause is not statement.clauses[-1] and not _is_outcome(clause)
+    return is_marked and clause is not parsed.clauses[-1] and not _is_outcome(clause)
 
 
 def _embedded(clause: list[Token]) -> list[Token]:

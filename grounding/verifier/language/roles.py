@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from grounding.verifier.language.statement import Statement
+from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import load, phrases
 
@@ -17,14 +17,14 @@ _JOINTS, _CAUSATIVES, _BE, _OWNED, _CONSULTED, _DETERMINERS, _OPENERS = (
 _PARTICIPLES = ("ed", "paid", "given", "sent", "borne")
 
 
-def find_parts(statement: Statement) -> Parts:
-    found: Parts = {token: {} for token in statement.content if token.kind != "party"}
+def find_parts(parsed: ParsedText) -> Parts:
+    found: Parts = {token: {} for token in parsed.content if token.kind != "party"}
     subject: list[Token] = []
-    for clause in statement.clauses:
+    for clause in parsed.clauses:
         inherited, has_doer = subject, False
-        for group in _groups(statement, clause):
-            before = [token for token in statement.before(group[0]) if token.text not in _DETERMINERS]
-            after = statement.after(group[-1])
+        for group in _groups(parsed, clause):
+            before = [token for token in parsed.before(group[0]) if token.text not in _DETERMINERS]
+            after = parsed.after(group[-1])
             if role := _role(before, after, is_english=group[0].text.isascii()):
                 reached = _reach(role, before, after)
                 if role == "doer":
@@ -43,11 +43,11 @@ def find_parts(statement: Statement) -> Parts:
     return found
 
 
-def _groups(statement: Statement, clause: list[Token]) -> Iterator[list[Token]]:
+def _groups(parsed: ParsedText, clause: list[Token]) -> Iterator[list[Token]]:
     """Parties that are named together, as in 被保险人或者受益人 or 甲方（某公司）."""
     group: list[Token] = []
     for token in [token for token in clause if token.kind == "party"]:
-        between = statement.text[group[-1].end : token.start].strip(" ").removesuffix(" the") if group else ""
+        between = parsed.text[group[-1].end : token.start].strip(" ").removesuffix(" the") if group else ""
         if group and not (between in _JOINTS or (between in ("", "(") and token.key == group[-1].key)):
             yield group
             group = []

@@ -13,7 +13,7 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        from hcp_site.backups import write_backup
+        from hcp_site.operations.backups import write_backup
 
         if file.exists():
             raise CommandError(f"{file} exists already; choose another name.")

@@ -9,7 +9,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from hcp_site.diagnosis import CHECKS
+        from hcp_site.operations.doctor import CHECKS
 
         healthy = True
         for name, check in CHECKS.items():

@@ -14,9 +14,9 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        from hcp_site.backups import restore_backup
         from hcp_site.embedded.servers import start_servers
         from hcp_site.embedded.supervisor import Supervisor
+        from hcp_site.operations.backups import restore_backup
 
         if not file.is_file():
             raise CommandError(f"There is no file {file}.")

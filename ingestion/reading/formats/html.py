@@ -8,8 +8,8 @@ from typing import TypeAlias
 import lxml.etree
 import lxml.html
 
+from core.characters import is_wide, raised
 from ingestion.reading import limits
-from ingestion.reading.characters import is_wide, raised
 from ingestion.reading.draft import Block, Draft, GridCell, Table
 from ingestion.reading.formats.text import decode
 from ingestion.reading.messages import refusal, warning

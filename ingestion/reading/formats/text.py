@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import chardet
 
+from core.characters import storable
 from ingestion.reading import limits
-from ingestion.reading.characters import storable
 from ingestion.reading.garbling import is_mojibake
 from ingestion.reading.messages import refusal
 from ingestion.reading.structure.vocabulary import NAMED_PAGE_NUMBER

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from ingestion.reading.characters import plain
+from core.characters import plain
 from ingestion.reading.numerals import chinese_numeral
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.contents import mark_contents

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ingestion.reading.characters import is_wide, plain
+from core.characters import is_wide, plain
 from ingestion.reading.structure import vocabulary as words
 
 _ANY_LABEL = re.compile(

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ingestion.reading.characters import is_wide
+from core.characters import is_wide
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import ArticleNumber, Label, find_label, is_caption
 from ingestion.reading.types import Cue, Row

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from ingestion.reading.characters import with_ideographs
+from core.characters import with_ideographs
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import is_caption
 from ingestion.reading.structure.paragraphs import Paragraph

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ingestion.reading.characters import is_wide, with_ideographs
+from core.characters import is_wide, with_ideographs
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import LETTERED, ArticleNumber, Label, is_caption
 from ingestion.reading.structure.paragraphs import Paragraph

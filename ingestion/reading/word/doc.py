@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from ingestion.reading.characters import from_symbol_font, raised
+from core.characters import from_symbol_font, raised
 from ingestion.reading.draft import Block, Draft, GridCell, Prose, Run, Table, flattened
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.revised import ProseBuilder

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import lxml.etree
 
+from core.characters import from_symbol_font, raised
 from ingestion.reading import limits
-from ingestion.reading.characters import from_symbol_font, raised
 from ingestion.reading.draft import Block, Draft, GridCell, Prose, Run, Table, flattened
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.revised import ProseBuilder

@@ -2,8 +2,8 @@ from uuid import uuid4
 
 import pytest
 
-from grounding import runs
 from grounding.models import Run
+from grounding.runs import lifecycle
 from review.models import Task
 from tests.support.cast import LOAN, RIGHT, WRONG, work
 
@@ -32,7 +32,7 @@ def test_a_held_verdict_is_not_stored_without_its_task(firm, snapshot, monkeypat
 
     posted = firm.api.post("verifications/", {"snapshot": snapshot, "answer": WRONG}).json()
     with monkeypatch.context() as patch, pytest.raises(RuntimeError):
-        patch.setattr("review.desk.open_review", broken)
+        patch.setattr("review.run_hooks.open_review", broken)
         work()
     assert not Run.objects.get().verdicts.exists()
     assert "run.held" not in firm.actions()
@@ -42,7 +42,7 @@ def test_a_held_verdict_is_not_stored_without_its_task(firm, snapshot, monkeypat
 
 
 def test_a_run_that_keeps_crashing_fails_and_releases_nothing(firm, snapshot, monkeypatch):
-    monkeypatch.setattr("grounding.verdicts.verify", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr("grounding.runs.verdicts.verify", lambda *arguments, **options: 1 / 0)
     posted = firm.api.post("verifications/", {"snapshot": snapshot, "answer": RIGHT}).json()
     for _ in range(3):
         with pytest.raises(ZeroDivisionError):
@@ -54,7 +54,7 @@ def test_a_run_that_keeps_crashing_fails_and_releases_nothing(firm, snapshot, mo
 
 def test_a_message_delivered_twice_gives_one_verdict(firm, snapshot):
     run = firm.api.verify(snapshot, WRONG)
-    runs.verify_run(run["id"])
+    lifecycle.verify_run(run["id"])
     assert (Run.objects.get().verdicts.count(), Task.objects.count()) == (1, 1)
 
 

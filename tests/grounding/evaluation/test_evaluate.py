@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from grounding.evaluation.baselines import Sample, baseline_scores
-from grounding.evaluation.outcomes import Outcome
+from grounding.evaluation.measuring import Outcome
 from grounding.evaluation.report import as_text, summarise
 from grounding.evaluation.statistics import Share, auc
 

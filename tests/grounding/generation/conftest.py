@@ -6,7 +6,7 @@ from tests.support.llm import LoopbackLlm
 
 @pytest.fixture
 def llm(monkeypatch):
-    monkeypatch.setattr("grounding.generation.llm.transport.FIRST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr("inference.llm.transport.FIRST_PAUSE_SECONDS", 0.01)
     with LoopbackLlm() as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)

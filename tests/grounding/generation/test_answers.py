@@ -4,8 +4,8 @@ import pytest
 
 from grounding.generation.models import Example, Generation
 from grounding.models import Run
-from grounding.outcomes import confirm_no_evidence
 from grounding.policies import save_policy
+from grounding.runs.outcomes import confirm_no_evidence
 from grounding.verifier import Policy
 from tests.support.cast import LOAN, RIGHT, WRONG, work
 from tests.support.llm import NOT_FOUND

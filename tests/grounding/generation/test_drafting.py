@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.folding import fold
 from grounding.generation.drafting import prompts, values
 from grounding.generation.drafting.fitting import fit, fit_denial
 from grounding.generation.drafting.lines import LONGEST_LINE, Paper, windows
 from grounding.generation.drafting.quotes import locate
 from grounding.generation.library import shipped_templates
-from grounding.generation.llm import LlmSettings
-from grounding.generation.llm.server import describe
+from inference.llm import LlmSettings
+from inference.llm.server import describe
 from ingestion.reading import read_text
-from ingestion.reading.folding import fold
 
 # Raise `version` in prompts.toml, and add a line here, whenever a word or the schema changes.
 PINNED = {1: "9fee3ade486430af"}

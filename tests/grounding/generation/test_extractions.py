@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from grounding.drafts import Draft
 from grounding.models import Releaser, Run
-from grounding.outcomes import release_run
-from grounding.verdicts import judge, store_verdict
+from grounding.runs.drafts import Draft
+from grounding.runs.outcomes import release_run
+from grounding.runs.verdicts import judge, store_verdict
 from grounding.verifier import Policy
 from tests.support.cast import LOAN
 from tests.support.llm import NOT_FOUND

@@ -1,6 +1,6 @@
 from grounding.models import Run
-from grounding.outcomes import withdraw_run
-from grounding.repeats import repeat_run
+from grounding.runs.outcomes import withdraw_run
+from grounding.runs.repeats import repeat_run
 from tests.support.cast import LOAN, RIGHT, work
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.folding import fold
 from grounding.retrieval.references import find_references
-from ingestion.reading.folding import fold
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import opencc
 import pytest
 
 from grounding.verifier import MemoryCorpus, Policy, Source, Submission
-from grounding.verifier.examination import examine
+from grounding.verifier.provers.builtin.examination import examine
 
 LEASE = """房屋租赁合同
 出租人（甲方）：杭州青禾置业有限公司

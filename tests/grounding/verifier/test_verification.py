@@ -6,8 +6,9 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from grounding.verifier import PRESETS, Field, Policy, Submission, examination, verify, verify_many
-from grounding.verifier.scoring import ModelUnavailableError
+from grounding.verifier import PRESETS, Field, Policy, Submission, verify, verify_many
+from grounding.verifier.provers.builtin import examination
+from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 
 COPY = "未经甲方书面同意，乙方不得转租房屋。"
 FIELDS = {"月租金": "12,000元", "定金": "伍万元整", "违约金": "500万元", "租赁期限": "三年", "滞纳金": "每日万分之五"}

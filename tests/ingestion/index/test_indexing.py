@@ -3,12 +3,12 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from ingestion import embedding
-from ingestion.index import tasks, vectors
+from inference import embedding
+from inference.hub import locate
+from ingestion.index import vectors, workers
 from ingestion.index.indexing import embed_reading, forget_reading, stale_readings
 from ingestion.index.models import Embedding, Passage, Posting, Segment, Sketch
 from ingestion.models import Manifest, StoredChunk, StoredReading
-from ingestion.neural.hub import locate
 from ingestion.reading import read_text
 from tests.support.statutes import CODE, LABOUR, PROCEDURE, found
 
@@ -28,7 +28,7 @@ def merged(firm):
     texts = {name: f"第一条 乙方供应{name}。\n第二条 争议提交仲裁。" for name in goods}
     snapshot = firm.api.seal(**texts)
     before = found(firm, snapshot, "供应钢材", limit=20)
-    tasks.merge_segments()
+    workers.merge_segments()
     assert Segment.objects.count() == 1
     assert found(firm, snapshot, "供应钢材", limit=20) == before
     return snapshot
@@ -89,7 +89,7 @@ def test_a_new_model_reindexes_by_itself_and_leaves_sealed_rows_alone(firm, monk
     monkeypatch.setenv("HCP_EMBEDDING_MODEL", str(tmp_path))
 
     assert found(firm, snapshot, "试用期")[0]["article"] == "第六条"
-    tasks.reindex_stale()
+    workers.reindex_stale()
 
     assert not stale_readings().exists()
     assert not any("1" in bits[128:] for bits in Sketch.objects.values_list("bits", flat=True))

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.folding import fold
 from ingestion.index.cutting import cut_passages
 from ingestion.index.terms import terms_of
 from ingestion.reading import read_text
-from ingestion.reading.folding import fold
 
 
 @pytest.mark.parametrize(

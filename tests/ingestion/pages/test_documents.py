@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from hcp_site.demo.files import demo_files
-from ingestion.readings import load_reading
+from ingestion.documents.readings import load_reading
 from tests.support.cast import LOAN, RIGHT, work
 
 

@@ -6,9 +6,9 @@ import pytest
 from django.core.management import call_command
 from django.forms import model_to_dict
 
+from compliance.purge import purge_document
 from grounding.generation.models import Example
 from review.coach.models import Lesson
-from review.evidence.purge import purge_document
 from tests.support.cast import RIGHT, WRONG, work
 from tests.support.incidents import QUESTION, clock, press, reject, sign, text_of
 from tests.support.llm import LoopbackLlm

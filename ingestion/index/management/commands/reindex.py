@@ -2,13 +2,13 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from ingestion import embedding
-from ingestion.files import DamagedError
+from inference import embedding
+from inference.hub import ModelUnavailableError
+from ingestion.documents.file_store import DamagedError
+from ingestion.documents.standing import report_damage
 from ingestion.index.indexing import reindex, stale_readings
 from ingestion.index.models import IndexedReading
 from ingestion.index.postings import merge_segments
-from ingestion.neural.hub import ModelUnavailableError
-from ingestion.standing import report_damage
 
 
 class Command(BaseCommand):

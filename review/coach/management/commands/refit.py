@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.urls import reverse
 from tabulate import tabulate
 
-from accounts.errors import RefusedError
+from core.errors import RefusedError
 
 
 class Command(BaseCommand):

@@ -1,0 +1,17 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from core.jobs import Job
+from ingestion.models import Document
+
+
+class Purge(Job):
+    """What is left to do once a purge has committed: delete the file, and clean up after work that was under way."""
+
+    task_name = "compliance.workers.finish_purge"
+    queue = "deliveries"
+
+    document = models.ForeignKey(Document, models.PROTECT, related_name="+")
+    # Runs that a worker may have been holding the text for, and may yet write it into.
+    runs_under_way = ArrayField(models.UUIDField(), default=list)
+    created_at = models.DateTimeField(auto_now_add=True)

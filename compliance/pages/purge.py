@@ -1,0 +1,32 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.access import ADMINS, ProjectRequest, project_page
+from compliance.purge import copies_of, purge_document, resting_runs
+from grounding.models import RunStatus
+from ingestion.documents.intake import load_document
+from ingestion.models import DocumentStatus
+
+
+@project_page(ADMINS)
+def purge(request: ProjectRequest, document_id: UUID) -> HttpResponse:
+    document = load_document(request.project, document_id)
+    if document.status == DocumentStatus.PURGED:
+        return redirect("document", request.project.slug, document.pk)
+    if request.POST.get("understood"):
+        purge_document(document, actor=request.user)
+        messages.success(request, _("%s has been purged.") % document.name)
+        return redirect("document", request.project.slug, document.pk)
+    runs = resting_runs(document)
+    context = {
+        "document": document,
+        "copies": copies_of(document).exclude(pk=document.pk),
+        "runs": runs.count(),
+        "released": runs.filter(status=RunStatus.RELEASED).count(),
+        "pending": runs.filter(status=RunStatus.PENDING_REVIEW).count(),
+    }
+    return render(request, "compliance/purge.html", context)

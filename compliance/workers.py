@@ -1,0 +1,14 @@
+from celery import shared_task
+
+from compliance import inspection, purge
+from core.periodic import every
+
+
+@shared_task(time_limit=600)
+def finish_purge(purge_id: str) -> None:
+    purge.finish_purge(purge_id)
+
+
+@every(24 * 3600, queue="reading", time_limit=4 * 3600)
+def audit_projects() -> None:
+    inspection.audit_and_alert()

@@ -1,0 +1,1 @@
+"""What every app shares. It imports none of them."""

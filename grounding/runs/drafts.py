@@ -1,0 +1,36 @@
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import msgspec
+
+from grounding.verifier import Field, SuppliedCitation
+
+MAX_ANSWER_CHARACTERS = 20_000
+MAX_QUESTION_CHARACTERS = 4_000
+MAX_CITATIONS = MAX_FIELDS = 200
+# What stands in place of text that a purge has erased.
+GONE = "〔已清除 · purged〕"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Everything that someone asserts, before it is proven. A field with an empty value was not found."""
+
+    answer: str
+    citations: tuple[SuppliedCitation, ...] = ()
+    fields: tuple[Field, ...] = ()
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {field.name: field.value for field in self.fields}
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.answer.strip() and not any(field.value.strip() for field in self.fields)
+
+    @classmethod
+    def from_json(cls, stored: Any) -> "Draft":
+        return msgspec.convert(stored, cls)
+
+    def to_json(self) -> Any:
+        return msgspec.json.decode(msgspec.json.encode(asdict(self)))

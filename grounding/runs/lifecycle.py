@@ -1,0 +1,157 @@
+"""Accepting a run, and taking it to its first verdict."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+from uuid import UUID
+
+import msgspec
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Actor, ApiKey, Project, User
+from audit.hashing import canonical_sha256
+from audit.log import record
+from core import jobs
+from core.bilingual import Bilingual
+from core.changes import changing
+from core.errors import RefusedError
+from grounding.models import Releaser, Run, RunKind, RunStatus
+from grounding.policies import current_policy, load_policy
+from grounding.runs.drafts import Draft
+from grounding.runs.generator_findings import Remarks
+from grounding.runs.outcomes import fail_run, release_run
+from grounding.runs.review_seam import desk
+from grounding.runs.verdicts import first_verdict, store_verdict, with_history, with_standing
+from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
+from grounding.verifier.verdict import Verdict
+from ingestion.documents import standing
+from ingestion.documents.file_store import DamagedError
+from ingestion.models import Snapshot
+from ingestion.snapshots.sealing import load_snapshot, require_sealed
+
+Result = TypeVar("Result")
+
+# Leaves a run unfinished, so that requests wait for it, but out of the sweep's sight.
+AWAITING_DRAFT = datetime(9000, 1, 1, tzinfo=UTC)
+NO_MODEL = Bilingual("核验模型无法加载：{cause}", "The verifier's models could not load: {cause}")
+
+
+def runs_of(project: Project) -> QuerySet[Run]:
+    return project.runs.select_related("verdict", "release", "policy", "generation__template")
+
+
+def load_run(project: Project, run_id: UUID | str) -> Run:
+    return get_object_or_404(runs_of(project), pk=run_id)
+
+
+def submit_run(
+    project: Project,
+    snapshot_id: str,
+    draft: Draft,
+    *,
+    actor: Actor,
+    question: str = "",
+    scope: Sequence[UUID] = (),
+    historical: bool = False,
+    kind: RunKind = RunKind.VERIFICATION,
+    incident: str = "",
+    repeats: Run | None = None,
+) -> Run:
+    """A run of any kind but a verification has no draft yet, and waits for `deliver_draft`."""
+    is_posted = kind == RunKind.VERIFICATION
+    with changing(project.pk):
+        snapshot = load_snapshot(project, snapshot_id)
+        require_sealed(snapshot)
+        require_pinned(snapshot, [*scope, *(UUID(c.source) for c in draft.citations if c.source)])
+        run = project.runs.create(
+            snapshot=snapshot,
+            policy=current_policy(project),
+            kind=kind,
+            api_key=actor if isinstance(actor, ApiKey) else None,
+            user=actor if isinstance(actor, User) else None,
+            question=question,
+            scope=sorted(set(scope)),
+            historical=historical,
+            draft=draft.to_json(),
+            incident=incident,
+            repeats=repeats,
+            wake_at=timezone.now() if is_posted else AWAITING_DRAFT,
+        )
+        desk().admit(run)
+        record(project.pk, "run.submitted", run, actor=actor, snapshot=snapshot.pk, sha256=request_sha256(run))
+        if is_posted:
+            run.wake_worker()
+    return run
+
+
+def request_of(run: Run) -> dict[str, Any]:
+    """What was asked. A generated draft is no part of that; its verdict covers it."""
+    return {
+        "snapshot": run.snapshot_id,
+        "kind": run.kind,
+        "question": run.question,
+        "scope": list(map(str, run.scope)),
+        "historical": run.historical,
+        "draft": run.draft if run.kind == RunKind.VERIFICATION else None,
+    }
+
+
+def request_sha256(run: Run) -> str:
+    return canonical_sha256(request_of(run))
+
+
+def deliver_draft(run: Run, draft: Draft, remarks: Remarks, *, quoted: bool) -> None:
+    """Pass a generated draft to the verifier. Call inside `changing`."""
+    changes = {"draft": draft.to_json(), "remarks": msgspec.to_builtins(remarks), "quoted": quoted}
+    if Run.objects.filter(pk=run.pk, wake_at=AWAITING_DRAFT).update(wake_at=timezone.now(), **changes):
+        run.wake_worker()
+
+
+def require_pinned(snapshot: Snapshot, document_ids: Sequence[UUID]) -> None:
+    pinned = snapshot.pins.filter(document__in=document_ids).values_list("document", flat=True)
+    if missing := set(document_ids) - set(pinned):
+        message = _("Snapshot %(snapshot)s has no document %(document)s.")
+        raise RefusedError("document_not_found", message % {"snapshot": snapshot.pk, "document": min(missing)}, 404)
+
+
+def verify_run(run_id: str) -> None:
+    with jobs.leased(Run, run_id, status=RunStatus.RUNNING) as run:
+        if run is None:
+            return
+        draft = Draft.from_json(run.draft)
+        verdict = attempt(run, lambda: first_verdict(run, draft, load_policy(run.policy_id)))
+        if isinstance(verdict, Verdict):
+            settle_verdict(run, draft, verdict)
+        else:
+            fail_run(run, *verdict)
+
+
+def attempt(job: jobs.Job, work: Callable[[], Result]) -> Result | tuple[str, Bilingual]:
+    """The result, or why trying again would not bring one. Any other error leaves the job to the sweep."""
+    if job.attempts > jobs.MAX_ATTEMPTS:
+        return "gave_up", jobs.GAVE_UP
+    try:
+        return work()
+    except ModelUnavailableError as error:
+        return "model_unavailable", NO_MODEL.format(cause=error)
+    except DamagedError as error:
+        standing.report_damage(error.document)
+        return "damaged", standing.DAMAGED.format(name=error.document.name)
+
+
+def settle_verdict(run: Run, draft: Draft, verdict: Verdict) -> None:
+    """Store the first verdict, and release the run or open its review, all in one transaction."""
+    with changing(run.project_id):
+        if not run.finish(status=RunStatus.PENDING_REVIEW):
+            return
+        verdict = with_history(run, draft, with_standing(run, draft, verdict))
+        run.verdict = store_verdict(run, draft, verdict, run.policy_id)
+        run.save(update_fields=["verdict"])
+        if run.verdict.passed:
+            release_run(run, run.verdict, by=Releaser.VERIFIER, actor=None)
+        else:
+            record(run.project_id, "run.held", run, actor=None, risk=run.verdict.risk)
+            desk().open_review(run)

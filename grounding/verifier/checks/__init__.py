@@ -1,0 +1,1 @@
+"""Code's checks of a claim and its proof, whoever wrote the proof."""

@@ -1,0 +1,238 @@
+"""One claim beside its evidence: all that a rule may look at."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from core.bilingual import Bilingual
+from grounding.verifier.answer.splitting import Claim, Span
+from grounding.verifier.checks.evidence import Evidence
+from grounding.verifier.checks.quotation_search import Place
+from grounding.verifier.checks.word_presence import Around, Spot, affinity, best_presence, nearness, share_present
+from grounding.verifier.governing.corpus import Corpus
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.lexicon import OPERATIVE, meaning
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.policy import Policy
+from grounding.verifier.verdict import Finding, Risk
+
+_EXCERPT = 160
+
+# What most rules have to say.
+DIFFERS = Bilingual(
+    "回答写的是“{words}”，原文是“{stated}”：“{passage}”",
+    'The answer says "{words}" where the source says "{stated}": "{passage}"',
+)
+
+
+@dataclass
+class Comparison:
+    answer: str
+    written: Claim
+    claim: ParsedText
+    question: ParsedText
+    evidence: Evidence
+    quotations: dict[Span, list[Place]]
+    corpus: Corpus
+    policy: Policy
+    siblings: Sequence[ParsedText] = ()  # the answer's other claims
+    answered_from: list[Sentence] | None = None  # on the first claim only: what the whole answer rests on
+    signals: dict[str, float] = field(default_factory=dict)
+    _around: dict[Token, Around] = field(default_factory=dict)
+    _affinities: dict[tuple[Token, Token], float] = field(default_factory=dict)
+
+    def signal(self, name: str, strength: float) -> None:
+        """Notes a doubt that is too weak to hold on. The scorer weighs it."""
+        if strength > self.signals.get(name, 0):
+            self.signals[name] = min(1.0, float(strength))
+
+    @property
+    def main(self) -> Sentence:
+        return self.evidence.core[0]
+
+    @cached_property
+    def is_bare(self) -> bool:
+        """Whether the claim is a value or a phrase that means nothing without its question."""
+        return bool(self.question.content) and len(self.claim.of_kind("word")) < 3
+
+    @property
+    def told(self) -> list[ParsedText]:
+        """All that the reader of the answer is told, or has said."""
+        return [self.claim, self.question, *self.siblings]
+
+    def asks(self, name: str) -> bool:
+        return bool(pattern(f"asks_{name}").search(self.question.text))
+
+    @cached_property
+    def found(self) -> dict[Token, float]:
+        """How far each of the claim's content tokens is present in its evidence."""
+        parsed_texts = self.evidence.parsed_texts
+        return {token: best_presence(token, parsed_texts) for token in self.claim.content}
+
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether the claim stands on its own and has no word that its evidence lacks."""
+        return not self.question.content and all(found == 1 for found in self.found.values())
+
+    def omits(self, key: str) -> bool:
+        """Whether a claim that copies its evidence nearly word for word has this word fewer times."""
+        counts = [sum(token.key == key for token in each.content) for each in (self.claim, self.main.parsed)]
+        return counts[0] < counts[1] and share_present(self.main.parsed.content, [self.claim]) > 0.9
+
+    def closeness(self, centre: Token) -> float:
+        """The share of the words in a token's clause, or near it, that the evidence has.
+
+        Where it is high the claim follows the source's wording, and a difference in structure can be trusted.
+        """
+        others = (token for token in self.claim.content if token is not centre)
+        near = [token for token in others if token.clause == centre.clause or abs(token.place - centre.place) < 3]
+        total = sum(token.bulk for token in near)
+        return sum(token.bulk * self.found[token] ** 2 for token in near) / total if total else 1.0
+
+    @cached_property
+    def nearby(self) -> list[Sentence]:
+        """The evidence, and the other candidates from its documents."""
+        sources = {sentence.source for sentence in self.evidence.core}
+        others = [sentence for sentence in self.evidence.candidates if sentence.source in sources]
+        return list(dict.fromkeys([*self.evidence.whole, *others]))
+
+    @cached_property
+    def figures(self) -> list[Spot]:
+        return [Spot(sentence, token) for sentence in self.nearby for token in sentence.parsed.values]
+
+    def spots(self, wanted: Callable[[Token], object], sentences: Iterable[Sentence] | None = None) -> list[Spot]:
+        sentences = self.evidence.whole if sentences is None else sentences
+        return [Spot(sentence, token) for sentence in sentences for token in sentence.parsed.tokens if wanted(token)]
+
+    def of_kind(self, kind: str) -> list[Spot]:
+        """The evidence's tokens of one kind."""
+        return [Spot(each, token) for each in self.evidence.whole for token in each.parsed.tokens if token.kind == kind]
+
+    def twins(self, token: Token, sentences: Iterable[Sentence] | None = None) -> list[Spot]:
+        """Where the evidence, or the given sentences, have the token or a synonym."""
+        key = token.key
+        holders = [
+            each for each in (self.evidence.whole if sentences is None else sentences) if key in each.parsed.keys
+        ]
+        return [Spot(sentence, other) for sentence in holders for other in sentence.parsed.tokens if other.key == key]
+
+    def around(self, centre: Token) -> Around:
+        if centre not in self._around:
+            weights = self.evidence.weights
+            asked = 1.0 if self.is_bare else 0.45
+            # A word said twice counts once, where it is nearest.
+            nearest = {each.key: (asked, each) for each in self.question.content if each.key not in self.claim.keys}
+            # The words of a clause with a value of its own are about that value.
+            taken = {each.clause for each in self.claim.values if centre.value and each.clause != centre.clause}
+            for token in self.claim.content:
+                near = nearness(token, centre) * (0.5 if token.clause in taken and not token.value else 1)
+                if token is not centre and near > nearest.get(token.key, (0,))[0]:
+                    nearest[token.key] = near, token
+            pairs = {
+                pair: nearness(first, centre) for pair, first in self.claim.pairs.items() if centre.key not in pair
+            }
+            self._around[centre] = Around({token: near * weights[key] for key, (near, token) in nearest.items()}, pairs)
+        return self._around[centre]
+
+    def affinity(self, token: Token, spot: Spot | None) -> float:
+        if spot is None:
+            return 0.0
+        if (token, spot.token) not in self._affinities:
+            self._affinities[token, spot.token] = affinity(self.around(token), spot)
+        return self._affinities[token, spot.token]
+
+    def best(self, token: Token, spots: Sequence[Spot]) -> Spot | None:
+        """The spot whose surroundings are most like the token's."""
+        if len(spots) < 2:
+            return spots[0] if spots else None
+        return max(spots, key=lambda spot: self.affinity(token, spot))
+
+    def lead(self, token: Token, first: Spot | None, second: Spot | None) -> float:
+        return self.affinity(token, first) - self.affinity(token, second)
+
+    def likely(self, token: Token, margin: float) -> list[Spot]:
+        """The token's twins that fit it best, or within `margin` of the best."""
+        twins = self.twins(token)
+        best = self.best(token, twins)
+        return [spot for spot in twins if spot is best or self.lead(token, best, spot) <= margin]
+
+    def aligned(self, token: Token) -> Spot | None:
+        return self.best(token, self.twins(token))
+
+    def takes_place_of(self, token: Token, own: Spot, rival: Spot) -> bool:
+        """Whether the token was fetched from another sentence into the place that the rival has in the main one."""
+        if rival.sentence is not self.main or own.sentence is self.main:
+            return False
+        mine, theirs, at_home = (
+            [each.key for each in parsed.content[max(centre.place - 2, 0) : centre.place + 3] if each is not centre]
+            for parsed, centre in ((self.claim, token), (rival.parsed, rival.token), (own.parsed, own.token))
+        )
+        return len(set(mine) & set(theirs)) >= max(2, len(set(mine) & set(at_home)) + 1)
+
+    def stated(self, token: Token) -> Spot | None:
+        """The place in the source that best bears a value out."""
+        value = token.value
+        return self.best(
+            token, [s for s in self.figures if value and s.token.value and value.follows_from(s.token.value)]
+        )
+
+    def risk(self, tokens: Sequence[Token] | None = None) -> Risk:
+        """High for what a lawyer would act on, medium for other assertions, and low for mere description."""
+        tokens = self.claim.tokens if tokens is None else tokens
+        cites = tokens is self.claim.tokens and (
+            self.written.reply is not None or any(each.reference.steps for each in self.written.cited)
+        )
+        if cites or any(
+            token.kind in ("value", "party", "reference", "force") or token.key in OPERATIVE for token in tokens
+        ):
+            return "high"
+        asserts = any(
+            token.kind in ("negation", "condition") or (token.kind == "word" and meaning(token.text))
+            for token in tokens
+        )
+        return "medium" if asserts else "low"
+
+    @property
+    def whole(self) -> Span:
+        positions = self.written.positions
+        return (min(positions), max(positions) + 1) if positions else (self.written.start, self.written.end)
+
+    def finding(
+        self,
+        rule: str,
+        words: Span | list[Token],
+        message: Bilingual,
+        against: Spot | Sentence | None = None,
+        *,
+        replace: bool = False,
+        risk: Risk = "high",
+        sure: bool = True,
+        **values: str,
+    ) -> Finding:
+        """In `message`, {words} is the answer's wording, {stated} the spot's and {passage} its sentence.
+
+        A finding that is not `sure` is a suspicion: the scorer weighs it, and it is shown only if the score is low.
+        """
+        start, end = self.claim.span(words[0], words[-1]) if isinstance(words, list) else words
+        spot = against if isinstance(against, Spot) else None
+        sentence = against.sentence if isinstance(against, Spot) else against or next(iter(self.evidence.core), None)
+        stated = spot.written if spot else ""
+        passage = _passage(sentence, spot) if sentence else ""
+        values = {"words": excerpt(self.answer[start:end]), "stated": excerpt(stated), "passage": passage, **values}
+        citation = sentence.source.cite(sentence) if sentence else None
+        replacement = stated if replace and sure else None
+        return Finding(rule, message.format(**values), start, end, risk, citation, replacement, by_model=not sure)
+
+
+def excerpt(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…"
+
+
+def _passage(sentence: Sentence, spot: Spot | None) -> str:
+    """The source's own words, from shortly before the spot where the sentence is long."""
+    text = sentence.written
+    start = spot.parsed.span(spot.token)[0] - sentence.start - _EXCERPT // 2 if spot and len(text) > _EXCERPT else 0
+    return f"…{excerpt(text[start:])}" if start > 0 else excerpt(text)

@@ -1,0 +1,145 @@
+"""A claim that states an outcome must keep the conditions and exceptions that the source puts on it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from core.bilingual import Bilingual
+from grounding.verifier.checks.comparison import Comparison, excerpt
+from grounding.verifier.checks.word_presence import Spot, best_presence, share_present
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.qualifiers import Qualifier
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.verdict import Finding
+
+_DROPPED = Bilingual(
+    "“{words}”遗漏了原文的条件或例外：“{stated}”",
+    '"{words}" leaves out a condition or exception in the source: "{stated}"',
+)
+_LISTS_CASES = pattern("lists_cases")
+_KEPT = 0.34
+
+
+def check(c: Comparison) -> Iterator[Finding]:
+    findings = [*_denied_exceptions(c), *_check_listed_cases(c)]
+    insists = _insists(c)
+    for sentence in dict.fromkeys([*c.evidence.core, *c.main.lead_ins, *c.evidence.provisos]):
+        is_main = c.main in (sentence, sentence.lead_in) or sentence in (*c.main.lead_ins, *c.evidence.provisos)
+        lost = dropped(c, sentence)
+        for qualifier in lost:
+            name = "formal_exception" if qualifier.is_formal else "exception" if qualifier.is_exception else "condition"
+            c.signal(f"{name}_dropped", 1 if is_main else 0.5)
+            c.signal("dropped_and_insisted", insists)
+            if is_main and (insists or not (qualifier.is_formal or c.is_bare)):
+                findings.append(_finding(c, sentence, qualifier.tokens, _is_certain(c, sentence, qualifier, insists)))
+        for qualifier in sentence.qualifiers if is_main else ():
+            if qualifier not in lost and not qualifier.is_formal:
+                findings += _check_thinned(c, sentence, qualifier, insists)
+    yield from sorted(findings, key=lambda finding: finding.by_model)[:1]
+
+
+def _finding(c: Comparison, sentence: Sentence, lost: list[Token], sure: bool) -> Finding:
+    stated = sentence.parsed.written(lost[0], lost[-1])
+    return c.finding("condition", c.whole, _DROPPED, Spot(sentence, lost[0]), stated=stated, sure=sure)
+
+
+def _check_listed_cases(c: Comparison) -> Iterator[Finding]:
+    """The outcome of 有下列情形之一的，可以解除合同： with none of the cases that follow."""
+    item = c.main.next
+    if not (item and item.lead_in is c.main and _LISTS_CASES.search(c.main.parsed.text)) or c.is_bare:
+        return
+    items = [each for each in c.evidence.candidates if each.lead_in is c.main]
+    if not any(share_present(each.parsed.content, c.told) >= _KEPT for each in items) and not _LISTS_CASES.search(
+        c.claim.text
+    ):
+        c.signal("condition_dropped", 1)
+        sure = _own_share(c) < 0.05 and not c.question.content and not c.siblings
+        yield c.finding("condition", c.whole, _DROPPED, c.main, stated=excerpt(item.written), sure=sure)
+
+
+def _insists(c: Comparison) -> bool:
+    """Whether the claim says, as its evidence does not, that nothing more is needed: 只要, 一律, "regardless"."""
+    words = [token for token in c.claim.of_kind("widening") if token.key != "all" or token.text in ("一律", "always")]
+    stated = (
+        {spot.token.text if spot.token.key == "all" else spot.token.key for spot in c.of_kind("widening")}
+        if words
+        else set()
+    )
+    return any(not token.negator and stated.isdisjoint((token.key, token.text)) for token in words)
+
+
+def _used_part(c: Comparison, qualifier: Qualifier) -> tuple[float, list[Token]]:
+    """Of a qualifier's alternatives, the one of which the answer or the question has most, and how much."""
+    own = set(qualifier.own_words)
+    parts = (
+        list(part) for is_joint, part in groupby(qualifier.tokens, lambda token: token.key == "or") if not is_joint
+    )
+    words = [found for part in parts if (found := [token for token in part if token in own])]
+    return max(((share_present(each, c.told), each) for each in words), key=lambda pair: pair[0], default=(1.0, []))
+
+
+def dropped(c: Comparison, sentence: Sentence) -> list[Qualifier]:
+    lost = [each for each in sentence.qualifiers if _used_part(c, each)[0] < _KEPT]
+    has_one = any(each.is_alternative and each not in lost for each in sentence.qualifiers)
+    return [each for each in lost if not (each.is_alternative and has_one)]
+
+
+def _own_share(c: Comparison) -> float:
+    """With few words of its own, a claim cannot have said a condition in another way."""
+    return sum(token.bulk * (1 - found) for token, found in c.found.items()) / (
+        sum(token.bulk for token in c.found) or 1
+    )
+
+
+def _is_certain(c: Comparison, sentence: Sentence, qualifier: Qualifier, insists: bool) -> bool:
+    if (
+        qualifier.is_exception
+        and not qualifier.excepts
+        and not any(each.negates or each.key == "if" for each in qualifier.tokens)
+    ):
+        return False
+    if insists:
+        return _own_share(c) < 0.25 and _used_part(c, qualifier)[0] < 0.2
+    inside = {token for each in c.main.qualifiers for token in each.tokens}
+    outcome = [token for token in c.main.parsed.content if token not in inside]
+    # An opening clause often only sets the scene, which a question does too.
+    cases = [each for each in sentence.qualifiers if not each.is_exception]
+    is_setting = qualifier in cases and qualifier.tokens[0].clause == 0 and (bool(c.question.content) or len(cases) > 2)
+    is_setting = is_setting or not outcome or (bool(c.question.content) and sentence in c.main.lead_ins)
+    is_slight = len(qualifier.own_words) < 2 and (qualifier.tokens[0].text.isascii() or _used_part(c, qualifier)[0] > 0)
+    return _own_share(c) < 0.05 and share_present(outcome, [c.claim]) > 0.7 and not (is_setting or is_slight)
+
+
+def _check_thinned(c: Comparison, sentence: Sentence, qualifier: Qualifier, insists: bool) -> list[Finding]:
+    """A condition that is kept, but for some words in a row: 连续三年不使用, without 没有正当理由."""
+    share, words = _used_part(c, qualifier)
+    c.signal("condition_thinned", 1 - share)
+    runs = [list(run) for is_lost, run in groupby(words, lambda token: best_presence(token, c.told) < 0.5) if is_lost]
+    run = max(runs, key=len, default=[])
+    if qualifier.is_alternative or qualifier.is_exception or c.is_bare or sum(token.bulk for token in run) < 2:
+        return []
+    is_listed = len({token.segment for token in words}) > 1
+    c.signal("condition_gap", 0.5 if is_listed else 1)
+    is_limit = any(token.negator or token.value for token in run)
+    return (
+        []
+        if is_listed or not (insists or is_limit)
+        else [_finding(c, sentence, run, insists and is_limit and _own_share(c) < 0.25)]
+    )
+
+
+def _denied_exceptions(c: Comparison) -> Iterator[Finding]:
+    """The claim speaks of the very case that the source excepts, and does not except it."""
+    for sentence in (*c.evidence.core, *c.evidence.provisos):
+        for exception in sentence.qualifiers:
+            own = {token.key for token in exception.own_words} if exception.excepts else set()
+            for clause in c.claim.clauses if own else ():
+                said = {token.key for token in clause if token.kind == "word"}
+                if len(own & said) < max(1, min(len(own), len(said)) / 2):
+                    continue
+                includes = any(token.key in ("regardless", "包括", "includ") and not token.negator for token in clause)
+                is_excepted = bool(c.claim.keys & {"unless", "only", "but"})
+                c.signal("exception_unmarked", not is_excepted)
+                if includes and not any(token.negates for token in clause):
+                    spot = Spot(sentence, exception.tokens[0])
+                    yield c.finding("condition", clause, _DROPPED, spot, stated=exception.written, sure=not is_excepted)

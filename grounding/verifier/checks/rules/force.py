@@ -1,0 +1,138 @@
+"""Must, may, must not and need not are four different things."""
+
+from collections.abc import Iterator
+
+from grounding.verifier.checks.comparison import DIFFERS, Comparison
+from grounding.verifier.checks.word_presence import Spot, share_present
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.bounds import negations
+from grounding.verifier.language.forces import governor, strength
+from grounding.verifier.language.lexicon import key_of
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import load, phrases
+from grounding.verifier.verdict import Finding
+
+# The first of each is the one most often confused with it.
+_OPPOSITES = {
+    "must": ("may", "need_not", "must_not"),
+    "may": ("must", "must_not"),
+    "must_not": ("need_not", "may", "must"),
+    "need_not": ("must_not", "must"),
+}
+_CLAIMING = frozenset(map(key_of, phrases(load("terms")["claiming"])))
+_STATES = frozenset(map(key_of, phrases(load("terms")["states"])))
+_AUTOMATIC = phrases(load("terms")["automatic"])
+_LIMITING = phrases(load("terms")["only_then"])
+
+
+def check(c: Comparison) -> Iterator[Finding]:
+    yield from _check_automatic(c)
+    forces = c.claim.of_kind("force")
+    stated = {_strength(spot) for spot in c.of_kind("force")} if forces else set()
+    for force in forces:
+        mine = strength(c.claim, force)
+        c.signal(f"{mine}_unmatched", mine not in stated)
+        if stated.isdisjoint(opposites := _OPPOSITES.get(mine, ())):
+            continue
+        governed = [token for token in c.claim.content if token.kind != "party" and governor(c.claim, token) is force]
+        votes = [ruler for token in governed if (ruler := _ruler(c, token, mine))][:4]
+        opposed = [ruler for ruler in votes if _strength(ruler) in opposites]
+        if len(opposed) > sum(_strength(ruler) == mine for ruler in votes):
+            yield c.finding(
+                "force", [force], DIFFERS, opposed[0], replace=True, sure=_is_plain(c, force, governed, opposed[0])
+            )
+        else:
+            c.signal("force_opposed", mine not in stated and opposites[0] in stated)
+
+
+def _strength(force: Spot) -> str:
+    return strength(force.parsed, force.token)
+
+
+def _ruler(c: Comparison, token: Token, claimed: str = "") -> Spot | None:
+    """The force over the word in the source. Of places that fit about equally, one that agrees is taken."""
+    rulers = [ruler for spot in c.likely(token, 0.3) if (ruler := _governing(spot))]
+    return next((ruler for ruler in rulers if _strength(ruler) == claimed), rulers[0] if rulers else None)
+
+
+def _governing(spot: Spot) -> Spot | None:
+    if force := governor(spot.parsed, spot.token):
+        return Spot(spot.sentence, force)
+    lead_in = spot.sentence.lead_in
+    if lead_in is None or not lead_in.parsed.tokens or spot.parsed.tokens[-1].text == "的":
+        return None
+    return _over_items(lead_in)
+
+
+def _over_items(lead_in: Sentence) -> Spot | None:
+    """不得有下列行为： governs its items; "shall not apply to information that:" does not."""
+    last = lead_in.parsed.tokens[-1]
+    return Spot(lead_in, last.force) if last.force and last.place - last.force.place < 2 else None
+
+
+def _check_automatic(c: Comparison) -> Iterator[Finding]:
+    """What the source leaves to a party's choice does not happen by itself."""
+    for token in c.claim.of_kind("widening"):
+        if (
+            token.text in _AUTOMATIC
+            and not token.negator
+            and not any(token.text in each.text for each in c.evidence.parsed_texts)
+        ):
+            near = [
+                word for word in c.claim.clauses[token.clause] if word.is_content and abs(word.place - token.place) < 3
+            ]
+            rulers = [ruler for word in near if (ruler := _ruler(c, word))]
+            if rulers and all(ruler.token.key == "may" for ruler in rulers):
+                yield c.finding("force", [token], DIFFERS, rulers[0])
+
+
+def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -> bool:
+    """Whether the two forces govern the same act, with nothing that could turn one into the other."""
+    theirs = [
+        token
+        for token in ruler.parsed.content
+        if token.kind != "party" and governor(ruler.parsed, token) is ruler.token
+    ]
+    items = [each.parsed for each in c.evidence.core if each.lead_in is ruler.sentence and _over_items(each.lead_in)]
+    acts = [_opening_verbs(*side) for side in ((c.claim, governed), (ruler.parsed, theirs))]
+    theirs = [token for item in items for token in item.content if not item.text.rstrip(";。").endswith("的")] + theirs
+    has_verb = bool(theirs) and (
+        any(each.key == theirs[0].key for each in governed) or any(each.key == governed[0].key for each in theirs)
+    )
+    is_same_act = has_verb and share_present(governed[:5], [ruler.parsed, *items]) >= 0.6
+    # One side's duty is the other's right to claim.
+    if not is_same_act or (acts[0] ^ acts[1]) & _CLAIMING or c.closeness(force) < 0.6:
+        return False
+    # The 不得 of 不得超过 sets a limit, and forbids no act.
+    if any(
+        each.negates and each not in negations(parsed)
+        for parsed, each in ((c.claim, force), (ruler.parsed, ruler.token))
+    ):
+        return False
+    also_claimed = [each for each in c.claim.of_kind("force") if strength(c.claim, each) == _strength(ruler)]
+    if {strength(c.claim, force), _strength(ruler)} in ({"must", "may"}, {"must_not", "need_not"}):
+        # "May leave, but must give notice" only restates "may leave on notice".
+        is_restated = any(each.clause < force.clause for each in also_claimed) or (
+            force.key == "must" and c.written.reply
+        )
+        # Of a state, "may" tells what can happen, and grants nobody a choice.
+        is_possibility = force.key == "may" and governed[0].key in _STATES
+        return not (is_restated or is_possibility) and not any(token.text in _LIMITING for token in c.claim.tokens)
+    if c.is_verbatim and len(c.claim.clauses) == 1 and _hedges(c.claim) == (0, False) and not also_claimed:
+        return True
+    # "May be used only for" forbids every other use.
+    if "only" in c.claim.keys ^ ruler.parsed.keys:
+        return False
+    # 未经同意不得转租 allows 经同意可以转租.
+    return not also_claimed and c.closeness(force) >= 0.8 and _hedges(c.claim) == _hedges(ruler.parsed)
+
+
+def _opening_verbs(parsed: ParsedText, governed: list[Token]) -> set[str]:
+    """The first words that a force governs, but for the 收到 of 自收到通知之日起."""
+    return {token.key for token in governed[:2] if all(each.key != "from" for each in parsed.before(token)[:1])}
+
+
+def _hedges(parsed: ParsedText) -> tuple[int, bool]:
+    is_hedged = bool(parsed.keys & {"unless", "but", "only", "if"} or parsed.of_kind("bound"))
+    return len(parsed.of_kind("negation")) % 2, is_hedged

@@ -1,0 +1,191 @@
+"""A claim may neither gain a negation nor lose one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.bilingual import Bilingual
+from grounding.verifier.checks.comparison import DIFFERS, Comparison
+from grounding.verifier.checks.word_presence import Spot, presence, share_present
+from grounding.verifier.language.bounds import negations
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.qualifiers import find_qualifiers
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.verdict import Finding
+
+_ADDED = Bilingual(
+    "回答写的是“{words}”，原文并未否定“{stated}”：“{passage}”",
+    'The answer says "{words}", but the source does not deny it: "{passage}"',
+)
+_LOST = Bilingual(
+    "回答肯定了“{words}”，原文是“{stated}”：“{passage}”",
+    'The answer affirms "{words}", but the source says "{stated}": "{passage}"',
+)
+_WAIVED = Bilingual(
+    "回答称“{words}”，而原文规定“{stated}”则不可：“{passage}”",
+    'The answer says "{words}", but the source forbids it "{stated}": "{passage}"',
+)
+# Each of these can do a negation's work.
+_TURNING = {"only", "unless", "暂停"}
+_UNCERTAIN = ("是否", "曾否", "拒绝", "non", "excluding")
+_SAME_BOUND = {"less": "least", "more": "most"}
+_MARGIN = 0.5
+
+
+class Flip(NamedTuple):
+    token: Token
+    spot: Spot
+
+
+def check(c: Comparison) -> Iterator[Finding]:
+    mine = negations(c.claim)
+    theirs = [token for sentence in c.evidence.whole for token in negations(sentence.parsed)]
+    in_core = any(token in sentence.parsed.tokens for token in theirs for sentence in c.evidence.core)
+    c.signal("negation_only_in_claim", bool(mine) and not in_core)
+    c.signal("negation_only_in_evidence", in_core and not mine)
+    added, lost = list(_added(c, mine)), list(_lost(c, theirs))
+    # 未经同意不得转租 and 转租须经同意 differ by two.
+    sure = len(added) + len(lost) == 1 and _is_plain(c, (added or lost)[0], mine)
+    findings = list(_waived(c, mine))
+    for token, spot in (added or lost)[:1]:
+        if (
+            token.force
+            and spot.token.force
+            and (token.negator or spot.token.negator) in (token.force, spot.token.force)
+        ):
+            findings.append(
+                c.finding(
+                    "force", [token.force], DIFFERS, Spot(spot.sentence, spot.token.force), replace=True, sure=sure
+                )
+            )
+    for token, spot in added[:1]:
+        findings.append(c.finding("negation", [token.negator or token, token], _ADDED, spot, sure=sure))
+    for token, spot in lost[:1]:
+        stated = spot.parsed.written(spot.token.negator or spot.token, spot.token)
+        findings.append(c.finding("negation", [token], _LOST, spot, stated=stated, sure=sure))
+    yield from sorted(findings, key=lambda finding: finding.by_model)[:1]
+
+
+def _denied(parsed: ParsedText, negator: Token) -> list[Token]:
+    return [token for token in parsed.content if token.negator is negator and token.kind == "word"]
+
+
+def _heads(parsed: ParsedText, negator: Token) -> list[Token]:
+    """The first word that is denied, and each further verb of "shall not assign, pledge or sublet"."""
+    denied = _denied(parsed, negator)
+    listed = [
+        token
+        for token in denied
+        if token.clause != negator.clause and all(each.key == "or" for each in parsed.before(token)[:1])
+    ]
+    return denied[:1] + listed
+
+
+def is_negated(spot: Spot) -> bool:
+    """Whether a negation may reach the word, in its clause or through a lead-in."""
+    lead_in = spot.sentence.lead_in
+    if spot.parsed.tokens[0].text in ("no", "neither", "nothing", "none"):
+        return True
+    if lead_in and any(token.negates for clause in lead_in.parsed.clauses[-2:] for token in clause):
+        return True
+    return _may_be_negated(spot.parsed, spot.token)
+
+
+def _may_be_negated(parsed: ParsedText, token: Token) -> bool:
+    clause, *following = parsed.clauses[token.clause : token.clause + 2]
+    if any(each.negates or each.key == "unless" for each in clause):
+        return True
+    return clause[-1].text != "的" and any(each.key == "unless" for other in following for each in other[:3])
+
+
+def _added(c: Comparison, mine: list[Token]) -> Iterator[Flip]:
+    for negator in mine:
+        for token in _denied(c.claim, negator)[:1]:
+            spots = c.likely(token, _MARGIN)
+            if (
+                spots
+                and not any(map(is_negated, spots))
+                and (spot := c.best(token, spots))
+                and c.affinity(token, spot) >= 0.4
+            ):
+                yield Flip(token, spot)
+
+
+def _lost(c: Comparison, theirs: list[Token]) -> Iterator[Flip]:
+    heads = {head for parsed in c.evidence.parsed_texts for negator in theirs for head in _heads(parsed, negator)}
+    keys = {head.key for head in heads}
+    for token in c.claim.content:
+        if token.key in keys and not _may_be_negated(c.claim, token):
+            spots = c.likely(token, _MARGIN)
+            spot = c.best(token, spots)
+            if (
+                spot
+                and spot.token in heads
+                and all(each.token.negator for each in spots)
+                and c.affinity(token, spot) >= 0.4
+            ):
+                yield Flip(token, spot)
+
+
+def _is_plain(c: Comparison, flip: Flip, mine: list[Token]) -> bool:
+    """Whether the two say the same but for one negation, with nothing else that could make up for it."""
+    token, spot = flip
+    source, clause = spot.parsed, c.claim.clauses[token.clause]
+    if c.closeness(token) < 0.75 or share_present(spot.clause, c.told) < 0.4:
+        return False
+    if any(each.key == "regardless" or each.text in _UNCERTAIN for each in (*clause, *spot.clause)):
+        return False
+    # 应当答复 and 没有答复的，…: a duty, and the case of its breach.
+    in_case = [
+        any(word in each.tokens for each in found if each.excepts or not each.is_exception)
+        for word, found in ((token, find_qualifiers(c.claim, is_item=False)), (spot.token, spot.sentence.qualifiers))
+    ]
+    if (
+        in_case[0] != in_case[1]
+        or (in_case[0] and share_present(c.claim.content, [source]) < 0.8)
+        or (c.claim.keys ^ source.keys) & _TURNING
+    ):
+        return False
+    if source.of_kind("bound") and not c.claim.of_kind("bound") and not token.negator:
+        return False
+    # 不得低于最低工资 and 至少要达到最低工资 set the same floor.
+    turned = {each.key for each in spot.clause if each.kind == "bound" and each.negator}
+    if not token.negator and any(_SAME_BOUND.get(key) in {each.key for each in clause} for key in turned):
+        return False
+    agreeing = [each for each in c.twins(token, c.nearby) if bool(each.token.negator) == bool(token.negator)]
+    if any(each.sentence.shares_provision(spot.sentence) and c.lead(token, spot, each) < 0.8 for each in agreeing):
+        return False
+    # A further negation counts as matched only if the other side has a word that it denies.
+    touched = [each for each in negations(source) if share_present(source.clauses[each.clause], [c.claim]) >= 0.3]
+    sides = (c.claim, mine, source, token.negator), (source, touched, c.claim, spot.token.negator)
+    return all(
+        any(presence(word, other) == 1 for word in _denied(parsed, negator)[:2])
+        and any(each.negates for each in other.tokens)
+        for parsed, negators, other, flipped in sides
+        for negator in negators
+        if negator is not flipped
+    )
+
+
+def _waived(c: Comparison, mine: list[Token]) -> Iterator[Finding]:
+    """The claim says that something is not needed, where the source forbids acting without it."""
+    for negator in mine:
+        waives = negator.key == "need_not" or (negator.text == "without" and "must_not" not in c.claim.keys)
+        for token in _denied(c.claim, negator)[:4] if waives else ():
+            spot = c.aligned(token)
+            lacking = spot.token.negator if spot else None
+            if spot and lacking and lacking.text in ("未", "without") and _forbids(spot):
+                sure = len(mine) == 1 and not c.evidence.keys & {"unless", "but"}
+                yield c.finding(
+                    "negation",
+                    [negator, token],
+                    _WAIVED,
+                    spot,
+                    stated=spot.parsed.written(lacking, spot.token),
+                    sure=sure,
+                )
+                return
+
+
+def _forbids(spot: Spot) -> bool:
+    force = spot.token.force
+    return force.key == "must_not" if force and force.text.isascii() else "must_not" in spot.parsed.keys

@@ -1,0 +1,81 @@
+"""A value needs the same amount, the same unit and the same field as in the source."""
+
+from collections.abc import Iterator
+
+from core.bilingual import Bilingual
+from grounding.verifier.checks.comparison import DIFFERS, Comparison
+from grounding.verifier.checks.rules.value_fields import check_field, in_form_of, is_taken
+from grounding.verifier.checks.word_presence import Spot, presence
+from grounding.verifier.language.bounds import bound_of
+from grounding.verifier.language.rates import AS_RATES
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.verdict import Finding
+
+_ABSENT = Bilingual(
+    "原文没有“{words}”。原文是：“{passage}”", 'The source does not have "{words}". It says: "{passage}"'
+)
+
+
+def check(c: Comparison) -> Iterator[Finding]:
+    for token in c.claim.values:
+        same = c.stated(token)
+        rivals = [spot for spot in c.figures if token.value and token.value.rivals(spot.token.value)]
+        free = [spot for spot in rivals if not is_taken(c, token, spot)]
+        if _is_a_rate(c, token, same, free):
+            continue
+        if same and (unit := _strange_unit(c, token, same)):
+            yield c.finding("value", [token, unit], DIFFERS, same, replace=True)
+        elif same:
+            c.signal("value_matched", 1)
+            yield from check_field(c, token, same, rivals, free)
+        else:
+            yield from _missing(c, token, rivals, [spot for spot in free if spot.sentence in c.evidence.whole])
+
+
+def _is_a_rate(c: Comparison, token: Token, same: Spot | None, rivals: list[Spot]) -> bool:
+    """Whether the claim's 一年 is the source's 每年."""
+    key = AS_RATES.get(token.key)
+    rate = c.best(token, c.spots(lambda other: other.kind == "rate" and other.key == key, c.nearby)) if key else None
+    return bool(rate) and c.lead(token, rate, same) >= 0 and c.lead(token, rate, c.best(token, rivals)) > -0.3
+
+
+def _strange_unit(c: Comparison, token: Token, same: Spot) -> Token | None:
+    """The 卢布 of 500卢布, where the source has 500元: a unit that the word lists do not know."""
+    following = c.claim.after(token)[:1]
+    if not (token.value and same.token.value and following) or token.value.unit:
+        return None
+    word = following[0]
+    is_unit = (
+        word.kind == "word" and word.start <= token.end + 1 and (word.text.isascii() or word.tag[:1] in ("q", "n"))
+    )
+    return (
+        word
+        if is_unit and same.token.value.dimension in ("money", "period", "measure") and c.found[word] < 0.5
+        else None
+    )
+
+
+def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot]) -> Iterator[Finding]:
+    value = token.value
+    assert value
+    # An answer counts things for itself (分三期), and repeats the asker's own figures.
+    is_small = value.dimension in ("count", "number") and (value.amount or 0) <= 10 and len(c.claim.content) > 1
+    is_small = is_small and not bound_of(c.claim, token)
+    is_own = is_small or (value.dimension == "ordinal" and value.unit not in ("th day", "th year"))
+    if is_own:
+        close = [
+            spot for spot in close if spot.token.value and (spot.token.value.amount or 0) <= 100 and value.unit != "th"
+        ]
+        close += c.spots(lambda other: other.text == f"一{token.text[-1]}")
+    if not close and (is_own or (presence(token, c.question) and not c.is_bare)):
+        c.signal("value_unmatched", 1)
+        return
+    close = [*c.spots(lambda other: other.value and value.written and other.value.written == value.written), *close]
+    if instead := c.best(token, close or rivals):
+        others = [spot for spot in close or rivals if spot.token.key != instead.token.key]
+        is_certain = c.lead(token, instead, c.best(token, others)) > 0.3
+        yield c.finding(
+            "value", [token], DIFFERS, in_form_of(token, c.twins(instead.token, [instead.sentence])), replace=is_certain
+        )
+    else:
+        yield c.finding("value", [token], _ABSENT)

@@ -1,0 +1,48 @@
+"""The documents that an answer is checked against."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
+
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import Source
+
+_WEAKEST = 0.08  # of the best score
+
+
+class Corpus(Protocol):
+    @property
+    def sources(self) -> Sequence[Source]: ...
+
+    def search(self, terms: Mapping[str, float], limit: int) -> list[Sentence]:
+        """The sentences that hold most of the weighted `terms`, best first."""
+
+
+class MemoryCorpus:
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.sources = tuple(sources)
+
+    def search(self, terms: Mapping[str, float], limit: int) -> list[Sentence]:
+        total = sum(len(source.sentences) for source in self.sources)
+        if total <= limit:
+            return [sentence for source in self.sources for sentence in source.sentences]
+        scores: dict[Source, dict[int, float]] = {source: defaultdict(float) for source in self.sources}
+        for term, weight in terms.items():
+            holders = [(source, found) for source in self.sources if (found := source.postings.get(term))]
+            count = sum(len(found) for _, found in holders)
+            if not count or count > max(200, total // 8):
+                continue
+            worth = weight * math.log(1 + total / count)
+            for source, found in holders:
+                tally = scores[source]
+                for index in found:
+                    tally[index] += worth
+        hits = {
+            sentence: tally[index] / (1 + (sentence.end - sentence.start) / 1500)
+            for source, tally in scores.items()
+            for index in sorted(tally, key=tally.__getitem__)[-2 * limit :]
+            for sentence in [source.sentences[index]]
+        }
+        best = sorted(hits, key=lambda sentence: (-hits[sentence], sentence.index))[:limit]
+        return [sentence for sentence in best if hits[sentence] >= hits[best[0]] * _WEAKEST]

@@ -1,0 +1,119 @@
+"""One document, with the indexes that the verifier builds over it on first use."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+
+from core.folding import Folded, fold
+from grounding.verifier.governing.cutting import cut_sentences
+from grounding.verifier.governing.parties import Parties
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.tables import stated_unit
+from grounding.verifier.language.lexicon import stem
+from grounding.verifier.language.prose import is_prose
+from grounding.verifier.verdict import Citation
+from ingestion.reading import read_text
+from ingestion.reading.types import Reading
+
+_TERMS = re.compile(r"(?=([\u3400-\u9fff]{2}))|([a-z]{2,}|\d[\d,.]*\d|\d)")
+_LONG = 30  # sentences
+_TITLE_NOISE = re.compile(r"中华人民共和国|^最高人民法院|[《》\s#]|\([^()]*\)$|\.(?:pdf|docx?|txt|md)$|^the ")
+
+
+def search_terms(folded: str) -> set[str]:
+    """Chinese bigrams, English stems and numbers."""
+    return {pair or stem(word) for pair, word in _TERMS.findall(folded)}
+
+
+def one_quote_mark(folded: str) -> str:
+    """Double marks turn single inside a quotation, so quotations are compared with one kind."""
+    return folded.replace("'", '"')
+
+
+def short_title(title: str) -> str:
+    return _TITLE_NOISE.sub("", fold(title).text)
+
+
+class Source:
+    def __init__(self, key: str, name: str, reading: Reading) -> None:
+        self.key = key
+        self.name = name
+        self.reading = reading
+
+    @classmethod
+    def from_text(cls, key: str, text: str) -> "Source":
+        return cls(key, key, read_text(text))
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return cut_sentences(self)
+
+    @cached_property
+    def parties(self) -> Parties:
+        return Parties(self.reading.definitions, self.reading.text, self.tight.text)
+
+    @cached_property
+    def tight(self) -> Folded:
+        return fold(self.reading.text, tight=True)
+
+    @cached_property
+    def levelled(self) -> str:
+        return one_quote_mark(self.tight.text)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return is_prose(self.reading.text)
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return [title for title in map(short_title, (self.reading.title, self.name)) if len(title) > 1]
+
+    @cached_property
+    def postings(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for sentence in self.sentences:
+            columns = " ".join(cell.column for cell in sentence.chunk.cells)
+            heading = sentence.heading.written if sentence.heading and sentence.heading.chunk.article else ""
+            for term in search_terms(fold(f"{sentence.written}|{columns}|{heading}").text):
+                found.setdefault(term, []).append(sentence.index)
+        return found
+
+    @cached_property
+    def numbered(self) -> dict[str, list[Sentence]]:
+        """Sentences by each number in their address."""
+        found: dict[str, list[Sentence]] = {}
+        for sentence in self.sentences:
+            for name in {step.number for steps in sentence.address for step in steps}:
+                found.setdefault(name, []).append(sentence)
+        return found
+
+    def freshness(self, word: str) -> float:
+        """Less than 1 for a word that a long document repeats everywhere, and that so points to no sentence."""
+        if len(self.sentences) < _LONG:
+            return 1.0
+        count = min((len(self.postings.get(term, ())) for term in search_terms(word)), default=0)
+        return max(0.3, min(1.0, 1.25 - 2.5 * count / len(self.sentences)))
+
+    def overlapping(self, start: int, end: int) -> Iterator[Sentence]:
+        first = bisect_right(self.sentences, start, key=lambda sentence: sentence.end)
+        for index in range(first, len(self.sentences)):
+            if self.sentences[index].start >= end:
+                return
+            yield self.sentences[index]
+
+    def unit_of(self, row: Sentence) -> str:
+        """The unit stated just above the table that holds `row`."""
+        index = row.index
+        while index and self.sentences[index].chunk.kind == "row":
+            index -= 1
+        above = self.sentences[index].written
+        return stated_unit(above) if len(above) < 60 else ""
+
+    def cite(self, sentence: Sentence, span: tuple[int, int] | None = None, similarity: float = 0.0) -> Citation:
+        start, end = span or (sentence.start, sentence.end)
+        chunk, reading = sentence.chunk, self.reading
+        page = next((page.number for page in reading.pages if page.start <= start < page.end), chunk.page)
+        ocr = any(mark.kind == "ocr" and mark.start < end and start < mark.end for mark in reading.marks)
+        quote = reading.text[start:end]
+        return Citation(self.key, start, end, quote, page, chunk.path, chunk.article, similarity, ocr)

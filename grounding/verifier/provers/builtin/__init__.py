@@ -1,0 +1,1 @@
+"""The prover that needs no LLM."""

@@ -1,0 +1,107 @@
+"""Words a claim and its evidence for the scorer."""
+
+from collections.abc import Iterator
+
+from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.word_presence import best_presence, presence, share_present
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.provers.builtin.scoring.types import ScoreRequest
+from inference.overlap import overlap
+
+_CLOSE_WORDING = 0.8
+
+
+def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreRequest:
+    copied = c.evidence.is_copy and not (is_held or is_suspect) and c.written.reply is None
+    features = {
+        **c.signals,
+        "length": min(1.0, len(c.claim.content) / 25),
+        "sentences": (len(c.evidence.core) - 1) / 3,
+        "evidence_unsaid": 1 - share_present(c.main.parsed.content, c.told),
+        "english": float(not c.main.parsed.is_chinese),
+        **_in_prose(c),
+        **_assurances(c, is_suspect=is_held or is_suspect),
+        "reply": float(c.written.reply is not None),
+    }
+    claim = c.written.text or c.answer[c.written.start : c.written.end]
+    # A held claim is only ranked. Its wording is enough for that, except in prose, which the rules read less well.
+    entail = not copied and (not is_held or c.main.source.is_prose)
+    return ScoreRequest(claim, _evidence(c), c.question.raw, entail, copied, features)
+
+
+def _in_prose(c: Comparison) -> dict[str, float]:
+    """The adapter knows legal text. In ordinary prose a claim must also keep close to its source's words."""
+    if not c.main.source.is_prose:
+        return {}
+    considered = " ".join(each.written for each in (*c.evidence.whole, *c.evidence.candidates))
+    return {"prose": 1.0, "prose_gap": max(0.0, _CLOSE_WORDING - overlap(c.written.text, considered))}
+
+
+def _assurances(c: Comparison, *, is_suspect: bool) -> dict[str, float]:
+    """Signals in the claim's favour, which count only where no rule has a doubt."""
+    stated = {pair for parsed in c.evidence.parsed_texts for pair in parsed.pairs}
+    in_order = len(stated & c.claim.pairs.keys()) / len(c.claim.pairs) if c.claim.pairs else 0.0
+    if is_suspect:
+        return {"in_order": in_order}
+    is_settled = c.is_bare and "value_matched" in c.signals and "value_elsewhere" not in c.signals
+    return {
+        "in_order": in_order,
+        "unsuspected": 1.0,
+        "close_wording": max(0.0, 1 - 4 * c.signals.get("uncovered", 0)) * (not c.is_bare),
+        "value_settled": is_settled * (1 - c.signals.get("value_rival", 0)) * (1 - c.signals.get("question_unmet", 0)),
+    }
+
+
+def _evidence(c: Comparison) -> str:
+    wording = {
+        token.key: parsed.written(token)
+        for parsed in (c.question, c.claim)
+        for token in reversed(parsed.content)
+        if token.kind in ("party", "value") or (token.kind == "word" and parsed is c.claim and _is_chinese_word(token))
+    }
+    parts = dict.fromkeys(_reworded(each, wording) for each in c.evidence.whole if _is_needed(each, c))
+    return " ".join(" ".join([*_glosses(c), *parts]).split())
+
+
+def _glosses(c: Comparison) -> Iterator[str]:
+    """Says who a party is, where the claim gives the name of one that the evidence only implies."""
+    parties = c.main.source.parties.by_key
+    named = {token.key: token for token in c.claim.of_kind("party") if token.tag == "name" and c.found[token] < 1}
+    for key, token in named.items():
+        if key in parties and (role := min(parties[key].names, key=len)) != (name := c.claim.written(token)):
+            yield f"{role}: {name}." if name.isascii() else f"{role}：{name}。"
+
+
+def _is_chinese_word(token: Token) -> bool:
+    """English is left alone, since a synonym would need inflecting."""
+    return len(token.text) > 1 and not token.text.isascii()
+
+
+def _is_needed(sentence: Sentence, c: Comparison) -> bool:
+    """A heading costs the model time, so it is sent only where it has a word that the text lacks."""
+    if not sentence.is_heading or sentence in c.evidence.core:
+        return True
+    text = [each.parsed for each in c.evidence.whole if not each.is_heading]
+    asked = [token for token in (*c.claim.content, *c.question.content) if token.bulk == 1]
+    return any(presence(token, sentence.parsed) == 1 > best_presence(token, text) for token in asked)
+
+
+def _is_repeated(parsed: ParsedText, token: Token) -> bool:
+    """甲方（某公司） says who is who only while the two names differ."""
+    beside = parsed.content[max(token.place - 1, 0) : token.place + 2]
+    return any(each.key == token.key for each in beside if each is not token)
+
+
+def _reworded(sentence: Sentence, wording: dict[str, str]) -> str:
+    """The sentence in the claim's own names, numerals and synonyms, which the rules have already compared."""
+    parsed = sentence.parsed
+    text, position = "", 0
+    for token in parsed.content:
+        if token.key in wording and not _is_repeated(parsed, token):
+            start, end = parsed.folded.span(token.start, token.end)
+            text += parsed.raw[position:start] + wording[token.key]
+            position = end
+    text += parsed.raw[position:]
+    return f"{text.rstrip(':：.。')}:" if sentence.is_heading else text

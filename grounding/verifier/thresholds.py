@@ -1,0 +1,1 @@
+"""Every number that steers a verdict, with its reason."""

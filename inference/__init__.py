@@ -1,0 +1,1 @@
+"""Embedding and entailment back ends, and the LLM client. Plain Python, with no Django."""

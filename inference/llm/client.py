@@ -1,0 +1,135 @@
+"""A conversation with the server, which counts what really happens in it."""
+
+import asyncio
+import contextlib
+import json
+import secrets
+from dataclasses import dataclass, replace
+from typing import Any
+
+import httpx
+import msgspec
+
+from inference.llm.errors import LlmError
+from inference.llm.protocol import Reply, estimate_tokens, fault_of_error, read_reply
+from inference.llm.server import Server, describe
+from inference.llm.settings import LlmSettings
+from inference.llm.transport import Transport
+
+PROBE = "Say hello."
+# A server that cuts prompts to fit reports far fewer tokens than any tokenizer would give.
+CUT_SHARE = 0.4
+SMALLEST_CUT_PROMPT = 1000
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    user: str
+    schema: str  # as text, because the order of its keys steers generation
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        return [
+            {"role": role, "content": text} for role, text in (("system", self.system), ("user", self.user)) if text
+        ]
+
+
+@dataclass
+class Counts:
+    samples: int = 0
+    windows: int = 0
+    requests: int = 0
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
+    reasoning_tokens: int = 0
+    retries: int = 0
+    truncations: int = 0
+    malformed: int = 0
+    overflows: int = 0
+    quotes_dropped: int = 0
+
+
+class Client:
+    def __init__(self, settings: LlmSettings, counts: Counts, *, cache_salt: str = "") -> None:
+        if not settings.is_set:
+            raise LlmError("llm_not_set")
+        self.settings, self.counts, self.cache_salt = settings, counts, cache_salt
+        self.server = describe(settings)
+        self.reasoning_is_estimated = False
+        self._transport = Transport(settings)
+        # First come, first served, so requests that share a prefix reach the server together.
+        self._turns = asyncio.Semaphore(settings.concurrency)
+
+    async def aclose(self) -> None:
+        self.counts.retries += self._transport.retries
+        await self._transport.http.aclose()
+
+    async def probe(self) -> Server:
+        """Ask which model the server has, and see whether it holds the model to a schema that the model never saw."""
+        _, listing = await self._transport.send("models")
+        self.server = describe(self.settings, listing)
+        word = secrets.token_hex(3)
+        schema = {"type": "object", "properties": {"probe": {"type": "string", "enum": [word]}}, "required": ["probe"]}
+        reply = await self._complete(Prompt("", PROBE, json.dumps(schema | {"additionalProperties": False})), 0)
+        try:
+            enforced = msgspec.json.decode(reply.content) == {"probe": word}
+        except (msgspec.DecodeError, RecursionError):
+            enforced = False
+        self.server = replace(self.server, enforces_schemas=enforced)
+        return self.server
+
+    async def complete(self, prompt: Prompt, seed: int) -> Reply:
+        async with self._turns:
+            self.counts.requests += 1
+            reply = await self._complete(prompt, seed)
+            reasoning_tokens = reply.reasoning_tokens or await self._count_tokens(reply.reasoning)
+        if SMALLEST_CUT_PROMPT <= reply.prompt_tokens < CUT_SHARE * estimate_tokens(prompt.system + prompt.user):
+            reply = replace(reply, fault="overflow")
+        self.counts.prompt_tokens += reply.prompt_tokens
+        self.counts.cached_tokens += reply.cached_tokens
+        self.counts.completion_tokens += reply.completion_tokens
+        self.counts.reasoning_tokens += reasoning_tokens
+        return reply
+
+    async def _complete(self, prompt: Prompt, seed: int) -> Reply:
+        status, body = await self._transport.send("chat/completions", self._request(prompt, seed))
+        if status == 200:
+            return read_reply(body)
+        said = body[:2000].decode(errors="replace")
+        if fault := fault_of_error(status, said):
+            return Reply(said, fault)
+        raise LlmError("llm_refused", said, status=status)
+
+    def _request(self, prompt: Prompt, seed: int) -> dict[str, Any]:
+        schema = {"name": "reply", "schema": json.loads(prompt.schema), "strict": True}
+        # One request a sample, each with its seed: Ollama ignores `n`, and vLLM refuses it at temperature 0.
+        request = {
+            "model": self.server.model,
+            "messages": prompt.messages,
+            "response_format": {"type": "json_schema", "json_schema": schema},
+            "temperature": self.settings.temperature,
+            "frequency_penalty": self.settings.frequency_penalty,
+            "max_tokens": self.server.output_tokens,
+            "seed": seed,
+            "logprobs": True,
+            "top_logprobs": 1,
+            "chat_template_kwargs": {"enable_thinking": self.settings.thinking},
+        }
+        if self.server.kind == "vllm" and self.cache_salt:
+            request["cache_salt"] = self.cache_salt
+        if self.server.kind not in ("vllm", "llamacpp") and not self.settings.thinking:
+            request["reasoning_effort"] = "none"
+        return request
+
+    async def _count_tokens(self, text: str) -> int:
+        if not text:
+            return 0
+        url = self.settings.base_url.removesuffix("/v1") + "/tokenize"
+        with contextlib.suppress(httpx.HTTPError, TimeoutError, ValueError, LookupError, TypeError):
+            # vLLM reads `prompt`, and llama.cpp `content`.
+            _, body = await self._transport.once(url, {"model": self.server.model, "prompt": text, "content": text})
+            return len(json.loads(body)["tokens"])
+        self.reasoning_is_estimated = True
+        return estimate_tokens(text)

@@ -1,0 +1,57 @@
+"""What is known of the server at the other end."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from inference.llm.errors import LlmError
+from inference.llm.settings import LlmSettings
+
+# Ollama's default. It does not say what it uses, and cuts longer prompts without a word.
+UNKNOWN_CONTEXT = 4096
+
+
+class _Meta(msgspec.Struct):
+    n_ctx: int | None = None
+
+
+class _Model(msgspec.Struct):
+    id: str
+    owned_by: str = ""
+    max_model_len: int | None = None
+    meta: _Meta | None = None
+
+
+class _Models(msgspec.Struct):
+    data: list[_Model]
+
+
+@dataclass(frozen=True)
+class Server:
+    model: str
+    kind: str  # "vllm", "llamacpp", or whatever else the server calls itself
+    context: int
+    output_tokens: int
+    # xgrammar, vLLM's usual backend, ends a length-bounded string at its first quotation mark.
+    bounds_strings: bool
+    enforces_schemas: bool | None = None  # None until it has been probed
+
+
+def describe(settings: LlmSettings, listing: bytes = b"") -> Server:
+    """The server as its list of models shows it or, with no list, as the settings alone do."""
+    try:
+        models = msgspec.json.decode(listing, type=_Models).data
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        models = []
+    if listing and not settings.model and len(models) != 1:
+        raise LlmError("llm_model_unknown")
+    named = [model for model in models if model.id == settings.model or len(models) == 1]
+    model = named[0] if named else _Model(settings.model)
+    context = settings.context or model.max_model_len or (model.meta and model.meta.n_ctx) or UNKNOWN_CONTEXT
+    return Server(
+        model=settings.model or model.id,
+        kind=model.owned_by,
+        context=context,
+        output_tokens=min(settings.max_tokens, context // (2 if settings.thinking else 4)),
+        bounds_strings=settings.max_length or model.owned_by == "llamacpp",
+    )

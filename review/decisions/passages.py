@@ -1,0 +1,41 @@
+"""Spans of the documents that a run may cite."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from core.errors import RefusedError
+from grounding.models import Run
+from grounding.verifier.verdict import Citation
+from ingestion.documents.readings import load_reading
+from ingestion.models import Document
+from ingestion.reading.types import Reading
+
+
+@dataclass(frozen=True)
+class Passage:
+    document: Document
+    reading: Reading
+    citation: Citation
+
+
+def passage_at(run: Run, source: str, start: int, end: int) -> Passage:
+    """The span as the run's snapshot sealed it. Raises DamagedError if the stored reading has changed."""
+    missing = RefusedError("no_passage", _("That passage is not among this run's documents."), 400)
+    try:
+        document_id = UUID(source)
+    except ValueError:
+        raise missing from None
+    pin = run.snapshot.pins.filter(document=document_id).select_related("document").first()
+    if pin is None or (run.scope and document_id not in run.scope):
+        raise missing
+    reading = load_reading(pin.reading_id)
+    chunk = next((chunk for chunk in reading.chunks if chunk.end > start), None)
+    if chunk is None or not 0 <= start < end <= len(reading.text):
+        raise missing
+    page = next((page.number for page in reading.pages if page.end > start), chunk.page)
+    ocr = any(mark.kind == "ocr" and mark.start < end and start < mark.end for mark in reading.marks)
+    quote = reading.text[start:end]
+    citation = Citation(str(document_id), start, end, quote, page, chunk.path, chunk.article, 0.0, ocr)
+    return Passage(pin.document, reading, citation)

@@ -1,0 +1,62 @@
+"""A second look at a random share of released answers, which measures how many wrong ones get out."""
+
+import secrets
+
+from django.utils.translation import gettext as _
+
+from accounts.models import Actor, User
+from core.changes import changing
+from core.errors import RefusedError
+from grounding.models import Run, RunStatus
+from grounding.runs.outcomes import withdraw_run
+from review.configuration import settings_of
+from review.decisions.corrections import run_of
+from review.decisions.findings import place_of
+from review.decisions.signing import require_reason, sign_alone
+from review.incidents.recording import record_incident
+from review.models import Decision, Origin, Outcome, Signature, Task, TaskKind
+from review.tasks.leases import deciding
+from review.tasks.levels import demands_of
+from review.tasks.opening import open_task, task_about
+
+
+def draw(run: Run) -> None:
+    """Give a run that has just been released its chance of a spot check, by someone who did not sign it."""
+    if run.release is None or secrets.randbelow(1_000_000) >= settings_of(run.project_id).spot_check_percent * 10_000:
+        return
+    task = task_about(run, run.release)
+    task.kind, task.level, task.finding = TaskKind.SPOT_CHECK, demands_of(task.risk).level, None
+    task.barred = list(Signature.objects.filter(task__referrals__run=run).values_list("signer", flat=True))
+    open_task(task)
+
+
+def pass_spot_check(task: Task, revision: int, *, actor: User, note: str = "") -> Decision:
+    with deciding(task, revision, actor) as (task, membership):
+        return sign_alone(task, membership, outcome=Outcome.CONFIRMED, verdict=_released(task).release, note=note)
+
+
+def fail_spot_check(task: Task, revision: int, reason_code: str, *, actor: User, note: str = "") -> Decision:
+    with deciding(task, revision, actor) as (task, membership):
+        run = _released(task)
+        require_reason(task, reason_code)
+        decision = sign_alone(task, membership, outcome=Outcome.REJECTED, reason_code=reason_code, note=note)
+        withdraw_everywhere(run, actor=actor, reason="spot_check")
+        place = place_of(run.release.detail) if run.release else None
+        record_incident(run, Origin.SPOT_CHECK, reason_code, actor=actor, decision=decision, place=place, note=note)
+    return decision
+
+
+def withdraw_everywhere(run: Run, *, actor: Actor, reason: str) -> None:
+    """Withdraw a wrong answer from this run, and from every other that got it to the same question and snapshot."""
+    assert run.release is not None
+    with changing(run.project_id):
+        withdraw_run(run, actor=actor, reason=reason)
+        same = {"question": run.question, "scope": run.scope, "release__draft": run.release.draft}
+        for other in run.snapshot.runs.filter(status=RunStatus.RELEASED, **same):
+            withdraw_run(other, actor=actor, reason=reason)
+
+
+def _released(task: Task) -> Run:
+    if task.kind != TaskKind.SPOT_CHECK:
+        raise RefusedError("wrong_kind", _("That decision does not apply to this task."), 400)
+    return run_of(task)

@@ -1,9 +1,0 @@
-from django.urls import path
-
-from review.evidence import api
-
-urlpatterns = [
-    path("runs/<uuid:id>/bundle/", api.BundleView.as_view()),
-    path("events/", api.EventsView.as_view()),
-    path("public-keys/", api.PublicKeysView.as_view()),
-]

@@ -1,0 +1,43 @@
+"""Review's side of the seam in `grounding.runs.review_seam`."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.conf import settings
+
+from grounding.models import Run, RunStatus
+from grounding.runs.review_seam import ReviewSummary
+from review.decisions import spot_checks
+from review.decisions.signing import cancel_tasks_on
+from review.models import Referral, Task
+from review.oversight.suspensions import refuse_if_suspended
+from review.signals import run_admitted, run_announced
+from review.tasks.referrals import refer
+
+
+def admit(run: Run) -> None:
+    refuse_if_suspended(run)
+    run_admitted.send(Run, run=run)
+
+
+def open_review(run: Run) -> None:
+    assert run.verdict is not None
+    refer(run, run.verdict)
+
+
+def announce(run: Run) -> None:
+    if run.status == RunStatus.RELEASED:
+        spot_checks.draw(run)
+    else:
+        cancel_tasks_on(run, actor=None)
+    run_announced.send(Run, run=run)
+
+
+def summaries(runs: Sequence[Run]) -> dict[UUID, ReviewSummary]:
+    referrals = Referral.objects.filter(run__in=runs, task__closed_at=None).select_related("task__project")
+    return {referral.run_id: _summary(referral.task) for referral in referrals}
+
+
+def _summary(task: Task) -> ReviewSummary:
+    url = settings.HCP_URL + task.get_absolute_url()
+    return ReviewSummary(f"L{task.level}", task.due_at, url, task.signatures_required)

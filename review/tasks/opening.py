@@ -1,0 +1,63 @@
+"""Opening tasks."""
+
+from dataclasses import asdict
+
+from django.utils import timezone
+
+from audit.log import record
+from core.bilingual import Bilingual
+from core.folding import fold
+from grounding.models import Run, StoredVerdict
+from grounding.runs.drafts import Draft
+from review.configuration import settings_of
+from review.decisions.findings import by_weight, place_of
+from review.models import Task
+from review.notifications import notify
+from review.tasks.deadlines import set_deadline
+from review.tasks.dispatch import dispatch
+from review.tasks.levels import roles_in, seats
+
+EXCERPT_CHARACTERS = 160
+INQUIRY_OPENED = Bilingual("L{level} 任务 #{id} 已分派给你。", "L{level} task #{id} has been assigned to you.")
+
+
+def open_task(task: Task) -> Task:
+    """Give a new task its deadline and its reviewer. Call inside `changing`."""
+    task.signing_level = task.level
+    task.roles = roles_in(seats(task.level, task.signatures_required))
+    task.search_text = fold(task.search_text).text
+    set_deadline(task, settings_of(task.project_id), timezone.now())
+    dispatch(task)
+    task.save()
+    facts = {"kind": str(task.kind), "level": int(task.level), "run": task.run_id and str(task.run_id)}
+    record(task.project_id, "task.opened", task, actor=None, assignee=task.assignee_id, **facts)
+    if task.assignee and not task.is_about_a_run:
+        message = INQUIRY_OPENED.format(level=task.level, id=task.pk)
+        notify(task.project_id, [task.assignee], message, task.get_absolute_url())
+    return task
+
+
+def task_about(run: Run, verdict: StoredVerdict) -> Task:
+    """An unsaved task, with what the queue shows of this verdict."""
+    draft = Draft.from_json(verdict.draft)
+    values = [f"{field.label or field.name}: {field.value or '—'}" for field in draft.fields]
+    text = " ".join(" · ".join(filter(None, [draft.answer, *values])).split())
+    findings = by_weight(verdict.detail)
+    return Task(
+        project=run.project,
+        run=run,
+        risk=verdict.risk,
+        confidence=verdict.confidence,
+        document_id=_document_of(run, verdict),
+        title=run.question[:EXCERPT_CHARACTERS],
+        excerpt=text[:EXCERPT_CHARACTERS],
+        finding={"rule": findings[0].rule, **asdict(findings[0].message)} if findings else None,
+        search_text=f"{run.question} {text}",
+    )
+
+
+def _document_of(run: Run, verdict: StoredVerdict) -> str | None:
+    if place := place_of(verdict.detail):
+        return place.source
+    in_scope = run.scope or list(run.snapshot.pins.values_list("document", flat=True)[:2])
+    return str(in_scope[0]) if len(in_scope) == 1 else None

@@ -1,0 +1,190 @@
+import json
+import time
+
+import pytest
+from django.core.cache import cache
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.utils import timezone
+
+from compliance.models import Purge
+from core import caches
+from grounding.runs import lifecycle
+from ingestion.documents.file_store import storage_path
+from tests.support.cast import LOAN, RIGHT, WRONG, work
+from tests.support.desk import release, task_of
+from tests.support.llm import LoopbackLlm
+from tests.support.tampering import assert_audit_passes, hcp_audit, past_triggers
+
+RENT = "承租人每月应当支付租金8000元。"
+PENALTY = "乙方逾期还款的，应当向甲方支付违约金20万元。"
+# Words that only the loan has.
+TRACES = ("青岚", "远舟", "提供借款", "500万", "逾期还款", "上海仲裁", "借款合同")
+
+
+def tables_holding(words):
+    """Every table with these words in any column, as text, as JSON or as bytes."""
+    forms = [form for word in words for form in (word, word.encode().hex(), json.dumps(word).strip('"'))]
+    holding = set()
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f"SELECT row::text FROM {table} AS row")
+            if any(form in row for (row,) in cursor.fetchall() for form in forms):
+                holding.add(table)
+    return holding
+
+
+def purge(firm, name="loan.txt"):
+    document = firm.project.documents.filter(name=name).latest("created_at")
+    firm.login("admin").post(firm.url("document-purge", document.pk), {"understood": 1})
+    work()
+    return document
+
+
+def shown(firm, run):
+    return firm.api.get(f"runs/{run['id']}/").json()
+
+
+@pytest.fixture
+def snapshot(firm):
+    return firm.api.seal(loan=LOAN, lease=f"租赁合同\n第一条 {RENT}")
+
+
+def test_a_purge_erases_every_copy_of_the_text_and_the_audit_still_passes(firm, snapshot, corrected):
+    released, held = firm.api.verify(snapshot, PENALTY), firm.api.verify(snapshot, PENALTY.replace("20", "30"))
+    asked = firm.api.post("answers/", {"snapshot": snapshot, "question": f"“{PENALTY}”是什么意思？"}).json()
+    other = firm.api.verify(snapshot, RENT)
+    queued = firm.api.post("verifications/", {"snapshot": snapshot, "answer": RIGHT}).json()
+    assert len(tables_holding(TRACES)) > 5
+    loan = firm.project.documents.get(name="loan.txt")
+    assert firm.login("admin").get(firm.url("document-purge", loan.pk)).context["runs"] == 5
+
+    purge(firm)
+    assert tables_holding(TRACES) == set()
+    assert not default_storage.exists(storage_path(firm.project.pk, loan.sha256))
+    assert [shown(firm, run)["status"] for run in (corrected, released, held, queued, other)] == [
+        *("withdrawn", "withdrawn", "rejected", "failed", "released")
+    ]
+    assert (shown(firm, other)["answer"], task_of(held).is_open) == (RENT, False)
+    assert_audit_passes()
+
+    admin = firm.login("admin")
+    pages = [firm.url(page) for page in ("documents", "snapshots", "runs", "queue", "impact", "audit-log")]
+    pages += [firm.url("document", loan.pk), firm.url("document-standing", loan.pk), firm.url("snapshot", snapshot)]
+    pages += [firm.url("task", task_of(run).pk) for run in (corrected, held)]
+    for run in (corrected, released, held, queued, asked, other):
+        pages += [firm.url("run", run["id"]), firm.url("run-bundle", run["id"])]
+    for page in pages:
+        assert admin.get(page).status_code == 200, page
+    for path in ("runs/", "documents/", f"documents/{loan.pk}/", f"snapshots/{snapshot}/search/?q=违约金"):
+        reply = firm.api.get(path)
+        assert (reply.status_code, [word for word in TRACES if word in reply.text]) == (200, [])
+    assert firm.api.get(f"snapshots/{snapshot}/documents/{loan.pk}/").status_code == 410
+
+
+def test_the_rest_of_the_snapshot_still_proves_answers_and_the_purged_text_does_not(firm, snapshot):
+    assert firm.api.verify(snapshot, RIGHT)["status"] == "released"
+    purge(firm)
+    assert firm.api.verify(snapshot, RENT)["status"] == "released"
+    held = firm.api.verify(snapshot, WRONG, historical=True)
+    assert (held["status"], "500万" in json.dumps(held, ensure_ascii=False)) == ("pending_review", False)
+
+
+def test_what_a_purge_left_is_still_sealed(firm, snapshot, corrected):
+    purge(firm)
+    past_triggers("""UPDATE grounding_storedverdict SET draft = draft || '{"answer": "无"}'""")
+    assert f"of run {corrected['id']} was changed" in hcp_audit()[1]
+
+
+def test_a_verdict_that_was_being_worked_out_during_the_purge_is_erased_too(firm, snapshot, monkeypatch):
+    first_verdict = lifecycle.first_verdict
+
+    def purge_meanwhile(*arguments):
+        verdict = first_verdict(*arguments)
+        purge(firm)
+        return verdict
+
+    monkeypatch.setattr(lifecycle, "first_verdict", purge_meanwhile)
+    run = firm.api.verify(snapshot, "违约金为30万元。")
+    Purge.objects.filter(wake_at__isnull=False).update(wake_at=timezone.now())
+    work()
+    assert (shown(firm, run)["status"], tables_holding(TRACES)) == ("rejected", set())
+    assert_audit_passes()
+
+
+def test_runs_that_shared_a_review_are_all_erased(firm, snapshot):
+    first, second = firm.api.verify(snapshot, WRONG), firm.api.verify(snapshot, WRONG)
+    release(firm, first, RIGHT)
+    assert firm.api.get(f"runs/{second['id']}/bundle/").status_code == 200
+    purge(firm)
+    assert (shown(firm, second)["status"], tables_holding(TRACES)) == ("withdrawn", set())
+    assert_audit_passes()
+
+
+def test_copies_under_other_names_go_too_and_only_an_admin_brings_the_file_back(firm, stranger, snapshot):
+    stranger.api.seal(loan=LOAN)
+    firm.api.seal(copy=LOAN)
+    loan = purge(firm)
+    assert set(firm.project.documents.filter(sha256=loan.sha256).values_list("status", flat=True)) == {"purged"}
+    assert firm.api.upload("loan.txt", LOAN).json()["error"]["code"] == "purged"
+    assert not default_storage.exists(storage_path(firm.project.pk, loan.sha256))
+
+    upload = {"source": firm.source.pk, "files": SimpleUploadedFile("loan.txt", LOAN.encode())}
+    firm.login("admin").post(firm.url("documents"), upload)
+    work()
+    assert firm.project.documents.latest("created_at").status == "ready"
+    assert_audit_passes()
+
+
+def test_purging_a_mistaken_version_puts_the_one_before_back_in_force(firm, snapshot):
+    firm.api.seal(loan=LOAN.replace("500万", "600万"))
+    purge(firm)
+    assert firm.api.verify(snapshot, RIGHT)["status"] == "released"
+    assert_audit_passes()
+
+
+def test_purging_takes_an_admin_who_has_ticked_the_box(firm, snapshot):
+    page = firm.url("document-purge", firm.project.documents.get(name="loan.txt").pk)
+    assert firm.login("partner").post(page, {"understood": 1}).status_code == 403
+    firm.login("admin").post(page)
+    assert not firm.project.documents.filter(status="purged").exists()
+
+
+def test_an_idle_process_empties_its_caches_when_another_purges(db, monkeypatch):
+    held = {"reading": LOAN}
+    caches.heed_purges()
+    monkeypatch.setattr(caches, "_clearers", [held.clear])
+    cache.set(caches.LAST_PURGE, "by another process")
+    deadline = time.monotonic() + 60
+    while held and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert held == {}
+
+
+def test_runs_on_other_documents_are_spared_even_if_they_share_a_phrase(firm):
+    law = "依照《中华人民共和国民法典》"
+    snapshot = firm.api.seal(loan=f"{LOAN}第五条 未尽事宜{law}处理。", lease=f"租赁合同\n第一条 {RENT}")
+    held = firm.api.verify(snapshot, RENT.replace("8000", "9000"), question=f"{law}，这份房屋租约的租金是多少？")
+    asking = firm.api.verify(snapshot, RENT, question=PENALTY)
+    purge(firm)
+    assert shown(firm, held) | {"review": None} == held | {"review": None}
+    assert "违约金" not in shown(firm, asking)["question"]
+    assert_audit_passes()
+
+
+def test_stored_prompts_are_sealed_and_a_purge_erases_them(firm, snapshot, monkeypatch):
+    with LoopbackLlm() as llm:
+        for name, value in llm.environment.items():
+            monkeypatch.setenv(name, value)
+        llm.answers(PENALTY, PENALTY)
+        run = firm.api.post("answers/", {"snapshot": snapshot, "question": "违约金是多少？"}).json()
+        work()
+    assert "generation_exchange" in tables_holding(TRACES)
+    assert_audit_passes()
+    purge(firm)
+    assert tables_holding(TRACES) == set()
+    assert firm.login("admin").get(firm.url("run", run["id"])).status_code == 200
+    assert_audit_passes()
+    past_triggers("UPDATE generation_exchange SET system = 'other'")
+    assert f"prompt log {run['id']}" in hcp_audit()[1]

@@ -1,0 +1,68 @@
+import threading
+from datetime import timedelta
+
+import pytest
+from celery import current_app
+from django.db import connection
+from django.utils import timezone
+
+from core import jobs
+from ingestion.models import Document
+from tests.support.cast import LOAN, work
+
+
+@pytest.fixture
+def document(firm):
+    return Document.objects.get(pk=firm.api.upload("loan.txt", LOAN).json()["id"])
+
+
+def lapse():
+    past = timezone.now() - timedelta(seconds=1)
+    Document.objects.update(leased_until=past, wake_at=past)
+
+
+def test_a_leased_job_is_nobody_elses_until_the_lease_lapses(document):
+    with jobs.leased(Document, document.pk) as first:
+        with jobs.leased(Document, document.pk) as second:
+            assert (first, second) == (document, None)
+        lapse()
+        with jobs.leased(Document, document.pk) as third:
+            assert third.attempts == 2
+            assert (third.finish(), first.finish()) == (True, False)
+
+
+def test_the_sweep_wakes_a_worker_once_for_a_job_whose_message_was_lost(document, django_capture_on_commit_callbacks):
+    with current_app.connection() as broker:
+        queue = broker.SimpleQueue("reading")
+        queue.clear()
+        with django_capture_on_commit_callbacks(execute=True):
+            jobs.sweep()
+            jobs.sweep()
+        assert queue.qsize() == 1
+        assert queue.get_nowait().payload[0] == [str(document.pk)]
+
+
+def test_a_document_that_keeps_killing_its_worker_fails_and_blocks_nothing(firm, document):
+    for _ in range(jobs.MAX_ATTEMPTS):
+        with jobs.leased(Document, document.pk):
+            lapse()
+    other = firm.api.upload("lease.txt", "第一条 月租金为八千元。").json()
+    work()
+    assert firm.api.get(f"documents/{document.pk}/").json()["error"]["code"] == "gave_up"
+    assert firm.api.get(f"documents/{other['id']}/").json()["status"] == "ready"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_waiter_is_told_when_its_job_is_finished(document, monkeypatch):
+    def wait():
+        document.wait(3600)
+        connection.close()
+
+    monkeypatch.setattr(jobs, "LOOK_AGAIN_SECONDS", 3600)
+    waiter = threading.Thread(target=wait, daemon=True)
+    waiter.start()
+    waiter.join(0.3)
+    assert waiter.is_alive()
+    Document.objects.get(pk=document.pk).finish()
+    waiter.join(30)
+    assert document.is_finished

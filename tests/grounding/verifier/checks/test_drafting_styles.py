@@ -1,0 +1,75 @@
+"""Ways of drafting and of answering that need a source of their own."""
+
+import pytest
+
+from grounding.verifier.answer.splitting import split_answer
+
+NOTICE = "乙方辞职的，应当提前一个月通知甲方。\n乙方离职后一年内不得招揽客户。\n甲方应在期限届满前一个月答复。"
+PROBATION = "观察期为原定期限以上一年以下。"
+SURETY = "担保方式没有约定的，按照一般保证承担责任。\n约定保证人与债务人一同还款的，为连带责任保证。"
+ABSENCE = "失踪船员重新出现，经本人申请，海事机关应当撤销失踪登记。\n船员死亡的，应当办理死亡登记。"
+CASUAL = "双方可以随时通知对方终止试工。终止试工，甲方不向乙方支付补偿。\n试工报酬不得低于当地最低工资标准。"
+NOTE = (
+    "Tenant agrees not to assign, pledge or encumber this Lease.\n"
+    "The first payment is due on the twenty-first day of March, 2026.\n"
+    "Borrower shall pay a fee of two and one fourth percent (2 1/4%) of the loan."
+)
+FACTORING = (
+    "保理商（甲方）：深圳前海岚汀商业保理有限公司\n卖方（乙方）：东莞市禾木电子有限公司\n"
+    "第一条 乙方应当在每月5日前支付服务费。"
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "rule"),
+    [
+        (NOTICE, "乙方辞职的，应当提前一天通知甲方。", "value"),
+        (NOTICE, "乙方离职后一个月内不得招揽客户。", "value_field"),
+        (NOTICE, "甲方应在期限届满前一年答复。", "value_field"),
+        (PROBATION, "观察期为原定期限以上一个月以下。", "value"),
+        (SURETY, "担保方式没有约定的，保证人按连带责任保证承担责任。", "term"),
+        (ABSENCE, "失踪船员重新出现，经本人申请，海事机关应当撤销死亡登记。", "term"),
+        (CASUAL, "甲方可以随时通知终止试工，但需要向乙方支付补偿。", "negation"),
+        (NOTE, "The first payment is due on March 1, 2026.", "value"),
+        (NOTE, "Tenant may pledge this Lease.", "negation"),
+        (FACTORING, "岚汀保理应当在每月5日前支付服务费。", "party"),
+    ],
+)
+def test_a_wrong_answer_is_held(rules_of, source, answer, rule):
+    assert rule in rules_of(answer, source)
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        (NOTICE, "乙方辞职的，应当提前1个月通知甲方。"),
+        (NOTICE, "乙方离职后12个月内不得招揽客户。"),
+        (PROBATION, "观察期在原定期限以上、1年以下。"),
+        (CASUAL, "试工报酬至少要达到当地最低工资标准。"),
+        (NOTE, "The first payment is due on March 21, 2026."),
+        (NOTE, "Tenant may not pledge this Lease."),
+        (NOTE, "Borrower must pay a fee of 2.25% of the loan."),
+    ],
+)
+def test_no_rule_holds_a_right_answer(rules_of, source, answer):
+    assert not rules_of(answer, source)
+
+
+@pytest.mark.parametrize(
+    ("opening", "reply"),
+    [("一般不能。", False), ("原则上可以。", True), ("可以，但有条件。", True), ("主要有两点：", None)],
+)
+def test_an_opening_remark_is_no_claim_of_its_own(opening, reply):
+    [written] = split_answer(f"{opening}乙方须经甲方同意。")
+
+    assert (written.reply, written.text[written.body :]) == (reply, "乙方须经甲方同意。")
+
+
+def test_an_exception_that_an_answer_adds_stays_in_its_claim():
+    assert [each.text for each in split_answer("押金不予退还，但有例外。")] == ["押金不予退还，但有例外。"]
+
+
+def test_the_model_is_told_the_role_of_a_party_that_the_evidence_only_implies(examined):
+    [claim] = examined("禾木电子应当在每月5日前向岚汀保理支付服务费。", FACTORING).claims
+
+    assert claim.request.evidence.startswith("甲方：岚汀保理。")
