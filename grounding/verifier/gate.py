@@ -1,9 +1,11 @@
 """Turns an examined answer and its scores into a verdict."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from core.bilingual import Bilingual
 from grounding.verifier.answer.splitting import Span
+from grounding.verifier.checks import governed
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.provers.builtin.examination import Examination, Examined
 from grounding.verifier.provers.builtin.scoring.types import Score
@@ -46,9 +48,9 @@ def decide(examination: Examination, scores: Iterator[Score]) -> Verdict:
     confidence = min((claim.confidence for claim in claims), default=0.0) * _left(examination.overall)
     stated = (_stated_risk(examined.comparison) for examined in examination.claims)
     risk = highest(finding.risk for finding in findings) if findings else highest(stated)
-    return Verdict(
-        not findings, confidence, risk, tuple(claims), tuple(findings), _passages(examination.claims, claims)
-    )
+    passages = _passages(examination.claims, claims)
+    provisions = governed.provisions([each.comparison for each in examination.claims])
+    return Verdict(not findings, confidence, risk, tuple(claims), tuple(findings), passages, provisions=provisions)
 
 
 def _left(findings: Sequence[Finding]) -> float:
@@ -68,7 +70,12 @@ def _judge(examined: Examined, score: Score) -> tuple[ClaimResult, list[Finding]
     doubts = [] if examined.findings else list(_doubts(c, score, confidence))
     if not score.confidence >= c.policy.min_confidence and doubts:
         doubts = [*examined.suspicions, *doubts]
-    return ClaimResult(examined.start, examined.end, confidence, decay, citations, dict(score.signals)), doubts
+    claim = ClaimResult(examined.start, examined.end, confidence, decay, citations, dict(score.signals))
+    if examined.findings or doubts:
+        return replace(claim, status="refuted" if _left(examined.findings) == _REFUTED else "unproven"), doubts
+    return replace(
+        claim, status="proven", basis="source", proved_by="rules" if score.entailment is None else "model"
+    ), []
 
 
 def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]:

@@ -33,3 +33,4 @@ class Submission:
     corpus: Corpus
     citations: Sequence[SuppliedCitation] = ()
     fields: Sequence[Field] = ()
+    earlier: Sequence[str] = ()  # what the asker said in earlier turns, oldest first

@@ -30,9 +30,10 @@ def verify(
     *,
     citations: Sequence[SuppliedCitation] = (),
     fields: Sequence[Field] = (),
+    earlier: Sequence[str] = (),
 ) -> Verdict:
     """Raises ModelUnavailableError if a model cannot load."""
-    return verify_many([Submission(answer, question, corpus, citations, fields)], policy)[0]
+    return verify_many([Submission(answer, question, corpus, citations, fields, earlier)], policy)[0]
 
 
 def verify_many(submissions: Sequence[Submission], policy: Policy = PRESETS["default"]) -> list[Verdict]:
@@ -68,6 +69,8 @@ def _verdict(submission: Submission, parts: list[Examination], scores: Iterator[
         findings=tuple(findings),
         passages=tuple(dict.fromkeys(passage for verdict in verdicts for passage in verdict.passages)),
         fields=results,
+        provisions=tuple(dict.fromkeys(each for verdict in verdicts for each in verdict.provisions)),
+        provisional=of_answer[0].provisional if of_answer else None,
     )
     held = tuple(
         custom.check(submission, [claim.comparison for part in parts for claim in part.claims], verdict, policy)

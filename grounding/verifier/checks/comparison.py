@@ -9,8 +9,8 @@ from grounding.verifier.answer.splitting import Claim, Span
 from grounding.verifier.checks.evidence import Evidence
 from grounding.verifier.checks.quotation_search import Place
 from grounding.verifier.checks.word_presence import Around, Spot, affinity, best_presence, nearness, share_present
-from grounding.verifier.governing.corpus import Corpus
 from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.language.lexicon import OPERATIVE, meaning
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
@@ -35,7 +35,7 @@ class Comparison:
     question: ParsedText
     evidence: Evidence
     quotations: dict[Span, list[Place]]
-    corpus: Corpus
+    corpus: GoverningText
     policy: Policy
     siblings: Sequence[ParsedText] = ()  # the answer's other claims
     answered_from: list[Sentence] | None = None  # on the first claim only: what the whole answer rests on
@@ -209,6 +209,7 @@ class Comparison:
         replace: bool = False,
         risk: Risk = "high",
         sure: bool = True,
+        final: bool = False,
         **values: str,
     ) -> Finding:
         """In `message`, {words} is the answer's wording, {stated} the spot's and {passage} its sentence.
@@ -223,7 +224,9 @@ class Comparison:
         values = {"words": excerpt(self.answer[start:end]), "stated": excerpt(stated), "passage": passage, **values}
         citation = sentence.source.cite(sentence) if sentence else None
         replacement = stated if replace and sure else None
-        return Finding(rule, message.format(**values), start, end, risk, citation, replacement, by_model=not sure)
+        return Finding(
+            rule, message.format(**values), start, end, risk, citation, replacement, by_model=not sure, final=final
+        )
 
 
 def excerpt(text: str) -> str:

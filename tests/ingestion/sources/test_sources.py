@@ -200,7 +200,7 @@ def test_the_credential_is_stored_encrypted_and_is_not_lent_to_a_new_host(firm, 
     ids=["loop", "file", "part", "cut short", "inflating"],
 )
 def test_a_bad_reply_brings_no_document(firm, puller, monkeypatch, page, code):
-    monkeypatch.setattr(pulls, "MAX_UPLOAD_MEGABYTES", 1)
+    monkeypatch.setattr(sync_files, "MAX_UPLOAD_MEGABYTES", 1)
     puller.server.pages["/x"] = page
     puller.configure("/x")
     assert (puller.failures(), firm.project.documents.count()) == ([code], 0)

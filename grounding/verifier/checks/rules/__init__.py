@@ -14,7 +14,6 @@ from grounding.verifier.checks.rules import (
     rates,
     references,
     replies,
-    scope,
     starting_points,
     terms,
     values,
@@ -25,7 +24,7 @@ from grounding.verifier.checks.rules import (
 # These have something to say even where no evidence was found.
 POINTER_CHECKS = (quotations.check, references.check)
 # A plain copy can be wrong only by what it leaves out, by being beside the point, or through its source.
-COPY_CHECKS = (numerals.check, replies.check, conditions.check, fit.check, scope.check)
+COPY_CHECKS = (numerals.check, replies.check, conditions.check, fit.check)
 REWORDING_CHECKS = (
     values.check,
     rates.check,

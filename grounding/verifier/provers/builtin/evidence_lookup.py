@@ -12,11 +12,11 @@ from grounding.verifier.checks.word_presence import best_presence
 from grounding.verifier.governing.addresses import bearing, sentences_at
 from grounding.verifier.governing.corpus import Corpus
 from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.policy import Policy
 from grounding.verifier.provers.builtin.copies import exact_copies, restates
 from grounding.verifier.provers.builtin.evidence_ranking import choose, search
-from grounding.verifier.submission import Submission
 
 # Finds the sentences nearest in meaning to a text, best first, given those that share its words.
 Recall = Callable[[str, Corpus, Sequence[Sentence]], list[Sentence]]
@@ -30,13 +30,15 @@ _DECISIVE = 10.0
 
 @dataclass(frozen=True)
 class EvidenceLookup:
-    submission: Submission
+    answer: str
+    question: str
+    governing: GoverningText
     policy: Policy
     supplied: Sequence[Sentence]  # what the caller's citations point to
     recall: Recall | None
 
     def comparisons(self, claims: Sequence[Claim]) -> Iterator[Comparison]:
-        question = ParsedText(self.submission.question or "")
+        question = ParsedText(self.question)
         before = None
         for written in claims:
             c = self._compare(written, question, before)
@@ -44,7 +46,7 @@ class EvidenceLookup:
             yield c
 
     def _compare(self, written: Claim, question: ParsedText, before: Sentence | None) -> Comparison:
-        answer, corpus = self.submission.answer, self.submission.corpus
+        answer, corpus = self.answer, self.governing
         claim = ParsedText(written.text[written.body :], written.positions[written.body :])
         quotations = {span: places(answer[slice(*span)], corpus.sources) for span in written.quotations}
         quoted = [sentence for found in quotations.values() for place in found for sentence in place.sentences]
@@ -52,6 +54,7 @@ class EvidenceLookup:
         found = search(corpus, claim, question)
         pointers = [copy[0] for copy in copies], quoted, self.supplied, _cited(written, claim, corpus, found)
         candidates, leanings = _with_pointers(found, pointers, before)
+        leanings |= {each: leanings.get(each, 0) + own for each in candidates if (own := corpus.leaning(each))}
         # An answer that stands word for word in its own citation rests there.
         leanings |= {
             each: _DECISIVE for each in self.supplied[:_MOST_POINTED] if claim.text and claim.text in each.parsed.text

@@ -7,8 +7,10 @@ from functools import partial
 
 from core.bilingual import Bilingual
 from grounding.verifier.answer.splitting import split_answer
+from grounding.verifier.checks import governed
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.rules import COPY_CHECKS, POINTER_CHECKS, REWORDING_CHECKS, citations, logic
+from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.policy import Policy
 from grounding.verifier.provers.builtin.evidence_lookup import EvidenceLookup, Recall
 from grounding.verifier.provers.builtin.score_request import score_request
@@ -72,13 +74,15 @@ def examine(submission: Submission, policy: Policy, recall: Recall | None = None
         return Examination([], [Finding("no_claim", _NO_CLAIM, 0, len(answer), "low")])
     supplied = citations.resolve(submission.citations, submission.corpus)
     pointed = [sentence for each in supplied for sentence in each.sentences]
-    comparisons = list(EvidenceLookup(submission, policy, pointed, recall).comparisons(claims))
+    governing = GoverningText(submission.corpus, question, answer, submission.earlier)
+    comparisons = list(EvidenceLookup(answer, question, governing, policy, pointed, recall).comparisons(claims))
     for index, comparison in enumerate(comparisons):
         comparison.siblings = [
             each.claim for each in comparisons[max(index - 8, 0) : index + 9] if each is not comparison
         ]
     comparisons[0].answered_from = [sentence for each in comparisons for sentence in each.evidence.core]
     overall = [
+        *_guarded(lambda: governed.check_answer(comparisons), comparisons[0]),
         *_guarded(lambda: logic.check(comparisons), comparisons[0]),
         *_guarded(lambda: citations.check(supplied, comparisons), comparisons[0]),
     ]
@@ -89,6 +93,7 @@ def _examine_claim(c: Comparison) -> Examined:
     checks = list(POINTER_CHECKS)
     if c.evidence.core:
         checks += COPY_CHECKS if c.evidence.is_copy else (*REWORDING_CHECKS, *COPY_CHECKS)
+        checks += governed.CLAIM_CHECKS
     findings = [finding for check in checks for finding in _guarded(partial(check, c), c)]
     if not c.evidence.core:
         return Examined(c, [c.finding("no_evidence", c.whole, _NO_EVIDENCE, risk=c.risk()), *findings], [], None)
