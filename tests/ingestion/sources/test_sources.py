@@ -7,6 +7,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.keys import create_key
+from ingestion.sources import sync_files
 from ingestion.sources.sync_schedule import request_due_syncs
 from tests.support.cast import LOAN, RIGHT, Api, work
 from tests.support.tampering import alerts_to, assert_audit_passes
