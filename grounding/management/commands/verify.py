@@ -7,12 +7,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from grounding.evaluation.cases import CaseError, read_cases
+from grounding.evaluation.cases import CaseError, Corpora, read_cases
 from grounding.management.display import as_lines, as_record
-from grounding.verifier import PRESETS, MemoryCorpus, Source, Verdict, verify, verify_many
+from grounding.verifier import PRESETS, Verdict, verify, verify_many
 from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
-from ingestion.reading import UnreadableFileError, read_file_limited
-from ingestion.reading.archives import unpack_path
 
 HELD, BAD_INPUT = 1, 2
 BATCH = 64
@@ -23,7 +21,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("cases", nargs="?", type=Path, help="JSONL with id, sources, answer and question")
+        parser.add_argument("cases", nargs="?", type=Path, help="JSONL with id, sources or files, answer and question")
         parser.add_argument("--source", type=Path, action="append", help="a document, ZIP or folder; may be repeated")
         parser.add_argument("--answer", help="the answer to check against the sources")
         parser.add_argument("--question", help="the question that it answers")
@@ -42,8 +40,7 @@ class Command(BaseCommand):
             raise SystemExit(HELD)
 
     def _single(self, options: dict[str, Any]) -> Verdict:
-        files = (file for path in options["source"] for file in unpack_path(path))
-        corpus = MemoryCorpus(_source(str(index), *file) for index, file in enumerate(files))
+        corpus = Corpora(Path()).of_files(tuple(options["source"]))
         verdict = verify(options["answer"], options["question"], corpus, PRESETS[options["policy"]])
         self.stdout.write("\n".join(as_lines(options["answer"], verdict, corpus, options["language"])))
         return verdict
@@ -59,12 +56,3 @@ class Command(BaseCommand):
                     self.stdout.write(json.dumps(record, ensure_ascii=False))
                     yield verdict
                 progress.update(len(batch))
-
-
-def _source(key: str, name: str, content: bytes | UnreadableFileError) -> Source:
-    try:
-        if isinstance(content, UnreadableFileError):
-            raise content
-        return Source(key, name, read_file_limited(content, name))
-    except UnreadableFileError as error:
-        raise CommandError(f"{name}: {error.message.zh} {error.message.en}", returncode=BAD_INPUT) from error
