@@ -2,8 +2,8 @@
 
 from ingestion.reading.archives import unpack
 from ingestion.reading.boxes import Box, highlight
+from ingestion.reading.child_process import read_file_limited
 from ingestion.reading.files import read_file
-from ingestion.reading.isolation import read_file_limited
 from ingestion.reading.outlines import OutlineEntry, outline
 from ingestion.reading.revision import Confirm, Edit, InvalidEditError, Join, Replace, SetArticle, Split, revise
 from ingestion.reading.structure.cutting import read_text

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from core.characters import storable
 from ingestion.reading import limits
-from ingestion.reading.detection import SUFFIXES, detect_format, suffix_of
 from ingestion.reading.files import check_size
+from ingestion.reading.format_detection import SUFFIXES, detect_format, suffix_of
 from ingestion.reading.messages import refusal
 from ingestion.reading.types import UnreadableFileError
 

@@ -1,11 +1,11 @@
-"""Writes a draft out as one text, keeping track of pages, marks, cells and boxes."""
+"""Writes a file's content out as one text, keeping track of pages, marks, cells and boxes."""
 
 from dataclasses import replace
 from itertools import pairwise
 
 from core.characters import storable
 from ingestion.reading import boxes, limits
-from ingestion.reading.draft import Draft, Prose, Run, stripped
+from ingestion.reading.blocks import Content, Prose, Run, stripped
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.structure.cutting import cut
 from ingestion.reading.structure.labels import article_number
@@ -16,18 +16,18 @@ _DERIVED_WARNINGS = frozenset({"doubtful", "revised", "article_gap"})
 _MOST_GAPS = 20
 
 
-def assemble(draft: Draft, format: str) -> Reading:
-    writer = _Writer(paged=draft.page_count > 0)
-    for part in laid_out(draft.blocks):
+def assemble(content: Content, format: str) -> Reading:
+    writer = _Writer(paged=content.page_count > 0)
+    for part in laid_out(content.blocks):
         if isinstance(part, Prose):
             writer.write_prose(part)
         else:
             writer.write_row(part)
-    reading = cut(storable("".join(writer.parts)), format, writer.cues, writer.rows, writer.pages(draft.page_count))
+    reading = cut(storable("".join(writer.parts)), format, writer.cues, writer.rows, writer.pages(content.page_count))
     return replace(
         reading,
         marks=tuple(sorted(writer.marks, key=lambda mark: mark.start)),
-        warnings=tuple(dict.fromkeys(draft.warnings)),
+        warnings=tuple(dict.fromkeys(content.warnings)),
         boxes=boxes.pack(bytes(writer.boxes)) if writer.paged else b"",
     )
 

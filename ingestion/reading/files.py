@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ingestion.reading import limits
 from ingestion.reading.assembly import assemble, with_review_warnings
-from ingestion.reading.detection import IMAGES, SUFFIXES, TEXTUAL, detect_format, suffix_of
-from ingestion.reading.draft import Draft, Prose, Run
+from ingestion.reading.blocks import Content, Prose, Run
+from ingestion.reading.format_detection import IMAGES, SUFFIXES, TEXTUAL, detect_format, suffix_of
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.structure.cutting import read_text
 from ingestion.reading.types import Reading
@@ -48,10 +48,10 @@ def _read(data: bytes, name: str, format: str, on_page: Callable[[], object]) ->
     if format == "zip":
         named = SUFFIXES.get(suffix_of(name), format)
         raise refusal("archive") if named == format else refusal("misnamed", suffix=suffix_of(name))
-    return assemble(draft_of(data, name), format)
+    return assemble(content_of(data, name), format)
 
 
-def draft_of(data: bytes, name: str, depth: int = 0) -> Draft:
+def content_of(data: bytes, name: str, depth: int = 0) -> Content:
     """A file that flows as text, on its own or `depth` files deep in a DOCX."""
     format = detect_format(data, name)
     if format == "docx":
@@ -74,4 +74,4 @@ def draft_of(data: bytes, name: str, depth: int = 0) -> Draft:
         from ingestion.reading.formats.markdown import read_markdown
 
         return read_markdown(text.decode(data))
-    return Draft([Prose([Run(line)]) for line in text.decode(data).split("\n")])
+    return Content([Prose([Run(line)]) for line in text.decode(data).split("\n")])

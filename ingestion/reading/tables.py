@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from core.characters import plain
 from ingestion.reading import limits
-from ingestion.reading.draft import Block, GridCell, Prose, Run, Table, flattened
+from ingestion.reading.blocks import Block, GridCell, Prose, Run, Table, flattened
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import find_label
 

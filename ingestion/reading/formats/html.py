@@ -10,11 +10,11 @@ import lxml.html
 
 from core.characters import is_wide, raised
 from ingestion.reading import limits
-from ingestion.reading.draft import Block, Draft, GridCell, Table
+from ingestion.reading.blocks import Block, Content, GridCell, Table
 from ingestion.reading.formats.text import decode
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.numerals import list_number
-from ingestion.reading.revised import ProseBuilder
+from ingestion.reading.prose_builder import ProseBuilder
 
 Element: TypeAlias = lxml.html.HtmlElement
 
@@ -41,21 +41,21 @@ _MEDIA_RULE = re.compile(r"@media[^{]*\{(?:[^{}]*\{[^{}]*\})*")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
-def read_html(markup: str) -> Draft:
+def read_html(markup: str) -> Content:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # Browsers show what follows a stray closing tag, and the parser would drop it.
     root = lxml.etree.fromstring(re.sub(r"(?i)</(?:html|body)\s*>", "", markup).encode() or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):
         raise refusal("too_deep")
     if root is None:
-        return Draft()
+        return Content()
     styles = _MEDIA_RULE.sub("", " ".join(style.text or "" for style in root.iter("style")))
-    walker = _Walker(Draft(), frozenset(_HIDDEN_CLASS.findall(styles)))
-    walker.draft.blocks = walker.blocks_of(root)
-    return walker.draft
+    walker = _Walker(Content(), frozenset(_HIDDEN_CLASS.findall(styles)))
+    walker.content.blocks = walker.blocks_of(root)
+    return walker.content
 
 
-def read_web_archive(data: bytes) -> Draft:
+def read_web_archive(data: bytes) -> Content:
     for part in email.message_from_bytes(data, policy=email.policy.default).walk():
         if part.get_content_type() == "text/html" and isinstance(body := part.get_payload(decode=True), bytes):
             return read_html(decode(body))
@@ -63,8 +63,8 @@ def read_web_archive(data: bytes) -> Draft:
 
 
 class _Walker:
-    def __init__(self, draft: Draft, hidden_classes: frozenset[str]) -> None:
-        self.draft = draft
+    def __init__(self, content: Content, hidden_classes: frozenset[str]) -> None:
+        self.content = content
         self.hidden_classes = hidden_classes
         self.blocks: list[Block] = []
         self.prose = ProseBuilder()
@@ -93,7 +93,7 @@ class _Walker:
         elif tag in ("input", "select"):
             self.prose.add(_field_value(element))
         elif tag == "img":
-            self.draft.warnings.append(warning("pictures"))
+            self.content.warnings.append(warning("pictures"))
         elif tag == "table":
             self._flush()
             self._table(element)
@@ -108,7 +108,7 @@ class _Walker:
         by_style = _HIDDEN.search(element.get("style", "")) or not self.hidden_classes.isdisjoint(classes)
         hidden = bool(by_style) or element.get("hidden") is not None
         if hidden and element.text_content().strip():
-            self.draft.warnings.append(warning("hidden_text"))
+            self.content.warnings.append(warning("hidden_text"))
         # LibreOffice saves a page's header and footer as divisions with these titles.
         return hidden or (element.tag == "div" and element.get("title") in ("header", "footer"))
 
@@ -159,7 +159,7 @@ class _Walker:
         self.blocks += lines
 
     def _inner(self, element: Element) -> list[Block]:
-        return _Walker(self.draft, self.hidden_classes).blocks_of(element)
+        return _Walker(self.content, self.hidden_classes).blocks_of(element)
 
     def _table(self, table: Element) -> None:
         rows, cells = [], []

@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from ingestion.reading.draft import Draft
+from ingestion.reading.blocks import Content
 from ingestion.reading.formats.html import read_html
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+ *:).*?\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
@@ -13,7 +13,7 @@ _MULTIPLICATION = re.compile(r"(?<=[\d%)）元天月年])\*(?=[\d(（])")
 _BOLD = re.compile(r"(?<![*\\])\*\*(?![\s*])([^*\n]{1,500})(?<=\S)\*\*(?!\*)")
 
 
-def read_markdown(text: str) -> Draft:
+def read_markdown(text: str) -> Content:
     # Indented text is prose in a legal document, never code.
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
     text = _BOLD.sub(r"\1", _MULTIPLICATION.sub(r"\\*", _FRONT_MATTER.sub("", text)))

@@ -7,7 +7,7 @@ import chardet
 
 from core.characters import storable
 from ingestion.reading import limits
-from ingestion.reading.garbling import is_mojibake
+from ingestion.reading.garbled_text import is_mojibake
 from ingestion.reading.messages import refusal
 from ingestion.reading.structure.vocabulary import NAMED_PAGE_NUMBER
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from core.characters import plain
-from ingestion.reading.pdf.sheet import Grid, Piece, in_rows
+from ingestion.reading.pdf.geometry import Grid, Piece, in_rows
 from ingestion.reading.pdf.spacing import are_apart
 from ingestion.reading.structure import vocabulary as words
 

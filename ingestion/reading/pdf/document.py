@@ -8,15 +8,15 @@ import pymupdf
 
 from core.characters import plain
 from ingestion.reading import limits
-from ingestion.reading.draft import Draft
+from ingestion.reading.blocks import Content
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.pdf import opening
-from ingestion.reading.pdf.flow import flowed
-from ingestion.reading.pdf.grids import sheet_of
-from ingestion.reading.pdf.headers_footers import remove_furniture
+from ingestion.reading.pdf.geometry import Face, Fragment, Rectangle, Rule, Sheet, Transform, share_within, trimmed
+from ingestion.reading.pdf.headers_footers import remove_headers_footers
 from ingestion.reading.pdf.lines import body_size, lines_of
 from ingestion.reading.pdf.page_tables import with_tables
-from ingestion.reading.pdf.sheet import Face, Fragment, Rectangle, Rule, Sheet, Transform, share_within, trimmed
+from ingestion.reading.pdf.paragraphs import flowed
+from ingestion.reading.pdf.ruled_tables import sheet_of
 from ingestion.reading.pdf.text_layer import TextLayer, read_text_layer
 from ingestion.reading.structure.vocabulary import BLANK_NOTICE
 
@@ -29,7 +29,7 @@ _LARGE_PICTURE = 0.04  # of the page
 _OUTLINED_TEXT = 300  # curves
 
 
-def read_pages(data: bytes, format: str, on_page: Callable[[], object]) -> Draft:
+def read_pages(data: bytes, format: str, on_page: Callable[[], object]) -> Content:
     reader = _Reader(on_page)
     faces = reader.pdf_faces(data) if format == "pdf" else reader.image_faces(data, format)
     try:
@@ -38,11 +38,11 @@ def read_pages(data: bytes, format: str, on_page: Callable[[], object]) -> Draft
         raise refusal("damaged", format=format.upper()) from error
     on_page()
     size = body_size(sheets)
-    remove_furniture(sheets, size)
+    remove_headers_footers(sheets, size)
     for sheet in filter(_is_blank, sheets):
         sheet.pieces = []
         reader.warnings.append(warning("blank_page", sheet.number))
-    return Draft(flowed(with_tables(list(lines_of(sheets, size))), size), reader.warnings, len(sheets))
+    return Content(flowed(with_tables(list(lines_of(sheets, size))), size), reader.warnings, len(sheets))
 
 
 def _is_blank(sheet: Sheet) -> bool:
@@ -57,7 +57,7 @@ def _is_blank(sheet: Sheet) -> bool:
 class _Reader:
     def __init__(self, on_page: Callable[[], object]) -> None:
         self.on_page = on_page
-        self.warnings = Draft().warnings
+        self.warnings = Content().warnings
         self.scanned_pages = 0
 
     def image_faces(self, data: bytes, format: str) -> Iterator[Face]:

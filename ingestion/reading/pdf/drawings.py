@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pymupdf
 
-from ingestion.reading.pdf.sheet import Face, Fragment, Rectangle, Rule, Transform, share_within
+from ingestion.reading.pdf.geometry import Face, Fragment, Rectangle, Rule, Transform, share_within
 
 _THIN = 3.0
 _DARK = 0.75

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from core.characters import plain
-from ingestion.reading.pdf.sheet import Piece, Sheet, in_rows
+from ingestion.reading.pdf.geometry import Piece, Sheet, in_rows
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import find_label
 
@@ -34,7 +34,7 @@ class _EdgeRow:
         return self.pieces[0].size
 
 
-def remove_furniture(sheets: list[Sheet], body_size: float) -> None:
+def remove_headers_footers(sheets: list[Sheet], body_size: float) -> None:
     rows = [row for sheet in sheets for row in _edge_rows(sheet)]
     found = _page_numbers(rows, len(sheets)) | _running(rows, len(sheets))
     found |= {row for row in rows if _is_evident(row, body_size)}
@@ -145,7 +145,7 @@ def _is_provision(row: _EdgeRow) -> bool:
 
 
 def _is_evident(row: _EdgeRow, body_size: float) -> bool:
-    """Furniture that one page is enough to show."""
+    """A header or footer that one page is enough to show."""
     if any(_PAGE_NUMBER.fullmatch(piece.text) for piece in row.pieces) and row.inset < _MARGIN / 1.5:
         return True
     if _PAGE_NUMBER.fullmatch(row.text):

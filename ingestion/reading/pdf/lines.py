@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from core.characters import plain
 from ingestion.reading.pdf.columns import Column, in_columns
-from ingestion.reading.pdf.sheet import Grid, Piece, Sheet, in_rows
+from ingestion.reading.pdf.geometry import Grid, Piece, Sheet, in_rows
 from ingestion.reading.structure.vocabulary import SENTENCE_END
 
 _NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹①-⑳*†]|\[\d+\]|\d{1,3}(?: |$|(?=[A-Z\u3400-\u9fff]))")

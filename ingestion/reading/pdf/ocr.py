@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.characters import is_wide, plain
-from ingestion.reading.pdf.imaging import Image, find_rules, lift_seals, unread_ink
-from ingestion.reading.pdf.sheet import Face, Fragment, Glyph, Rectangle, Transform, share_within, trimmed
+from ingestion.reading.pdf.geometry import Face, Fragment, Glyph, Rectangle, Transform, share_within, trimmed
+from ingestion.reading.pdf.seals_and_rules import Image, find_rules, lift_seals, unread_ink
 from ingestion.reading.structure.vocabulary import DIGITS, HAN, UNITS
 
 Quad = NDArray[np.float32]

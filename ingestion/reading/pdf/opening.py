@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pymupdf
 
 from ingestion.reading import limits
-from ingestion.reading.detection import IMAGES, detect_format
+from ingestion.reading.format_detection import IMAGES, detect_format
 from ingestion.reading.messages import refusal
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from core.characters import plain
-from ingestion.reading.draft import GridCell, Prose, Run, Table, flattened
-from ingestion.reading.pdf.grids import cell_text
+from ingestion.reading.blocks import GridCell, Prose, Run, Table, flattened
+from ingestion.reading.pdf.geometry import Grid, Piece
 from ingestion.reading.pdf.lines import Line
-from ingestion.reading.pdf.sheet import Grid, Piece
+from ingestion.reading.pdf.ruled_tables import cell_text
 from ingestion.reading.pdf.spacing import across_line_end, are_apart
 from ingestion.reading.structure.labels import find_label
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ingestion.reading import limits
-from ingestion.reading.pdf.sheet import Fragment, Rule, in_rows
+from ingestion.reading.pdf.geometry import Fragment, Rule, in_rows
 
 SNAP = 3.5  # points: nearer than this, two strokes are one
 

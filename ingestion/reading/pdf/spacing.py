@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from core.characters import is_wide, plain
-from ingestion.reading.draft import Run
-from ingestion.reading.pdf.sheet import Piece
+from ingestion.reading.blocks import Run
+from ingestion.reading.pdf.geometry import Piece
 from ingestion.reading.structure.labels import find_label
 
 _SPREAD = re.compile(r"\s[\u4e00-\u9fff]\n[\u4e00-\u9fff][\s：:]")

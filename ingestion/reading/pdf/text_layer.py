@@ -10,10 +10,10 @@ from typing import Any
 import pymupdf
 
 from core.characters import from_symbol_font, is_wide, raised, with_ideographs
-from ingestion.reading import garbling
+from ingestion.reading import garbled_text
 from ingestion.reading.pdf.drawings import Drawings, read_drawings
-from ingestion.reading.pdf.mending import as_justified, without_letter_spacing
-from ingestion.reading.pdf.sheet import Face, Fragment, Glyph, Rectangle, Transform, trimmed
+from ingestion.reading.pdf.fragment_joining import as_justified, without_letter_spacing
+from ingestion.reading.pdf.geometry import Face, Fragment, Glyph, Rectangle, Transform, trimmed
 from ingestion.reading.pdf.spacing import needs_space
 
 Raw = dict[str, Any]
@@ -76,7 +76,7 @@ def _garbled_fonts(lines: list[Raw]) -> set[str]:
     for line in lines:
         for span in line["spans"]:
             texts[span["font"]].append(span["text"])
-    return {font for font, parts in texts.items() if garbling.is_garbled("".join(parts)[:400])}
+    return {font for font, parts in texts.items() if garbled_text.is_garbled("".join(parts)[:400])}
 
 
 def _drawn_fonts(page: pymupdf.Page) -> dict[str, bool]:
@@ -200,7 +200,7 @@ class _Collector:
         groups: list[list[Glyph]] = [[]]
         garbled_from: list[float] = []
         for span in spans:
-            is_garbled = span["font"] in self.garbled_fonts or garbling.has_undecoded(span["text"])
+            is_garbled = span["font"] in self.garbled_fonts or garbled_text.has_undecoded(span["text"])
             self._add_span(span, printed, groups)
             if is_garbled and span["text"].strip() and groups[-1]:
                 garbled_from.append(self.to_upright.rectangle(span["bbox"])[0])

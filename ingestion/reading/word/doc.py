@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from core.characters import from_symbol_font, raised
-from ingestion.reading.draft import Block, Draft, GridCell, Prose, Run, Table, flattened
+from ingestion.reading.blocks import Block, Content, GridCell, Prose, Run, Table, flattened
 from ingestion.reading.messages import refusal, warning
-from ingestion.reading.revised import ProseBuilder
+from ingestion.reading.prose_builder import ProseBuilder
 from ingestion.reading.word import binary
 from ingestion.reading.word.binary import Properties, WordBinary, integer
 from ingestion.reading.word.numbering import Counter
@@ -41,7 +41,7 @@ class _Row:
     properties: Properties
 
 
-def read_doc(data: bytes) -> Draft:
+def read_doc(data: bytes) -> Content:
     try:
         return _Reader(WordBinary(data)).read()
     except (OSError, struct.error, IndexError, ValueError) as error:
@@ -62,7 +62,7 @@ class _Reader:
         self.tokens = list(_tokens(file))
         self.positions = [token.position for token in self.tokens]
         self.styles, self.lists, self.counter = file.styles(), file.lists(), Counter()
-        self.draft = Draft()
+        self.content = Content()
         self.stories = [0, *accumulate(file.story_lengths)]
         self.notes: dict[int, tuple[int, int]] = {}
         for references, texts, story in (
@@ -72,13 +72,13 @@ class _Reader:
             spans = pairwise(story + position for position in file.positions(texts))
             self.notes.update(zip(file.positions(references, 2)[:-1], spans, strict=False))
 
-    def read(self) -> Draft:
+    def read(self) -> Content:
         text_boxes = self._blocks(self.stories[6], self.stories[7])
         for block in text_boxes:
             if isinstance(block, Prose):
                 block.cue = "note"
-        self.draft.blocks = self._blocks(0, self.stories[1]) + text_boxes
-        return self.draft
+        self.content.blocks = self._blocks(0, self.stories[1]) + text_boxes
+        return self.content
 
     def _blocks(self, start: int, end: int) -> list[Block]:
         blocks: list[Block] = []
@@ -124,9 +124,9 @@ class _Reader:
         if text in ("\x0b", "\x0c", "\x0e"):
             prose.break_line()
         elif text == "\x01":
-            self.draft.warnings.append(warning("pictures"))
+            self.content.warnings.append(warning("pictures"))
         elif token.has(_HIDDEN):
-            self.draft.warnings += [warning("hidden_text")] if text.isprintable() else []
+            self.content.warnings += [warning("hidden_text")] if text.isprintable() else []
         elif text == "\x1e" or text[0] >= " " or text[0] == "\t":
             text = text.replace("\x1e", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             if symbol := token.properties.get(_SYMBOL):

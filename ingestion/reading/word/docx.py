@@ -9,9 +9,9 @@ import lxml.etree
 
 from core.characters import from_symbol_font, raised
 from ingestion.reading import limits
-from ingestion.reading.draft import Block, Draft, GridCell, Prose, Run, Table, flattened
+from ingestion.reading.blocks import Block, Content, GridCell, Prose, Run, Table, flattened
 from ingestion.reading.messages import refusal, warning
-from ingestion.reading.revised import ProseBuilder
+from ingestion.reading.prose_builder import ProseBuilder
 from ingestion.reading.word.numbering import Counter
 from ingestion.reading.word.package import Element, Package, W, is_on, number, styled, value
 
@@ -21,13 +21,13 @@ _LEFT_OUT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "instrText", "delInstr
 _DRAWINGS = frozenset({"drawing", "pict", "object"})
 
 
-def read_docx(data: bytes, depth: int = 0) -> Draft:
+def read_docx(data: bytes, depth: int = 0) -> Content:
     if depth > limits.ARCHIVE_DEPTH:
         raise refusal("too_deep")
     try:
         package = Package(data)
         reader = _Reader(package, depth)
-        reader.draft.blocks = reader.blocks(package.xml(package.main))
+        reader.content.blocks = reader.blocks(package.xml(package.main))
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -39,7 +39,7 @@ def read_docx(data: bytes, depth: int = 0) -> Draft:
         lxml.etree.XMLSyntaxError,
     ) as error:
         raise refusal("damaged", format="DOCX") from error
-    return reader.draft
+    return reader.content
 
 
 def _name(element: Element) -> str:
@@ -65,7 +65,7 @@ class _Reader:
     def __init__(self, package: Package, depth: int) -> None:
         self.package = package
         self.depth = depth
-        self.draft = Draft()
+        self.content = Content()
         self.counter = Counter()
         self.open_fields: list[bool] = []  # for each, whether its instruction is still being read
 
@@ -137,7 +137,7 @@ class _Reader:
             elif any(self.open_fields):
                 continue
             elif hidden:
-                self.draft.warnings += [warning("hidden_text")] if name == "t" else []
+                self.content.warnings += [warning("hidden_text")] if name == "t" else []
             elif name == "t":
                 prose.add(_shown(child.text or "", properties), revised)
             elif name == "sym":
@@ -175,7 +175,7 @@ class _Reader:
 
     def _drawing(self, drawing: Element, revised: bool) -> list[Block]:
         if any(_name(element) in ("blip", "imagedata", "chart", "relIds") for element in drawing.iter()):
-            self.draft.warnings.append(warning("pictures"))
+            self.content.warnings.append(warning("pictures"))
         blocks = [block for box in _descendants(drawing, "txbxContent") for block in self.blocks(box, revised)]
         if blocks and isinstance(blocks[0], Prose):
             blocks[0].cue = blocks[0].cue or "split"
@@ -206,12 +206,12 @@ class _Reader:
 
     def _embedded(self, chunk: Element) -> list[Block]:
         """Files exported from the web often keep their whole body as a file within the file."""
-        from ingestion.reading.files import draft_of
+        from ingestion.reading.files import content_of
 
         path = self.package.relationships[chunk.get(_RELATIONSHIP_ID, "")][1]
-        draft = draft_of(self.package.read(path), path, self.depth + 1)
-        self.draft.warnings += draft.warnings
-        return draft.blocks
+        content = content_of(self.package.read(path), path, self.depth + 1)
+        self.content.warnings += content.warnings
+        return content.blocks
 
 
 def _shown(text: str, properties: Element | None) -> str:

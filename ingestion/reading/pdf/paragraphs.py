@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from core.characters import is_wide, plain
-from ingestion.reading.draft import Block, Prose, Run, Table, sliced
+from ingestion.reading.blocks import Block, Prose, Run, Table, sliced
 from ingestion.reading.pdf.lines import Line, opens_note
 from ingestion.reading.pdf.spacing import across_line_end, side_by_side
 from ingestion.reading.structure import vocabulary as words

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections import defaultdict
 from itertools import groupby, pairwise
 
-from ingestion.reading.draft import Block, GridCell, Prose, Run, Table
-from ingestion.reading.pdf.mending import mended
+from ingestion.reading.blocks import Block, GridCell, Prose, Run, Table
+from ingestion.reading.pdf.fragment_joining import mended
+from ingestion.reading.pdf.geometry import Face, Fragment, Grid, Piece, Rule, Sheet, in_rows, packed, trimmed
 from ingestion.reading.pdf.ruling_lines import SNAP, implied_walls, merged, meshes
-from ingestion.reading.pdf.sheet import Face, Fragment, Grid, Piece, Rule, Sheet, in_rows, packed, trimmed
 from ingestion.reading.pdf.spacing import across_line_end, side_by_side
 
 _WHOLE_FIGURE = re.compile(r"[-($¥]?\d+(?:,\d{3})*(?:\.\d+)?[%)a-z元]?")

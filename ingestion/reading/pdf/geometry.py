@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple, Protocol, TypeVar
 
 from ingestion.reading import boxes
-from ingestion.reading.draft import Run, Table
+from ingestion.reading.blocks import Run, Table
 from ingestion.reading.types import MarkKind
 
 Rectangle = tuple[float, float, float, float]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ingestion.reading.draft import Prose, Run, sliced
+from ingestion.reading.blocks import Prose, Run, sliced
 
 
 class ProseBuilder:

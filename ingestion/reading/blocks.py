@@ -43,7 +43,7 @@ Block = Prose | Table
 
 
 @dataclass(slots=True)
-class Draft:
+class Content:
     blocks: list[Block] = field(default_factory=list)
     warnings: list[ReadingWarning] = field(default_factory=list)
     page_count: int = 0

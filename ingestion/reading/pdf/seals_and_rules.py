@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ingestion.reading.pdf.sheet import Fragment, Rectangle, Rule, in_rows
+from ingestion.reading.pdf.geometry import Fragment, Rectangle, Rule, in_rows
 
 Image = NDArray[np.uint8]  # rows, columns, then blue, green and red
 

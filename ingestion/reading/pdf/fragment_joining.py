@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from ingestion.reading.pdf.sheet import Fragment, Glyph, in_rows
+from ingestion.reading.pdf.geometry import Fragment, Glyph, in_rows
 from ingestion.reading.structure.vocabulary import ARTICLE_LABEL, ARTICLE_LABEL_BEGUN
 
 _LETTER_SPACED = re.compile("(?:[\u3400-\u9fff，、] ){3,}[\u3400-\u9fff，、。]")
