@@ -6,7 +6,9 @@ from uuid import UUID
 from django.conf import settings
 
 from grounding.models import Run, RunStatus
+from grounding.runs.drafts import Draft
 from grounding.runs.review_seam import ReviewSummary
+from grounding.verifier.verdict import Verdict
 from review.decisions import spot_checks
 from review.decisions.signing import cancel_tasks_on
 from review.models import Referral, Task
@@ -18,6 +20,10 @@ from review.tasks.referrals import refer
 def admit(run: Run) -> None:
     refuse_if_suspended(run)
     run_admitted.send(Run, run=run)
+
+
+def recall(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
+    return verdict
 
 
 def open_review(run: Run) -> None:

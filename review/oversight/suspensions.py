@@ -1,5 +1,7 @@
 """A partner's power to stop new runs on a document, or on a type of document."""
 
+from collections.abc import Iterable
+
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,6 +13,7 @@ from core.bilingual import Bilingual
 from core.changes import changing
 from core.errors import RefusedError
 from grounding.models import Run
+from ingestion.models import Document
 from review.models import Suspension, Task
 from review.notifications import notify_admins
 
@@ -22,6 +25,14 @@ SUSPENDED = Bilingual(
 
 def in_force(project_id: int) -> QuerySet[Suspension]:
     return Suspension.objects.filter(project=project_id, lifted_at=None)
+
+
+def suspension_on(document: Document, suspensions: Iterable[Suspension]) -> Suspension | None:
+    """The first of these that covers the document, by name or by its type."""
+    for suspension in suspensions:
+        if suspension.document_id == document.pk or "" != suspension.document_type == document.document_type:
+            return suspension
+    return None
 
 
 def suspend(task: Task, reason: str, *, whole_type: bool, actor: User) -> None:

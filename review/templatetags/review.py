@@ -8,8 +8,10 @@ from django.utils import timezone
 from accounts.models import Membership, Role
 from grounding.models import Run
 from grounding.rule_titles import rule_title
-from review.models import Notification, Referral, Task
+from ingestion.models import Document
+from review.models import Notification, Referral, Suspension, Task
 from review.oversight.inquiries import may_finish
+from review.oversight.suspensions import in_force, suspension_on
 from review.tasks.levels import REVIEWERS
 from review.tasks.lists import by_tab, counted
 
@@ -30,6 +32,15 @@ def tasks_on(run: Run) -> list[Task]:
     ids = run.tasks.values("pk").union(Referral.objects.filter(run=run).values("task"))
     tasks = Task.objects.filter(pk__in=ids).select_related("assignee").prefetch_related("signatures__signer")
     return list(tasks.order_by("pk"))
+
+
+@register.simple_tag(takes_context=True)
+def suspension_of(context: template.Context, document: Document) -> Suspension | None:
+    """A page asks once for each of its documents, so it keeps the project's suspensions on its request."""
+    request = context["request"]
+    if not hasattr(request, "suspensions"):
+        request.suspensions = list(in_force(document.project_id))
+    return suspension_on(document, request.suspensions)
 
 
 @register.simple_tag
