@@ -12,7 +12,7 @@ from core.localization import localized
 from ingestion.documents.readings import load_reading, store_reading
 from ingestion.index.indexing import embed_reading, index_reading
 from ingestion.models import Document
-from ingestion.reading.revision import Edit, InvalidEditError, revise
+from ingestion.reading import Edit, InvalidEditError, revise
 
 
 def correct_reading(document: Document, seen_reading_id: int, edits: Sequence[Edit], *, actor: User) -> None:

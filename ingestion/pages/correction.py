@@ -16,8 +16,7 @@ from core.marking import marked
 from ingestion.documents.corrections import correct_reading
 from ingestion.documents.intake import load_document
 from ingestion.documents.readings import load_reading
-from ingestion.reading import Reading, highlight
-from ingestion.reading.revision import Confirm, Edit, Join, Replace, SetArticle, Split
+from ingestion.reading import Confirm, Edit, Join, Reading, Replace, SetArticle, Split, highlight
 from ingestion.reading.types import Chunk
 
 
