@@ -1,1 +1,191 @@
-"""Every number that steers a verdict, with its reason."""
+"""Every number that steers a verdict, with its reason.
+
+The rules' numbers were chosen by trying them on labelled cases. After changing one, measure with `hcp evaluate`.
+A finding that is "sure" holds an answer by itself; any other is a doubt for the scorer to weigh. A "reach" counts
+content words. A token's "bulk" is 1 for a word, and half of that for a lone Chinese character.
+"""
+
+# The policy's default.
+DEFAULT_MIN_CONFIDENCE = 0.82  # an answer that scores less is held
+
+# Presence: how far a word of the claim is found in a text, from 0 to 1.
+PRESENCE_OF_CHARACTERS = 0.6  # a Chinese word's characters are there, but not as that word
+PRESENCE_OF_FRAGMENT = 0.8  # an English word's opening, or a lone character, may belong to another word
+SHORT_STEM_LETTERS = 4  # an English stem this short turns up inside unrelated words
+STEM_OPENING_LETTERS = 6  # enough letters to tell one English word's family from another's
+PRESENCE_POWER = 2  # presence is squared where it is summed, so that several half matches do not make a whole one
+WORD_IS_PRESENT = 0.5  # below this the word counts as missing: a shared character or two is not the word
+
+# Nearness: how closely two words of one text belong together, from 0 to 1.
+NEARNESS_ACROSS_LIST = 0.7  # another item of a list is less likely to be about the same thing
+NEARNESS_ACROSS_CLAUSES = 0.55  # and another clause, less likely still
+NEARNESS_DECAY = 0.12  # for each word between the two, so that a word nine away counts about half
+LEAST_NEARNESS = 0.2  # a far word of the same claim still says something
+LEAST_NEARNESS_IN_SOURCE = 0.3  # in a source, being in the same sentence at all already says much
+NEARNESS_OF_CONTEXT = 0.45  # a heading or a lead-in is about every word under it
+NEARNESS_OF_ROW_NAME = 0.8  # a row's first cell says what each of its other cells is about
+NEARNESS_OF_QUESTION = 0.45  # the question sets the subject as a heading does
+NEARNESS_TO_OTHER_VALUE = 0.5  # the words of a clause with a value of its own are mostly about that value
+
+# Affinity: how much of what stands around a word of the claim also stands around a place in the source.
+# A lead is one place's affinity less another's.
+WORD_PAIR_WEIGHT = 0.35  # two words in the same order add a little to what each says alone
+SHARED_CHARACTER_WEIGHT = 0.8  # 签约 resembles 签订, but counts less than the word itself
+LEAST_LEAD = 0.1  # a smaller difference is noise
+DECISIVE_WORD_LEAD = 0.35  # a word this much nearer to one of two places counts wholly for it
+NEIGHBOUR_REACH = 2  # the words on each side that make up a word's place in its sentence
+LEAST_SHARED_NEIGHBOURS = 2  # one neighbour in common is chance
+
+# Closeness: how far the words around a difference follow the source. A looser claim may have reworded the difference
+# away, so the easier a difference is to reword, the more closeness a sure finding needs.
+CLOSE_FOR_LOOK_ALIKE = 0.4  # 定金 for 订金 is wrong in nearly any wording
+CLOSE_FOR_PLAIN_SWAP = 0.5  # a reversed limit, two parties exchanged, or an unknown name
+CLOSE_FOR_SAME_ACT = 0.6  # an order, a force or an authority differs only if both texts speak of one act
+CLOSE_FOR_ONE_WORD = 0.7  # "or", "all", a party or a legal effect: a paraphrase often moves these
+CLOSE_FOR_NEGATION = 0.75  # an antonym elsewhere in the clause can make up for a negation
+CLOSE_FOR_PROHIBITION = 0.8  # what is forbidden without consent is allowed with it
+CLOSE_AS_A_COPY = 0.9  # the claim is the source's sentence, but for the word in question
+CLOSE_FOR_IMPLIED_PARTY = 0.95  # the source's party is carried over from another clause, which may be misread
+
+# The claim as a whole.
+LEAST_WORDS_TO_STAND_ALONE = 3  # a claim with fewer means nothing without its question
+NEAR_COPY_SHARE = 0.9  # a text that has this share of another's words repeats it
+FOLLOWS_SENTENCE_SHARE = 0.7  # a claim that has this share of a sentence's words rests on that sentence
+
+# Signals: doubts for the scorer, from 0 to 1. Its weights were fitted to these scales, so refit after a change.
+HALF_SIGNAL = 0.5  # a doubt that has an innocent reading too
+FAINT_SIGNAL = 0.3  # the evidence has the widening word as well, though perhaps elsewhere
+FULL_SIGNAL_OPPOSED_PARTY = 2  # words that give the part to the other side of the contract
+FULL_SIGNAL_OTHER_PARTY = 6  # the same for any other party, which may be a second name for the first
+FULL_SIGNAL_TERM_LEAD = 3  # a look-alike's lead over the claim's own term
+FULL_SIGNAL_LOST_MODIFIERS = 3  # one lost modifier is ordinary shortening
+FULL_SIGNAL_UNKNOWN_WORDS = 6  # any paraphrase brings a few words of its own
+FULL_SIGNAL_UNKNOWN_NOUNS = 3  # a new noun is a new thing, so fewer are needed
+FULL_SIGNAL_UNKNOWN_RUN = 4  # new words in a row are a new statement
+VALUE_SIGNAL_DAMPING = 0.5  # keeps one weak word from giving a rival value the full signal
+
+# Values.
+MOST_OWN_COUNT = 10  # an answer counts things for itself (分三期) up to about here
+MOST_RIVAL_COUNT = 100  # a larger figure in the source is not what such a count misstates
+REPLACEMENT_LEAD = 0.3  # a value is offered as the correction only if it fits this much better than the next
+RATE_FOR_PERIOD_LAG = 0.3  # 一年 is read as the source's 每年 unless another period fits this much better
+VALUE_MARGIN = 0.6  # two values within this of each other fit a place equally well
+STRONG_VALUE_SUPPORT = 0.6  # the weight of words that clearly tie a rival value to the claim...
+OUTWEIGHED_SHARE = 0.3  # ...if the claim's own value has less than this share of it
+FAIR_VALUE_SUPPORT = 0.4  # less will do...
+NO_VALUE_SUPPORT = 0.1  # ...if the claim's own value has next to none
+LED_SHARE = 0.5  # where the rival also leads by the margin, twice the support is enough
+COMPANION_REACH = 8  # two values nearer than this in a claim were probably copied together
+MOST_REPEATS_OF_VALUE = 2  # a sentence that repeats a figure more often is too tangled to judge by nearness
+CASE_CLAUSES = 3  # a value's case (年满六十周岁的) is in its own clause or the two before
+DATE_CUE_CHARACTERS = 20  # room before a date for words such as "commencing on"
+
+# Rates.
+RATE_LEAD = 0.5  # another rate must fit this much better than the claim's own
+UNMATCHED_RATE_AFFINITY = 0.3  # where the source lacks the claim's rate, another need only fit a little
+RATE_OPENING_LETTERS = 5  # "month" in the source may be what "monthly" rewords
+
+# Limits and order.
+REVERSED_LIMIT_LEAD = 0.4  # with less, the claim may mean another place that has the limit its way
+SURE_REVERSED_LIMIT_LEAD = 1  # needed where that other place is in the evidence too
+EVENT_REACH = 2  # the words next to "before" or "after" name the event
+REVERSED_ORDER_LEAD = 0.6  # with less, the claim may mean another place that has the order its way
+SURE_ORDER_AFFINITY = 1  # a whole telling word in common shows that both speak of one event
+
+# Starting points.
+ENGLISH_EVENT_TOKENS = 7  # "the date of receipt of the notice"
+CHINESE_EVENT_TOKENS = 6  # 收到甲方书面通知之日
+EVENT_CHARACTER_WEIGHT = 0.7  # shared characters count less than a shared word
+OTHER_EVENT_SHARE = 0.3  # two events that share less are different events
+EVENT_IS_TOLD = 0.7  # if the answer names the source's event somewhere, it may count from both
+DATE_WORD_REACH = 2  # "from the date": the word that makes a starting point formal
+
+# Conditions and exceptions.
+CONDITION_IS_KEPT = 0.34  # answers shorten conditions, so just over a third of the words will do
+CONDITION_IS_GONE = 0.2  # with less, not even a trace of it is left
+NO_OWN_WORDS = 0.05  # a claim with so few words of its own cannot have reworded a condition
+FEW_OWN_WORDS = 0.25  # more are allowed where the claim insists that nothing else is needed
+MOST_CASES_WITHOUT_SETTING = 2  # of more conditions than this, the first usually only sets the scene
+LEAST_CONDITION_WORDS = 2  # one word is too little to count as a condition, or as a gap in one
+MOST_OF_IT = 0.5  # the share of an exception's words that shows it to be the one meant
+
+# Force: must, may, must not and need not.
+FORCE_MARGIN = 0.3  # places within this of the best fit equally, and one that agrees is taken
+FORCE_VOTERS = 4  # the first words under a force name the act; later ones are detail
+ACT_WORDS = 5  # the words that are compared to see whether two forces govern one act...
+SAME_ACT_SHARE = 0.6  # ...and the share of them that must agree
+VERB_REACH = 2  # a force's verb is one of the first words after it
+LEAD_IN_FORCE_REACH = 2  # a force further from the end of a lead-in has its own verb, and does not govern the items
+
+# Negation.
+NEGATION_MARGIN = 0.5  # places within this of the best fit equally, so all of them must differ from the claim
+NEGATION_AFFINITY = 0.4  # with less, the source uses the word of something else
+NEGATED_CLAUSE_SHARE = 0.4  # the answer must have this much of the source's clause to contradict it
+NEGATED_CASE_SHARE = 0.8  # inside a condition, more: a source often goes on to the opposite case
+NEGATION_LEAD = 0.8  # over a place in the same provision that agrees with the claim
+TOUCHED_CLAUSE_SHARE = 0.3  # a negation in a clause that the claim uses less than this is beside the point
+LEAD_IN_NEGATION_CLAUSES = 2  # only a lead-in's last clauses reach its items
+UNLESS_REACH = 3  # an "unless" that opens the next clause turns this one
+WAIVED_WORDS = 4  # what is said not to be needed is named within the first few words
+ASKED_WORDS = 2  # a yes-or-no question asks about its last words
+
+# Parties.
+PARTY_MARGIN_IN_SENTENCE = 0.25  # within one sentence, nearness tells two parties' verbs apart well
+PARTY_MARGIN_ACROSS_SENTENCES = 0.6  # across sentences it does not, so more places count as equal
+VOTE_FROM_OTHER_CLAUSE = 0.5  # a party carried over into another clause is only a guess
+SURE_PARTY_LEAD = 1  # at least one whole word must give the part to the other party
+
+# Names.
+COMPANY_SUFFIX_CHARACTERS = 6  # the length of 有限责任公司
+NAME_OPENING_CHARACTERS = 3  # a company's name that opens as a known one does needs nothing before it
+MOST_EXTRA_NAME_WORDS = 3  # a place, a trade name and a trade
+
+# Look-alike terms and legal effects.
+LONE_TERM_BONUS = 0.5  # a heading of one word has no surroundings to earn affinity with
+SURE_TERM_LEAD = 0.9  # where the source has the claim's term too
+SURE_ABSENT_TERM_LEAD = 0.4  # where it has only the look-alike
+TERM_NEGATION_REACH = 4  # a negation this soon after a term can turn it into its look-alike
+EFFECT_IS_PRESENT = 0.8  # shared characters are not enough for a legal effect
+
+# Widening.
+WIDENED_WORDS = 3  # "all" covers the next few words
+
+# Wording. A word's strangeness is 1 less its presence in the evidence, the question or the sentences nearby.
+NEARBY_PRESENCE = 0.8  # a word counts a little less where only a sentence near the evidence has it
+SOMEWHAT_STRANGE = 0.3  # above this, the source does not have the word itself
+STRANGE = 0.5  # nor most of its characters
+VERY_STRANGE = 0.6  # nor anything that could pass for it
+LEAST_NEAR_COPY_WORDS = 5  # a shorter claim matches a sentence by chance
+ADDITION_BULK = 2  # a clause with this many strange words...
+ADDITION_SHARE = 0.55  # ...that make up this much of it, may be an addition
+SURE_ADDITION_BULK = 3  # and with this many...
+SURE_ADDITION_SHARE = 0.7  # ...making up this much, it is one, provided that the rest of the claim...
+LEAST_FOLLOWING_WORDS = 4  # ...has this many words...
+FOLLOWING_SHARE = 0.8  # ...which follow the source this well
+MOST_REPLACED_WORDS = 3  # a longer stretch is a paraphrase, not one thing put for another
+REPLACED_WORDS_SHARE = 0.4  # if the claim has more of the source's words elsewhere, it only moved them
+REPLACED_CLAUSE_SHARE = 0.5  # the answer must follow the rest of the clause
+
+# Fit to the question. A share is of the question's words, each weighed by how telling it is.
+CANDIDATES_FOR_KIND = 3  # the best few sentences are searched for the kind of value that was asked for
+BETTER_FIT_SHARE = 0.25  # another sentence must meet this much more of the question...
+BETTER_FIT_WEIGHT = 0.8  # ...and nearly a whole telling word more
+NO_FIT_SHARE = 0.15  # evidence that meets less of the question is about something else
+CLEAR_FIT_SHARE = 0.6  # what another sentence must meet to be surely the right one
+CLEAR_FIT_SHARE_UNOPPOSED = 0.4  # less will do where the evidence is about something else
+UNMET_QUESTION_SHARE = 0.6  # a copied sentence that leaves more of the question unmet is doubted
+LITERAL_UNKNOWN_SHARE = 0.15  # an answer with fewer words of its own surely means its evidence
+LEAST_SPECIAL_CASE_WORDS = 2  # one unknown word may be the asker's synonym
+SPECIAL_CASE_SHARE = 0.6  # most of the words that name the case must be unknown to the evidence
+
+# Quotations.
+QUOTED_NEGATION_REACH = 2  # a negation this near before a quotation is part of what it says
+QUOTED_TERM_TOKENS = 2  # a quotation no longer than this is a term, which a far negation does not bear on
+QUOTED_PHRASE_TOKENS = 3  # one no longer than this is a phrase, which need not carry its sentence's conditions
+EXCEPTION_CLAUSES = 2  # an exception governs a clause fewer than this many before it
+CONDITION_CLAUSES = 3  # a condition governs an outcome fewer than this many clauses after it
+
+# References to provisions.
+OTHER_REFERENCE_LEAD = 0.8  # another provision that the source cites must fit this much better than the claim's
+CITED_SENTENCES = 40  # bounds the work where a whole chapter is cited
+CITED_SUPPORT_GAP = 0.9  # the cited provision may hold fewer of the claim's words than the evidence, by less than one

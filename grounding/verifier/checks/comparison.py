@@ -16,11 +16,20 @@ from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.policy import Policy
+from grounding.verifier.thresholds import (
+    LEAST_SHARED_NEIGHBOURS,
+    LEAST_WORDS_TO_STAND_ALONE,
+    NEAR_COPY_SHARE,
+    NEARNESS_OF_QUESTION,
+    NEARNESS_TO_OTHER_VALUE,
+    NEIGHBOUR_REACH,
+    PRESENCE_POWER,
+)
 from grounding.verifier.verdict import Finding, Risk
 
 _EXCERPT = 160
 
-# What most rules have to say.
+# The message that most rules share.
 DIFFERS = Bilingual(
     "回答写的是“{words}”，原文是“{stated}”：“{passage}”",
     'The answer says "{words}" where the source says "{stated}": "{passage}"',
@@ -55,11 +64,11 @@ class Comparison:
     @cached_property
     def is_bare(self) -> bool:
         """Whether the claim is a value or a phrase that means nothing without its question."""
-        return bool(self.question.content) and len(self.claim.of_kind("word")) < 3
+        return bool(self.question.content) and len(self.claim.of_kind("word")) < LEAST_WORDS_TO_STAND_ALONE
 
     @property
     def told(self) -> list[ParsedText]:
-        """All that the reader of the answer is told, or has said."""
+        """The claim, the question and the answer's other claims: all that the reader has before them."""
         return [self.claim, self.question, *self.siblings]
 
     def asks(self, name: str) -> bool:
@@ -77,9 +86,9 @@ class Comparison:
         return not self.question.content and all(found == 1 for found in self.found.values())
 
     def omits(self, key: str) -> bool:
-        """Whether a claim that copies its evidence nearly word for word has this word fewer times."""
+        """Whether the claim nearly copies its main sentence, but uses this word less often than the sentence does."""
         counts = [sum(token.key == key for token in each.content) for each in (self.claim, self.main.parsed)]
-        return counts[0] < counts[1] and share_present(self.main.parsed.content, [self.claim]) > 0.9
+        return counts[0] < counts[1] and share_present(self.main.parsed.content, [self.claim]) > NEAR_COPY_SHARE
 
     def closeness(self, centre: Token) -> float:
         """The share of the words in a token's clause, or near it, that the evidence has.
@@ -87,9 +96,13 @@ class Comparison:
         Where it is high the claim follows the source's wording, and a difference in structure can be trusted.
         """
         others = (token for token in self.claim.content if token is not centre)
-        near = [token for token in others if token.clause == centre.clause or abs(token.place - centre.place) < 3]
+        near = [
+            token
+            for token in others
+            if token.clause == centre.clause or abs(token.place - centre.place) <= NEIGHBOUR_REACH
+        ]
         total = sum(token.bulk for token in near)
-        return sum(token.bulk * self.found[token] ** 2 for token in near) / total if total else 1.0
+        return sum(token.bulk * self.found[token] ** PRESENCE_POWER for token in near) / total if total else 1.0
 
     @cached_property
     def nearby(self) -> list[Sentence]:
@@ -100,6 +113,7 @@ class Comparison:
 
     @cached_property
     def figures(self) -> list[Spot]:
+        """Every value in the evidence and the sentences near it."""
         return [Spot(sentence, token) for sentence in self.nearby for token in sentence.parsed.values]
 
     def spots(self, wanted: Callable[[Token], object], sentences: Iterable[Sentence] | None = None) -> list[Spot]:
@@ -110,7 +124,7 @@ class Comparison:
         """The evidence's tokens of one kind."""
         return [Spot(each, token) for each in self.evidence.whole for token in each.parsed.tokens if token.kind == kind]
 
-    def twins(self, token: Token, sentences: Iterable[Sentence] | None = None) -> list[Spot]:
+    def matches(self, token: Token, sentences: Iterable[Sentence] | None = None) -> list[Spot]:
         """Where the evidence, or the given sentences, have the token or a synonym."""
         key = token.key
         holders = [
@@ -119,15 +133,18 @@ class Comparison:
         return [Spot(sentence, other) for sentence in holders for other in sentence.parsed.tokens if other.key == key]
 
     def around(self, centre: Token) -> Around:
+        """The words of the claim and the question that say what `centre` is about, weighed by nearness."""
         if centre not in self._around:
             weights = self.evidence.weights
-            asked = 1.0 if self.is_bare else 0.45
+            asked = 1.0 if self.is_bare else NEARNESS_OF_QUESTION
             # A word said twice counts once, where it is nearest.
             nearest = {each.key: (asked, each) for each in self.question.content if each.key not in self.claim.keys}
             # The words of a clause with a value of its own are about that value.
             taken = {each.clause for each in self.claim.values if centre.value and each.clause != centre.clause}
             for token in self.claim.content:
-                near = nearness(token, centre) * (0.5 if token.clause in taken and not token.value else 1)
+                near = nearness(token, centre) * (
+                    NEARNESS_TO_OTHER_VALUE if token.clause in taken and not token.value else 1
+                )
                 if token is not centre and near > nearest.get(token.key, (0,))[0]:
                     nearest[token.key] = near, token
             pairs = {
@@ -150,29 +167,31 @@ class Comparison:
         return max(spots, key=lambda spot: self.affinity(token, spot))
 
     def lead(self, token: Token, first: Spot | None, second: Spot | None) -> float:
+        """How much better the first spot fits the token than the second does."""
         return self.affinity(token, first) - self.affinity(token, second)
 
     def likely(self, token: Token, margin: float) -> list[Spot]:
-        """The token's twins that fit it best, or within `margin` of the best."""
-        twins = self.twins(token)
-        best = self.best(token, twins)
-        return [spot for spot in twins if spot is best or self.lead(token, best, spot) <= margin]
+        """The places in the evidence that the token may stand for: its best match, and any within `margin` of it."""
+        matches = self.matches(token)
+        best = self.best(token, matches)
+        return [spot for spot in matches if spot is best or self.lead(token, best, spot) <= margin]
 
     def aligned(self, token: Token) -> Spot | None:
-        return self.best(token, self.twins(token))
+        """The place in the evidence that the token most likely stands for."""
+        return self.best(token, self.matches(token))
 
     def takes_place_of(self, token: Token, own: Spot, rival: Spot) -> bool:
-        """Whether the token was fetched from another sentence into the place that the rival has in the main one."""
+        """Whether the claim follows its main sentence, but puts a word of another sentence where the rival stands."""
         if rival.sentence is not self.main or own.sentence is self.main:
             return False
         mine, theirs, at_home = (
-            [each.key for each in parsed.content[max(centre.place - 2, 0) : centre.place + 3] if each is not centre]
+            _neighbours(parsed, centre)
             for parsed, centre in ((self.claim, token), (rival.parsed, rival.token), (own.parsed, own.token))
         )
-        return len(set(mine) & set(theirs)) >= max(2, len(set(mine) & set(at_home)) + 1)
+        return len(mine & theirs) >= max(LEAST_SHARED_NEIGHBOURS, len(mine & at_home) + 1)
 
     def stated(self, token: Token) -> Spot | None:
-        """The place in the source that best bears a value out."""
+        """The place in the source that has the token's value, and fits the claim best."""
         value = token.value
         return self.best(
             token, [s for s in self.figures if value and s.token.value and value.follows_from(s.token.value)]
@@ -214,7 +233,7 @@ class Comparison:
     ) -> Finding:
         """In `message`, {words} is the answer's wording, {stated} the spot's and {passage} its sentence.
 
-        A finding that is not `sure` is a suspicion: the scorer weighs it, and it is shown only if the score is low.
+        A finding that is not `sure` is a doubt: the scorer weighs it, and it is shown only if the score is low.
         """
         start, end = self.claim.span(words[0], words[-1]) if isinstance(words, list) else words
         spot = against if isinstance(against, Spot) else None
@@ -227,6 +246,11 @@ class Comparison:
         return Finding(
             rule, message.format(**values), start, end, risk, citation, replacement, by_model=not sure, final=final
         )
+
+
+def _neighbours(parsed: ParsedText, centre: Token) -> set[str]:
+    near = parsed.content[max(centre.place - NEIGHBOUR_REACH, 0) : centre.place + NEIGHBOUR_REACH + 1]
+    return {token.key for token in near if token is not centre}
 
 
 def excerpt(text: str) -> str:

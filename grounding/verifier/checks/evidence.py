@@ -7,14 +7,15 @@ from functools import cached_property
 from grounding.verifier.checks.word_presence import best_presence
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.thresholds import PRESENCE_POWER
 
 
 @dataclass
 class Evidence:
     core: list[Sentence] = field(default_factory=list)  # what the claim rests on, best first
-    aids: list[Sentence] = field(default_factory=list)  # what helps to read it
+    aids: list[Sentence] = field(default_factory=list)  # further sentences that the core is read with
     candidates: list[Sentence] = field(default_factory=list)  # everything considered, best first
-    weights: dict[str, float] = field(default_factory=dict)  # how telling each key is among the candidates
+    weights: dict[str, float] = field(default_factory=dict)  # by key; higher where fewer candidates have it
     is_copy: bool = False  # the claim repeats the core
 
     @cached_property
@@ -62,4 +63,4 @@ def parsed_texts_of(sentences: Iterable[Sentence]) -> list[ParsedText]:
 def support(claim: ParsedText, sentences: Sequence[Sentence]) -> float:
     """How many of the claim's words the sentences hold, read with their lead-ins."""
     parsed_texts = parsed_texts_of(sentences)
-    return sum(token.bulk * best_presence(token, parsed_texts) ** 2 for token in claim.content)
+    return sum(token.bulk * best_presence(token, parsed_texts) ** PRESENCE_POWER for token in claim.content)

@@ -6,13 +6,23 @@ from typing import NamedTuple
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
-
-_PARTLY = 0.6  # what a Chinese word earns when its characters are there, but not as that word
-_OTHER_SEGMENT = 0.7
-_OTHER_CLAUSE = 0.55
-_CONTEXT = 0.45  # the nearness of a heading or a lead-in
-_ROW_NAME = 0.8
-_PAIR = 0.35
+from grounding.verifier.thresholds import (
+    DECISIVE_WORD_LEAD,
+    LEAST_LEAD,
+    LEAST_NEARNESS,
+    LEAST_NEARNESS_IN_SOURCE,
+    NEARNESS_ACROSS_CLAUSES,
+    NEARNESS_ACROSS_LIST,
+    NEARNESS_DECAY,
+    NEARNESS_OF_CONTEXT,
+    NEARNESS_OF_ROW_NAME,
+    PRESENCE_OF_CHARACTERS,
+    PRESENCE_OF_FRAGMENT,
+    SHARED_CHARACTER_WEIGHT,
+    SHORT_STEM_LETTERS,
+    STEM_OPENING_LETTERS,
+    WORD_PAIR_WEIGHT,
+)
 
 
 class Spot(NamedTuple):
@@ -42,19 +52,20 @@ class Around(NamedTuple):
 
 
 def presence(token: Token, parsed: ParsedText) -> float:
-    """1 where the statement has the token or a synonym, 0 where it has nothing like it."""
+    """1 where the text has the token or a synonym, 0 where it has nothing like it."""
     if token.key in parsed.keys:
         return 1.0
     text, word = parsed.text, token.text
     if token.kind != "word":
         if value := token.value:
             return float(any(other.value and value.follows_from(other.value) for other in parsed.values))
-        return _PARTLY if token.kind == "party" and word in text else 0.0
+        return PRESENCE_OF_CHARACTERS if token.kind == "party" and word in text else 0.0
     if word.isascii():
-        return 0.8 if len(token.key) > 4 and token.key[:6] in text else 0.0
+        has_opening = len(token.key) > SHORT_STEM_LETTERS and token.key[:STEM_OPENING_LETTERS] in text
+        return PRESENCE_OF_FRAGMENT if has_opening else 0.0
     if word in text or token.key in text:
-        return 1.0 if len(word) > 1 else 0.8
-    return _PARTLY * sum(map(text.__contains__, word)) / len(word)
+        return 1.0 if len(word) > 1 else PRESENCE_OF_FRAGMENT
+    return PRESENCE_OF_CHARACTERS * sum(map(text.__contains__, word)) / len(word)
 
 
 def best_presence(token: Token, parsed_texts: Iterable[ParsedText]) -> float:
@@ -73,24 +84,26 @@ def share_present(tokens: Sequence[Token], parsed_texts: Sequence[ParsedText]) -
 
 
 def nearness(token: Token, centre: Token) -> float:
-    tie = 1 if token.segment == centre.segment else _OTHER_SEGMENT if token.clause == centre.clause else _OTHER_CLAUSE
-    near = tie / (0.88 + 0.12 * (abs(token.place - centre.place) or 1))
-    return near if near > 0.2 else 0.2
+    apart = NEARNESS_ACROSS_LIST if token.clause == centre.clause else NEARNESS_ACROSS_CLAUSES
+    tie = 1 if token.segment == centre.segment else apart
+    near = tie / (1 - NEARNESS_DECAY + NEARNESS_DECAY * (abs(token.place - centre.place) or 1))
+    return near if near > LEAST_NEARNESS else LEAST_NEARNESS
 
 
 def _nearness_in_source(token: Token, centre: Token) -> float:
-    """In a source, being in the sentence at all already says much."""
-    return 0.3 + 0.7 * nearness(token, centre)
+    return LEAST_NEARNESS_IN_SOURCE + (1 - LEAST_NEARNESS_IN_SOURCE) * nearness(token, centre)
 
 
 def _surroundings(spot: Spot) -> dict[str, float]:
     """How near to the spot each word, and each character of a Chinese word, stands."""
     sentence, centre = spot
-    found = {atom: _CONTEXT for each in sentence.context for token in each.parsed.content for atom in token.atoms}
+    found = {
+        atom: NEARNESS_OF_CONTEXT for each in sentence.context for token in each.parsed.content for atom in token.atoms
+    }
     is_row = bool(sentence.chunk.cells)
     for token in sentence.parsed.content:
         if token is not centre:
-            near = _ROW_NAME if is_row and token.clause == 0 else _nearness_in_source(token, centre)
+            near = NEARNESS_OF_ROW_NAME if is_row and token.clause == 0 else _nearness_in_source(token, centre)
             for atom in token.atoms:
                 if near > found.get(atom, 0):
                     found[atom] = near
@@ -102,21 +115,21 @@ def _near(token: Token, near: Mapping[str, float]) -> float:
         return near[token.key]
     characters = token.atoms[1:]
     shared = [near[character] for character in characters if character in near]
-    return 0.8 * sum(shared) * len(shared) / len(characters) ** 2 if shared else 0.0
+    return SHARED_CHARACTER_WEIGHT * sum(shared) * len(shared) / len(characters) ** 2 if shared else 0.0
 
 
 def _near_pair(pair: tuple[str, str], spot: Spot) -> float:
     if first := spot.parsed.pairs.get(pair):
         return _nearness_in_source(first, spot.token)
     lead_in = spot.sentence.lead_in
-    return _CONTEXT if lead_in and pair in lead_in.parsed.pairs else 0.0
+    return NEARNESS_OF_CONTEXT if lead_in and pair in lead_in.parsed.pairs else 0.0
 
 
 def affinity(around: Around, spot: Spot) -> float:
     """How much of what stands around a token of the claim also stands near the spot."""
     near = _surroundings(spot)
     words = sum([weight * _near(token, near) for token, weight in around.words.items()])
-    return words + _PAIR * sum([weight * _near_pair(pair, spot) for pair, weight in around.pairs.items()])
+    return words + WORD_PAIR_WEIGHT * sum([weight * _near_pair(pair, spot) for pair, weight in around.pairs.items()])
 
 
 def contest(around: Around, first: Spot, second: Spot) -> tuple[float, float]:
@@ -128,10 +141,11 @@ def contest(around: Around, first: Spot, second: Spot) -> tuple[float, float]:
         if token.key != second.token.key
     ]
     leads += [
-        (_PAIR * weight, _near_pair(pair, first) - _near_pair(pair, second)) for pair, weight in around.pairs.items()
+        (WORD_PAIR_WEIGHT * weight, _near_pair(pair, first) - _near_pair(pair, second))
+        for pair, weight in around.pairs.items()
     ]
     won = [0.0, 0.0]
     for weight, lead in leads:
-        if abs(lead) > 0.1:
-            won[lead < 0] += weight * min(1.0, abs(lead) / 0.35)
+        if abs(lead) > LEAST_LEAD:
+            won[lead < 0] += weight * min(1.0, abs(lead) / DECISIVE_WORD_LEAD)
     return won[0], won[1]

@@ -21,9 +21,9 @@ from grounding.verifier.checks.rules import (
     wording,
 )
 
-# These have something to say even where no evidence was found.
+# Quotations and references can be checked even where no evidence was found.
 POINTER_CHECKS = (quotations.check, references.check)
-# A plain copy can be wrong only by what it leaves out, by being beside the point, or through its source.
+# A claim that copies its source can still leave something out, miss the question, or repeat the source's own error.
 COPY_CHECKS = (numerals.check, replies.check, conditions.check, fit.check)
 REWORDING_CHECKS = (
     values.check,

@@ -10,6 +10,18 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.qualifiers import Qualifier
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import (
+    CONDITION_IS_GONE,
+    CONDITION_IS_KEPT,
+    FEW_OWN_WORDS,
+    FOLLOWS_SENTENCE_SHARE,
+    HALF_SIGNAL,
+    LEAST_CONDITION_WORDS,
+    MOST_CASES_WITHOUT_SETTING,
+    MOST_OF_IT,
+    NO_OWN_WORDS,
+    WORD_IS_PRESENT,
+)
 from grounding.verifier.verdict import Finding
 
 _DROPPED = Bilingual(
@@ -17,7 +29,6 @@ _DROPPED = Bilingual(
     '"{words}" leaves out a condition or exception in the source: "{stated}"',
 )
 _LISTS_CASES = pattern("lists_cases")
-_KEPT = 0.34
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -28,7 +39,7 @@ def check(c: Comparison) -> Iterator[Finding]:
         lost = dropped(c, sentence)
         for qualifier in lost:
             name = "formal_exception" if qualifier.is_formal else "exception" if qualifier.is_exception else "condition"
-            c.signal(f"{name}_dropped", 1 if is_main else 0.5)
+            c.signal(f"{name}_dropped", 1 if is_main else HALF_SIGNAL)
             c.signal("dropped_and_insisted", insists)
             if is_main and (insists or not (qualifier.is_formal or c.is_bare)):
                 findings.append(_finding(c, sentence, qualifier.tokens, _is_certain(c, sentence, qualifier, insists)))
@@ -44,16 +55,16 @@ def _finding(c: Comparison, sentence: Sentence, lost: list[Token], sure: bool) -
 
 
 def _check_listed_cases(c: Comparison) -> Iterator[Finding]:
-    """The outcome of 有下列情形之一的，可以解除合同： with none of the cases that follow."""
+    """Finds a claim that states the outcome of 有下列情形之一的，可以解除合同： but none of the listed cases."""
     item = c.main.next
     if not (item and item.lead_in is c.main and _LISTS_CASES.search(c.main.parsed.text)) or c.is_bare:
         return
     items = [each for each in c.evidence.candidates if each.lead_in is c.main]
-    if not any(share_present(each.parsed.content, c.told) >= _KEPT for each in items) and not _LISTS_CASES.search(
-        c.claim.text
-    ):
+    if not any(
+        share_present(each.parsed.content, c.told) >= CONDITION_IS_KEPT for each in items
+    ) and not _LISTS_CASES.search(c.claim.text):
         c.signal("condition_dropped", 1)
-        sure = _own_share(c) < 0.05 and not c.question.content and not c.siblings
+        sure = _own_share(c) < NO_OWN_WORDS and not c.question.content and not c.siblings
         yield c.finding("condition", c.whole, _DROPPED, c.main, stated=excerpt(item.written), sure=sure)
 
 
@@ -69,7 +80,7 @@ def _insists(c: Comparison) -> bool:
 
 
 def _used_part(c: Comparison, qualifier: Qualifier) -> tuple[float, list[Token]]:
-    """Of a qualifier's alternatives, the one of which the answer or the question has most, and how much."""
+    """The share and the words of the qualifier's alternative that the answer and the question repeat best."""
     own = set(qualifier.own_words)
     parts = (
         list(part) for is_joint, part in groupby(qualifier.tokens, lambda token: token.key == "or") if not is_joint
@@ -79,13 +90,13 @@ def _used_part(c: Comparison, qualifier: Qualifier) -> tuple[float, list[Token]]
 
 
 def dropped(c: Comparison, sentence: Sentence) -> list[Qualifier]:
-    lost = [each for each in sentence.qualifiers if _used_part(c, each)[0] < _KEPT]
+    lost = [each for each in sentence.qualifiers if _used_part(c, each)[0] < CONDITION_IS_KEPT]
     has_one = any(each.is_alternative and each not in lost for each in sentence.qualifiers)
     return [each for each in lost if not (each.is_alternative and has_one)]
 
 
 def _own_share(c: Comparison) -> float:
-    """With few words of its own, a claim cannot have said a condition in another way."""
+    """The share of the claim's words that its evidence lacks."""
     return sum(token.bulk * (1 - found) for token, found in c.found.items()) / (
         sum(token.bulk for token in c.found) or 1
     )
@@ -99,43 +110,62 @@ def _is_certain(c: Comparison, sentence: Sentence, qualifier: Qualifier, insists
     ):
         return False
     if insists:
-        return _own_share(c) < 0.25 and _used_part(c, qualifier)[0] < 0.2
+        return _own_share(c) < FEW_OWN_WORDS and _used_part(c, qualifier)[0] < CONDITION_IS_GONE
     inside = {token for each in c.main.qualifiers for token in each.tokens}
     outcome = [token for token in c.main.parsed.content if token not in inside]
     # An opening clause often only sets the scene, which a question does too.
     cases = [each for each in sentence.qualifiers if not each.is_exception]
-    is_setting = qualifier in cases and qualifier.tokens[0].clause == 0 and (bool(c.question.content) or len(cases) > 2)
+    is_setting = (
+        qualifier in cases
+        and qualifier.tokens[0].clause == 0
+        and (bool(c.question.content) or len(cases) > MOST_CASES_WITHOUT_SETTING)
+    )
     is_setting = is_setting or not outcome or (bool(c.question.content) and sentence in c.main.lead_ins)
-    is_slight = len(qualifier.own_words) < 2 and (qualifier.tokens[0].text.isascii() or _used_part(c, qualifier)[0] > 0)
-    return _own_share(c) < 0.05 and share_present(outcome, [c.claim]) > 0.7 and not (is_setting or is_slight)
+    is_slight = len(qualifier.own_words) < LEAST_CONDITION_WORDS and (
+        qualifier.tokens[0].text.isascii() or _used_part(c, qualifier)[0] > 0
+    )
+    return (
+        _own_share(c) < NO_OWN_WORDS
+        and share_present(outcome, [c.claim]) > FOLLOWS_SENTENCE_SHARE
+        and not (is_setting or is_slight)
+    )
 
 
 def _check_thinned(c: Comparison, sentence: Sentence, qualifier: Qualifier, insists: bool) -> list[Finding]:
-    """A condition that is kept, but for some words in a row: 连续三年不使用, without 没有正当理由."""
+    """Finds a condition that is kept with a stretch left out, such as 连续三年不使用 without 没有正当理由."""
     share, words = _used_part(c, qualifier)
     c.signal("condition_thinned", 1 - share)
-    runs = [list(run) for is_lost, run in groupby(words, lambda token: best_presence(token, c.told) < 0.5) if is_lost]
+    runs = [
+        list(run)
+        for is_lost, run in groupby(words, lambda token: best_presence(token, c.told) < WORD_IS_PRESENT)
+        if is_lost
+    ]
     run = max(runs, key=len, default=[])
-    if qualifier.is_alternative or qualifier.is_exception or c.is_bare or sum(token.bulk for token in run) < 2:
+    if (
+        qualifier.is_alternative
+        or qualifier.is_exception
+        or c.is_bare
+        or sum(token.bulk for token in run) < LEAST_CONDITION_WORDS
+    ):
         return []
     is_listed = len({token.segment for token in words}) > 1
-    c.signal("condition_gap", 0.5 if is_listed else 1)
+    c.signal("condition_gap", HALF_SIGNAL if is_listed else 1)
     is_limit = any(token.negator or token.value for token in run)
     return (
         []
         if is_listed or not (insists or is_limit)
-        else [_finding(c, sentence, run, insists and is_limit and _own_share(c) < 0.25)]
+        else [_finding(c, sentence, run, insists and is_limit and _own_share(c) < FEW_OWN_WORDS)]
     )
 
 
 def _denied_exceptions(c: Comparison) -> Iterator[Finding]:
-    """The claim speaks of the very case that the source excepts, and does not except it."""
+    """Finds a claim that includes a case which the source excepts."""
     for sentence in (*c.evidence.core, *c.evidence.provisos):
         for exception in sentence.qualifiers:
             own = {token.key for token in exception.own_words} if exception.excepts else set()
             for clause in c.claim.clauses if own else ():
                 said = {token.key for token in clause if token.kind == "word"}
-                if len(own & said) < max(1, min(len(own), len(said)) / 2):
+                if len(own & said) < max(1, min(len(own), len(said)) * MOST_OF_IT):
                     continue
                 includes = any(token.key in ("regardless", "包括", "includ") and not token.negator for token in clause)
                 is_excepted = bool(c.claim.keys & {"unless", "only", "but"})

@@ -1,4 +1,4 @@
-"""Both is not either."""
+"""A claim may not exchange "and" for "or", or keep only one of two things that are both needed."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from grounding.verifier.checks.comparison import DIFFERS, Comparison
 from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import CLOSE_FOR_ONE_WORD, NEIGHBOUR_REACH, WORD_IS_PRESENT
 from grounding.verifier.verdict import Finding
 
 _ONE_OF_TWO = Bilingual(
@@ -29,25 +30,28 @@ def check(c: Comparison) -> Iterator[Finding]:
                     "whichever" not in c.claim.text
                     and not is_new_clause
                     and _is_exact(c.claim, token, between[0])
-                    and c.closeness(token) > 0.7
+                    and c.closeness(token) > CLOSE_FOR_ONE_WORD
                 )
                 yield c.finding("connective", [token], DIFFERS, between[0], replace=True, sure=sure)
 
 
 def check_dropped(c: Comparison) -> Iterator[Finding]:
-    """自签字之日起生效 for 自签字并盖章之日起生效: one of two things that are both needed, cut from mid-sentence."""
+    """Finds a copy that drops one of two requirements: 自签字之日起生效 for 自签字并盖章之日起生效."""
     content = c.main.parsed.content
     for token in c.main.parsed.of_kind("connective") if c.is_verbatim else ():
         pair, rest = content[max(token.place - 1, 0) : token.place + 1], content[token.place + 1 : token.place + 2]
         is_inside = len(pair) == 2 and rest and pair[0].clause == rest[0].clause and rest[0].key in c.claim.keys
-        lost = [each for each in pair if best_presence(each, c.told) < 0.5]
+        lost = [each for each in pair if best_presence(each, c.told) < WORD_IS_PRESENT]
         if token.text in _STRICTLY_BOTH and not token.force and is_inside and len(lost) == 1:
             yield c.finding("condition", c.whole, _ONE_OF_TWO, Spot(c.main, lost[0]))
 
 
 def _joined(parsed: ParsedText, connective: Token) -> tuple[set[str], set[str]]:
     place = connective.place
-    left, right = parsed.content[max(place - 2, 0) : place], parsed.content[place : place + 2]
+    left, right = (
+        parsed.content[max(place - NEIGHBOUR_REACH, 0) : place],
+        parsed.content[place : place + NEIGHBOUR_REACH],
+    )
     return {token.key for token in left}, {token.key for token in right}
 
 
@@ -66,7 +70,7 @@ def _is_exact(claim: ParsedText, token: Token, spot: Spot) -> bool:
 
 
 def _matters(token: Token, stated: Spot) -> bool:
-    """In a list of what is forbidden, allowed or included, the two words say the same."""
+    """Whether the exchange alters the meaning. In a list of what is forbidden, allowed or included, it does not."""
     is_condition = any(stated.token in each.tokens and not each.is_exception for each in stated.sentence.qualifiers)
     if token.text in _STRICTLY_BOTH or stated.token.text in _STRICTLY_BOTH:
         return True

@@ -1,4 +1,4 @@
-"""A true statement must also answer the question that was asked."""
+"""A true claim must also answer the question that was asked."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +11,21 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import (
+    BETTER_FIT_SHARE,
+    BETTER_FIT_WEIGHT,
+    CANDIDATES_FOR_KIND,
+    CLEAR_FIT_SHARE,
+    CLEAR_FIT_SHARE_UNOPPOSED,
+    HALF_SIGNAL,
+    LEAST_SPECIAL_CASE_WORDS,
+    LITERAL_UNKNOWN_SHARE,
+    NO_FIT_SHARE,
+    PRESENCE_POWER,
+    SPECIAL_CASE_SHARE,
+    UNMET_QUESTION_SHARE,
+    WORD_IS_PRESENT,
+)
 from grounding.verifier.verdict import Finding, Risk
 
 _ELSEWHERE = Bilingual(
@@ -51,23 +66,30 @@ def _check_kind(c: Comparison) -> Iterator[Finding]:
     wanted = {kind for name, kinds in _ANSWERS.items() if c.asks(name) for kind in kinds}
     given = _kinds([c.claim, *c.siblings])
     if c.asks("when"):
-        c.signal("question_other_kind", 0.5 * given.isdisjoint({*_ANSWERS["date"], "condition", "rate"}))
+        c.signal("question_other_kind", HALF_SIGNAL * given.isdisjoint({*_ANSWERS["date"], "condition", "rate"}))
     if not wanted or wanted & (given - {"rate"} if c.asks("period") and "money" in given else given):
         return
     c.signal("question_other_kind", 1)
-    has_it = [each for each in c.evidence.candidates[:3] if (wanted - {"order", "rate"}) & _kinds([each.parsed])]
+    has_it = [
+        each
+        for each in c.evidence.candidates[:CANDIDATES_FOR_KIND]
+        if (wanted - {"order", "rate"}) & _kinds([each.parsed])
+    ]
     if has_it:
         sure = "negation" not in given and not given.isdisjoint({"money", "ratio", "period", "date", "clock"})
         yield c.finding("fit", c.whole, _ELSEWHERE, has_it[0], risk=_risk(c), sure=sure)
 
 
 def _check_subject(c: Comparison, asked: list[Token], own: list[ParsedText]) -> Iterator[Finding]:
-    """Some other sentence has the question's words, and the answer's evidence has not."""
+    """Finds another sentence that has the question's words where the answer's evidence lacks them."""
     weights = {token: c.evidence.weights[token.key] for token in asked}
     total = sum(weights.values())
 
     def met(parsed_texts: Sequence[ParsedText]) -> float:
-        return sum(weight * best_presence(token, parsed_texts) ** 2 for token, weight in weights.items()) / total
+        return (
+            sum(weight * best_presence(token, parsed_texts) ** PRESENCE_POWER for token, weight in weights.items())
+            / total
+        )
 
     used = c.answered_from or []
     others = {
@@ -79,10 +101,11 @@ def _check_subject(c: Comparison, asked: list[Token], own: list[ParsedText]) -> 
     c.signal("question_unmet", unmet)
     c.signal("question_unsaid", 0 if c.is_bare else 1 - met([c.claim, *c.siblings]))
     c.signal("question_elsewhere", best_share - own_share)
-    if best and best_share - own_share >= max(0.25, 0.8 / total):
-        is_clear = best_share >= (0.6 if own_share > 0.15 else 0.4) and _is_another_point(c, best)
+    if best and best_share - own_share >= max(BETTER_FIT_SHARE, BETTER_FIT_WEIGHT / total):
+        needed = CLEAR_FIT_SHARE if own_share > NO_FIT_SHARE else CLEAR_FIT_SHARE_UNOPPOSED
+        is_clear = best_share >= needed and _is_another_point(c, best)
         yield c.finding("fit", c.whole, _ELSEWHERE, best, risk=_risk(c), sure=is_clear and _is_literal(c))
-    elif c.evidence.is_copy and unmet > 0.6:
+    elif c.evidence.is_copy and unmet > UNMET_QUESTION_SHARE:
         yield c.finding("fit", c.whole, _SPECIAL, risk=_risk(c), sure=False, asked=excerpt(c.question.raw))
 
 
@@ -94,7 +117,7 @@ def _is_literal(c: Comparison) -> bool:
         and not c.siblings
         and not any(each.value and each.value.dimension != "ordinal" for each in c.question.values)
     )
-    return is_short and not is_name and (c.is_bare or c.signals.get("unknown", 0) < 0.15)
+    return is_short and not is_name and (c.is_bare or c.signals.get("unknown", 0) < LITERAL_UNKNOWN_SHARE)
 
 
 def _is_another_point(c: Comparison, sentence: Sentence) -> bool:
@@ -106,7 +129,7 @@ def _is_another_point(c: Comparison, sentence: Sentence) -> bool:
 
 
 def _check_term(c: Comparison, own: list[ParsedText]) -> Iterator[Finding]:
-    """The question is about 中断, and the answer about 中止."""
+    """Finds an answer about a look-alike of the term asked about, such as 中止 for 中断."""
     for token in c.question.of_kind("word"):
         others = LOOK_ALIKES.get(token.key, set()) - c.question.keys
         rivals = [Spot(c.main, each) for each in c.main.parsed.content if each.key in others]
@@ -134,11 +157,11 @@ def _check_special_case(c: Comparison, own: list[ParsedText]) -> Iterator[Findin
             continue
         sides = [[t for t in side if t.kind == "word"] for side in (c.question.before(joint), c.question.after(joint))]
         case, subject = sides if joint.text == "的" else sides[::-1]
-        if len(case) >= 2 and subject and best_presence(subject[0], own) == 1:
+        if len(case) >= LEAST_SPECIAL_CASE_WORDS and subject and best_presence(subject[0], own) == 1:
             unknown = sorted(
-                (token for token in case if best_presence(token, own) < 0.5), key=lambda token: token.start
+                (token for token in case if best_presence(token, own) < WORD_IS_PRESENT), key=lambda token: token.start
             )
-            if len(unknown) >= max(2, 0.6 * len(case)):
+            if len(unknown) >= max(LEAST_SPECIAL_CASE_WORDS, SPECIAL_CASE_SHARE * len(case)):
                 yield c.finding(
                     "fit",
                     c.whole,

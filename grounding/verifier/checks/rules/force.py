@@ -1,4 +1,4 @@
-"""Must, may, must not and need not are four different things."""
+"""A claim must keep the source's force: must, may, must not or need not."""
 
 from collections.abc import Iterator
 
@@ -11,9 +11,20 @@ from grounding.verifier.language.lexicon import key_of
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import load, phrases
+from grounding.verifier.thresholds import (
+    ACT_WORDS,
+    CLOSE_FOR_PROHIBITION,
+    CLOSE_FOR_SAME_ACT,
+    FORCE_MARGIN,
+    FORCE_VOTERS,
+    LEAD_IN_FORCE_REACH,
+    NEIGHBOUR_REACH,
+    SAME_ACT_SHARE,
+    VERB_REACH,
+)
 from grounding.verifier.verdict import Finding
 
-# The first of each is the one most often confused with it.
+# The forces that contradict each one, with the commonest confusion first.
 _OPPOSITES = {
     "must": ("may", "need_not", "must_not"),
     "may": ("must", "must_not"),
@@ -36,7 +47,7 @@ def check(c: Comparison) -> Iterator[Finding]:
         if stated.isdisjoint(opposites := _OPPOSITES.get(mine, ())):
             continue
         governed = [token for token in c.claim.content if token.kind != "party" and governor(c.claim, token) is force]
-        votes = [ruler for token in governed if (ruler := _ruler(c, token, mine))][:4]
+        votes = [ruler for token in governed if (ruler := _force_over(c, token, mine))][:FORCE_VOTERS]
         opposed = [ruler for ruler in votes if _strength(ruler) in opposites]
         if len(opposed) > sum(_strength(ruler) == mine for ruler in votes):
             yield c.finding(
@@ -50,9 +61,9 @@ def _strength(force: Spot) -> str:
     return strength(force.parsed, force.token)
 
 
-def _ruler(c: Comparison, token: Token, claimed: str = "") -> Spot | None:
+def _force_over(c: Comparison, token: Token, claimed: str = "") -> Spot | None:
     """The force over the word in the source. Of places that fit about equally, one that agrees is taken."""
-    rulers = [ruler for spot in c.likely(token, 0.3) if (ruler := _governing(spot))]
+    rulers = [ruler for spot in c.likely(token, FORCE_MARGIN) if (ruler := _governing(spot))]
     return next((ruler for ruler in rulers if _strength(ruler) == claimed), rulers[0] if rulers else None)
 
 
@@ -68,7 +79,7 @@ def _governing(spot: Spot) -> Spot | None:
 def _over_items(lead_in: Sentence) -> Spot | None:
     """不得有下列行为： governs its items; "shall not apply to information that:" does not."""
     last = lead_in.parsed.tokens[-1]
-    return Spot(lead_in, last.force) if last.force and last.place - last.force.place < 2 else None
+    return Spot(lead_in, last.force) if last.force and last.place - last.force.place < LEAD_IN_FORCE_REACH else None
 
 
 def _check_automatic(c: Comparison) -> Iterator[Finding]:
@@ -80,9 +91,11 @@ def _check_automatic(c: Comparison) -> Iterator[Finding]:
             and not any(token.text in each.text for each in c.evidence.parsed_texts)
         ):
             near = [
-                word for word in c.claim.clauses[token.clause] if word.is_content and abs(word.place - token.place) < 3
+                word
+                for word in c.claim.clauses[token.clause]
+                if word.is_content and abs(word.place - token.place) <= NEIGHBOUR_REACH
             ]
-            rulers = [ruler for word in near if (ruler := _ruler(c, word))]
+            rulers = [ruler for word in near if (ruler := _force_over(c, word))]
             if rulers and all(ruler.token.key == "may" for ruler in rulers):
                 yield c.finding("force", [token], DIFFERS, rulers[0])
 
@@ -100,9 +113,9 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
     has_verb = bool(theirs) and (
         any(each.key == theirs[0].key for each in governed) or any(each.key == governed[0].key for each in theirs)
     )
-    is_same_act = has_verb and share_present(governed[:5], [ruler.parsed, *items]) >= 0.6
+    is_same_act = has_verb and share_present(governed[:ACT_WORDS], [ruler.parsed, *items]) >= SAME_ACT_SHARE
     # One side's duty is the other's right to claim.
-    if not is_same_act or (acts[0] ^ acts[1]) & _CLAIMING or c.closeness(force) < 0.6:
+    if not is_same_act or (acts[0] ^ acts[1]) & _CLAIMING or c.closeness(force) < CLOSE_FOR_SAME_ACT:
         return False
     # The 不得 of 不得超过 sets a limit, and forbids no act.
     if any(
@@ -116,7 +129,7 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         is_restated = any(each.clause < force.clause for each in also_claimed) or (
             force.key == "must" and c.written.reply
         )
-        # Of a state, "may" tells what can happen, and grants nobody a choice.
+        # Before a state, such as "may be liable", "may" means that it can happen and is no permission.
         is_possibility = force.key == "may" and governed[0].key in _STATES
         return not (is_restated or is_possibility) and not any(token.text in _LIMITING for token in c.claim.tokens)
     if c.is_verbatim and len(c.claim.clauses) == 1 and _hedges(c.claim) == (0, False) and not also_claimed:
@@ -125,12 +138,16 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
     if "only" in c.claim.keys ^ ruler.parsed.keys:
         return False
     # 未经同意不得转租 allows 经同意可以转租.
-    return not also_claimed and c.closeness(force) >= 0.8 and _hedges(c.claim) == _hedges(ruler.parsed)
+    return (
+        not also_claimed and c.closeness(force) >= CLOSE_FOR_PROHIBITION and _hedges(c.claim) == _hedges(ruler.parsed)
+    )
 
 
 def _opening_verbs(parsed: ParsedText, governed: list[Token]) -> set[str]:
-    """The first words that a force governs, but for the 收到 of 自收到通知之日起."""
-    return {token.key for token in governed[:2] if all(each.key != "from" for each in parsed.before(token)[:1])}
+    """The first words that a force governs, leaving out a starting point's verb (收到 in 自收到通知之日起)."""
+    return {
+        token.key for token in governed[:VERB_REACH] if all(each.key != "from" for each in parsed.before(token)[:1])
+    }
 
 
 def _hedges(parsed: ParsedText) -> tuple[int, bool]:

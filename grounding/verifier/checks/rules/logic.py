@@ -1,4 +1,4 @@
-"""The claims of one answer must be able to hold together."""
+"""The claims of one answer may not contradict each other."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -21,7 +21,7 @@ Mention = tuple[Comparison, list[Token]]
 
 
 def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
-    # What holds in different cases does not conflict.
+    # Conditional claims are left out: they may be about different cases.
     clauses = [(c, clause) for c in comparisons if not _is_conditional(c.claim) for clause in c.claim.clauses]
     for pair in comparisons[0].policy.logic if len(clauses) > 1 else ():
         firsts = _mentions(clauses, pair.first, affirmed=True)

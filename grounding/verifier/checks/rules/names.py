@@ -13,6 +13,13 @@ from grounding.verifier.governing.source import Source, search_terms
 from grounding.verifier.language.lexicon import meaning
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import (
+    CLOSE_FOR_PLAIN_SWAP,
+    CLOSE_FOR_SAME_ACT,
+    COMPANY_SUFFIX_CHARACTERS,
+    MOST_EXTRA_NAME_WORDS,
+    NAME_OPENING_CHARACTERS,
+)
 from grounding.verifier.verdict import Finding
 
 _UNKNOWN = Bilingual("原文没有“{words}”这一名称：“{passage}”", 'The source has no name "{words}": "{passage}"')
@@ -61,18 +68,19 @@ def _check_organisation(c: Comparison, run: list[Token], sources: set[Source]) -
     start = next(
         (at for at, ending in enumerate(endings) if any(abbreviates(ending, name) for name in known)), len(run) - 1
     )
-    # What stands before the longest ending that the source has: part of another name, or just the sentence's verb?
-    is_company = "有限" in endings[0][-6:]
+    # The words before the longest known ending are either part of another name, or only the sentence's verb.
+    is_company = "有限" in endings[0][-COMPANY_SUFFIX_CHARACTERS:]
     earlier = takewhile(lambda token: is_company or token.tag != "v" or len(token.text) == 1, reversed(run[:start]))
-    extra = list(earlier)[:3]
-    is_complete = run[start].tag == "name" or (is_company and any(name[:3] == endings[start][:3] for name in known))
+    extra = list(earlier)[:MOST_EXTRA_NAME_WORDS]
+    openings = {name[:NAME_OPENING_CHARACTERS] for name in known}
+    is_complete = run[start].tag == "name" or (is_company and endings[start][:NAME_OPENING_CHARACTERS] in openings)
     if not extra or (is_complete and extra[0].tag != "ns"):
         return
     is_described = endings[start] in known and all(_is_in(token.text, sources) for token in extra)
     is_other_body = not _is_in(extra[0].text, sources) and extra[0].bulk == 1 and run[-1].text in ("部门", "委员会")
     sure = (
         is_company
-        or (is_other_body and c.closeness(run[-1]) >= 0.6)
+        or (is_other_body and c.closeness(run[-1]) >= CLOSE_FOR_SAME_ACT)
         or (any(token.tag in _NAME_TAGS for token in extra) and not is_described)
     )
     closest = known.get(max(known, key=lambda name: len(set(name) & set(endings[0])), default=""), "")
@@ -110,5 +118,5 @@ def _check_capitalised(c: Comparison, run: list[Token], sources: set[Source]) ->
     if unknown or (is_recombined and not _is_in(_text(c.claim, run).removesuffix("s"), sources)):
         is_gloss = c.claim.text[: run[0].start].endswith("(")
         is_word = len(c.claim.content) == 1 and not c.asks("name")
-        sure = not (is_gloss or is_word) and (c.is_bare or len(run) > 1 or c.closeness(run[0]) >= 0.5)
+        sure = not (is_gloss or is_word) and (c.is_bare or len(run) > 1 or c.closeness(run[0]) >= CLOSE_FOR_PLAIN_SWAP)
         yield c.finding("name", run, _UNKNOWN, sure=sure)

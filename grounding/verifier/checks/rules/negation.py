@@ -10,6 +10,19 @@ from grounding.verifier.language.bounds import negations
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.qualifiers import find_qualifiers
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import (
+    CLOSE_FOR_NEGATION,
+    LEAD_IN_NEGATION_CLAUSES,
+    NEGATED_CASE_SHARE,
+    NEGATED_CLAUSE_SHARE,
+    NEGATION_AFFINITY,
+    NEGATION_LEAD,
+    NEGATION_MARGIN,
+    NEIGHBOUR_REACH,
+    TOUCHED_CLAUSE_SHARE,
+    UNLESS_REACH,
+    WAIVED_WORDS,
+)
 from grounding.verifier.verdict import Finding
 
 _ADDED = Bilingual(
@@ -24,11 +37,10 @@ _WAIVED = Bilingual(
     "回答称“{words}”，而原文规定“{stated}”则不可：“{passage}”",
     'The answer says "{words}", but the source forbids it "{stated}": "{passage}"',
 )
-# Each of these can do a negation's work.
+# Each of these can reverse a meaning as a negation does.
 _TURNING = {"only", "unless", "暂停"}
 _UNCERTAIN = ("是否", "曾否", "拒绝", "non", "excluding")
 _SAME_BOUND = {"less": "least", "more": "most"}
-_MARGIN = 0.5
 
 
 class Flip(NamedTuple):
@@ -43,7 +55,7 @@ def check(c: Comparison) -> Iterator[Finding]:
     c.signal("negation_only_in_claim", bool(mine) and not in_core)
     c.signal("negation_only_in_evidence", in_core and not mine)
     added, lost = list(_added(c, mine)), list(_lost(c, theirs))
-    # 未经同意不得转租 and 转租须经同意 differ by two.
+    # Two changed negations may cancel out: 未经同意不得转租 and 转租须经同意 say the same.
     sure = len(added) + len(lost) == 1 and _is_plain(c, (added or lost)[0], mine)
     findings = list(_waived(c, mine))
     for token, spot in (added or lost)[:1]:
@@ -85,7 +97,9 @@ def is_negated(spot: Spot) -> bool:
     lead_in = spot.sentence.lead_in
     if spot.parsed.tokens[0].text in ("no", "neither", "nothing", "none"):
         return True
-    if lead_in and any(token.negates for clause in lead_in.parsed.clauses[-2:] for token in clause):
+    if lead_in and any(
+        token.negates for clause in lead_in.parsed.clauses[-LEAD_IN_NEGATION_CLAUSES:] for token in clause
+    ):
         return True
     return _may_be_negated(spot.parsed, spot.token)
 
@@ -94,18 +108,18 @@ def _may_be_negated(parsed: ParsedText, token: Token) -> bool:
     clause, *following = parsed.clauses[token.clause : token.clause + 2]
     if any(each.negates or each.key == "unless" for each in clause):
         return True
-    return clause[-1].text != "的" and any(each.key == "unless" for other in following for each in other[:3])
+    return clause[-1].text != "的" and any(each.key == "unless" for other in following for each in other[:UNLESS_REACH])
 
 
 def _added(c: Comparison, mine: list[Token]) -> Iterator[Flip]:
     for negator in mine:
         for token in _denied(c.claim, negator)[:1]:
-            spots = c.likely(token, _MARGIN)
+            spots = c.likely(token, NEGATION_MARGIN)
             if (
                 spots
                 and not any(map(is_negated, spots))
                 and (spot := c.best(token, spots))
-                and c.affinity(token, spot) >= 0.4
+                and c.affinity(token, spot) >= NEGATION_AFFINITY
             ):
                 yield Flip(token, spot)
 
@@ -115,13 +129,13 @@ def _lost(c: Comparison, theirs: list[Token]) -> Iterator[Flip]:
     keys = {head.key for head in heads}
     for token in c.claim.content:
         if token.key in keys and not _may_be_negated(c.claim, token):
-            spots = c.likely(token, _MARGIN)
+            spots = c.likely(token, NEGATION_MARGIN)
             spot = c.best(token, spots)
             if (
                 spot
                 and spot.token in heads
                 and all(each.token.negator for each in spots)
-                and c.affinity(token, spot) >= 0.4
+                and c.affinity(token, spot) >= NEGATION_AFFINITY
             ):
                 yield Flip(token, spot)
 
@@ -130,18 +144,18 @@ def _is_plain(c: Comparison, flip: Flip, mine: list[Token]) -> bool:
     """Whether the two say the same but for one negation, with nothing else that could make up for it."""
     token, spot = flip
     source, clause = spot.parsed, c.claim.clauses[token.clause]
-    if c.closeness(token) < 0.75 or share_present(spot.clause, c.told) < 0.4:
+    if c.closeness(token) < CLOSE_FOR_NEGATION or share_present(spot.clause, c.told) < NEGATED_CLAUSE_SHARE:
         return False
     if any(each.key == "regardless" or each.text in _UNCERTAIN for each in (*clause, *spot.clause)):
         return False
-    # 应当答复 and 没有答复的，…: a duty, and the case of its breach.
+    # A duty (应当答复) does not contradict the case of its breach (没有答复的，…).
     in_case = [
         any(word in each.tokens for each in found if each.excepts or not each.is_exception)
         for word, found in ((token, find_qualifiers(c.claim, is_item=False)), (spot.token, spot.sentence.qualifiers))
     ]
     if (
         in_case[0] != in_case[1]
-        or (in_case[0] and share_present(c.claim.content, [source]) < 0.8)
+        or (in_case[0] and share_present(c.claim.content, [source]) < NEGATED_CASE_SHARE)
         or (c.claim.keys ^ source.keys) & _TURNING
     ):
         return False
@@ -151,14 +165,20 @@ def _is_plain(c: Comparison, flip: Flip, mine: list[Token]) -> bool:
     turned = {each.key for each in spot.clause if each.kind == "bound" and each.negator}
     if not token.negator and any(_SAME_BOUND.get(key) in {each.key for each in clause} for key in turned):
         return False
-    agreeing = [each for each in c.twins(token, c.nearby) if bool(each.token.negator) == bool(token.negator)]
-    if any(each.sentence.shares_provision(spot.sentence) and c.lead(token, spot, each) < 0.8 for each in agreeing):
+    agreeing = [each for each in c.matches(token, c.nearby) if bool(each.token.negator) == bool(token.negator)]
+    if any(
+        each.sentence.shares_provision(spot.sentence) and c.lead(token, spot, each) < NEGATION_LEAD for each in agreeing
+    ):
         return False
     # A further negation counts as matched only if the other side has a word that it denies.
-    touched = [each for each in negations(source) if share_present(source.clauses[each.clause], [c.claim]) >= 0.3]
+    touched = [
+        each
+        for each in negations(source)
+        if share_present(source.clauses[each.clause], [c.claim]) >= TOUCHED_CLAUSE_SHARE
+    ]
     sides = (c.claim, mine, source, token.negator), (source, touched, c.claim, spot.token.negator)
     return all(
-        any(presence(word, other) == 1 for word in _denied(parsed, negator)[:2])
+        any(presence(word, other) == 1 for word in _denied(parsed, negator)[:NEIGHBOUR_REACH])
         and any(each.negates for each in other.tokens)
         for parsed, negators, other, flipped in sides
         for negator in negators
@@ -167,10 +187,10 @@ def _is_plain(c: Comparison, flip: Flip, mine: list[Token]) -> bool:
 
 
 def _waived(c: Comparison, mine: list[Token]) -> Iterator[Finding]:
-    """The claim says that something is not needed, where the source forbids acting without it."""
+    """Finds a claim that something is not needed, where the source forbids acting without it."""
     for negator in mine:
         waives = negator.key == "need_not" or (negator.text == "without" and "must_not" not in c.claim.keys)
-        for token in _denied(c.claim, negator)[:4] if waives else ():
+        for token in _denied(c.claim, negator)[:WAIVED_WORDS] if waives else ():
             spot = c.aligned(token)
             lacking = spot.token.negator if spot else None
             if spot and lacking and lacking.text in ("未", "without") and _forbids(spot):

@@ -1,4 +1,4 @@
-"""A source's words and figures must agree, and a strict policy wants its values written its way."""
+"""A source's words and figures must agree. Under a strict policy, a value must be written as the source writes it."""
 
 import re
 from collections.abc import Iterator

@@ -12,6 +12,18 @@ from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.roles import Parts, Role, find_parts
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import groups, load, phrases
+from grounding.verifier.thresholds import (
+    CLOSE_AS_A_COPY,
+    CLOSE_FOR_IMPLIED_PARTY,
+    CLOSE_FOR_ONE_WORD,
+    CLOSE_FOR_PLAIN_SWAP,
+    FULL_SIGNAL_OPPOSED_PARTY,
+    FULL_SIGNAL_OTHER_PARTY,
+    PARTY_MARGIN_ACROSS_SENTENCES,
+    PARTY_MARGIN_IN_SENTENCE,
+    SURE_PARTY_LEAD,
+    VOTE_FROM_OTHER_CLAUSE,
+)
 from grounding.verifier.verdict import Finding
 
 _LISTS = load("parties")
@@ -23,7 +35,7 @@ class Rival(NamedTuple):
     """The party to whom the source gives a part instead."""
 
     spot: Spot
-    lead: float  # by how many words
+    lead: float  # how many more of the claim's words give the part to this party
     is_explicit: bool = True  # named in the clause itself, and not carried over from another
 
 
@@ -37,16 +49,16 @@ def check(c: Comparison) -> Iterator[Finding]:
     for party, rival in rivals.items():
         keys = {(other.key, each.spot.token.key) for other, each in rivals.items()}
         is_mutual, are_opposed = (rival.spot.token.key, party.key) in keys, _are_opposed(party, rival.spot)
-        c.signal("party_rival", rival.lead / (2 if are_opposed else 6))
-        if is_mutual or are_opposed or c.closeness(party) > 0.9:
-            sure = c.closeness(party) >= 0.5 if is_mutual else _is_firm(c, party, rival)
+        c.signal("party_rival", rival.lead / (FULL_SIGNAL_OPPOSED_PARTY if are_opposed else FULL_SIGNAL_OTHER_PARTY))
+        if is_mutual or are_opposed or c.closeness(party) > CLOSE_AS_A_COPY:
+            sure = c.closeness(party) >= CLOSE_FOR_PLAIN_SWAP if is_mutual else _is_firm(c, party, rival)
             yield c.finding("party", [party], DIFFERS, rival.spot, replace=True, sure=sure)
     if c.is_bare and not any(parts.values()):
         yield from _check_asked(c, named[0])
 
 
 def _check_identity(c: Comparison) -> Iterator[Finding]:
-    """In 出租人是某公司, and in a name given for 出租人是谁, the two must be one party."""
+    """Where a claim equates a role and a name (出租人是某公司), the source must make them one party."""
     tokens = [*(c.question.tokens if c.is_bare else ()), *c.claim.tokens]
     named = [token for token in tokens if token.kind == "party"]
     keys, parties = list(dict.fromkeys(token.key for token in named)), c.main.source.parties.by_key
@@ -63,12 +75,12 @@ def _check_identity(c: Comparison) -> Iterator[Finding]:
 def _check_asked(c: Comparison, party: Token) -> Iterator[Finding]:
     """A bare name must be the party that the source has where the question has "who"."""
     role: Role = "receiver" if c.asks("receiver") else "doer"
-    spots = [spot for word in c.question.of_kind("word") for spot in c.twins(word, [c.main])]
+    spots = [spot for word in c.question.of_kind("word") for spot in c.matches(word, [c.main])]
     players = [each for spot in spots for each in _players(spot, role) if each.token.key not in c.question.keys]
     if players and not any(each.token.key in c.claim.keys for each in players):
         marked = [each for each in players if any(token.key == "by" for token in each.parsed.before(each.token)[:1])]
         spot = (marked or players)[-1]
-        c.signal("party_rival", len(players) / 2)
+        c.signal("party_rival", len(players) / FULL_SIGNAL_OPPOSED_PARTY)
         # "At the Discloser's expense" and "the approval of the Landlord" answer a "who" with no verb of their own.
         owners = {each.key for roles in c.main.parts.values() for each in roles.get("owner", ())}
         sure = _are_opposed(party, spot) and len(players) > 1 and party.key not in owners
@@ -89,11 +101,12 @@ def _rival(c: Comparison, party: Token, parts: Parts) -> Rival | None:
     rivals: dict[str, Rival] = {}
     played = [(word, role, named) for word, roles in parts.items() for role, named in roles.items() if party in named]
     for word, role, named in played:
-        spots = c.twins(word)
+        spots = c.matches(word)
         if len({each.token.key for spot in spots for each in _players(spot, role)}) > 1:
-            spots = c.likely(word, 0.25 if len({spot.sentence for spot in spots}) == 1 else 0.6)
+            in_one_sentence = len({spot.sentence for spot in spots}) == 1
+            spots = c.likely(word, PARTY_MARGIN_IN_SENTENCE if in_one_sentence else PARTY_MARGIN_ACROSS_SENTENCES)
         players = [(spot, each) for spot in spots for each in _players(spot, role)]
-        weight = word.bulk * (1 if word.clause == party.clause else 0.5)
+        weight = word.bulk * (1 if word.clause == party.clause else VOTE_FROM_OTHER_CLAUSE)
         if any(each.token.key == party.key for _, each in players):
             votes[party.key] += weight
         elif others := [pair for pair in players if all(pair[1].token.key != each.key for each in named)]:
@@ -110,17 +123,20 @@ def _are_opposed(party: Token, spot: Spot) -> bool:
 
 
 def _is_firm(c: Comparison, party: Token, rival: Rival) -> bool:
-    """Whether the source's party stands in the very place of the claim's, and the claim's stands nowhere like it."""
+    """Whether the source names the rival between the same words as the claim names its party, and never that party."""
     spot = rival.spot
-    if rival.lead < 1 or c.closeness(party) < (0.7 if rival.is_explicit else 0.95) or _is_turned(c, party, spot):
+    needed = CLOSE_FOR_ONE_WORD if rival.is_explicit else CLOSE_FOR_IMPLIED_PARTY
+    if rival.lead < SURE_PARTY_LEAD or c.closeness(party) < needed or _is_turned(c, party, spot):
         return False
     mine, theirs = _neighbours(c.claim, party), _neighbours(spot.parsed, spot.token)
-    if any(mine[1] and mine[1] == _neighbours(twin.parsed, twin.token)[1] for twin in c.twins(party, [spot.sentence])):
+    if any(
+        mine[1] and mine[1] == _neighbours(match.parsed, match.token)[1] for match in c.matches(party, [spot.sentence])
+    ):
         return False
     if not _are_opposed(party, spot):
         return mine == theirs and party.key in spot.sentence.source.tight.text
     is_in_place = any(word and word == other for word, other in zip(mine, theirs, strict=True))
-    return is_in_place or not c.twins(party, c.evidence.core)
+    return is_in_place or not c.matches(party, c.evidence.core)
 
 
 def _neighbours(parsed: ParsedText, party: Token) -> tuple[str, ...]:

@@ -17,6 +17,14 @@ from grounding.verifier.language.lexicon import RESTRICTIVE
 from grounding.verifier.language.qualifiers import Qualifier
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import (
+    CONDITION_CLAUSES,
+    EXCEPTION_CLAUSES,
+    MOST_OF_IT,
+    QUOTED_NEGATION_REACH,
+    QUOTED_PHRASE_TOKENS,
+    QUOTED_TERM_TOKENS,
+)
 from grounding.verifier.verdict import Finding
 
 _NOT_FOUND = Bilingual(
@@ -47,7 +55,7 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 
 def check_cuts(c: Comparison, span: Span, places: list[Place], *, is_shown: bool = True) -> Iterator[Finding]:
-    """Of several places that have the words, the evidence's own decides.
+    """Finds a cut that changes a quotation's meaning. If several places have its words, those in the evidence count.
 
     A quotation that `is_shown` to the reader must also keep the conditions around it.
     """
@@ -75,7 +83,11 @@ def _lost_in_gap(gap: list[Spot], resumed: list[Spot]) -> Spot | None:
         return None
     if gap[0].sentence is not resumed[0].sentence:
         return gap[0]
-    lost = [each for each in first.sentence.qualifiers if 2 * len(omitted.intersection(each.tokens)) > len(each.tokens)]
+    lost = [
+        each
+        for each in first.sentence.qualifiers
+        if len(omitted.intersection(each.tokens)) > MOST_OF_IT * len(each.tokens)
+    ]
     limits = (
         spot for spot in gap if spot.token.negates or spot.token.kind in ("condition", "limiting", "bound", "limit")
     )
@@ -105,7 +117,12 @@ def _opening(c: Comparison, place: Place) -> Cut | None:
         return None
     negator = first.token.negator
     is_kept = any(token.negates for parsed in (c.claim, *c.siblings) for token in parsed.tokens)
-    if negator and not is_kept and not c.is_bare and (first.token.place - negator.place <= 2 or len(quoted) > 2):
+    if (
+        negator
+        and not is_kept
+        and not c.is_bare
+        and (first.token.place - negator.place <= QUOTED_NEGATION_REACH or len(quoted) > QUOTED_TERM_TOKENS)
+    ):
         return Cut(Spot(first.sentence, negator), first.parsed.written(negator))
     figures = [token for token in first.parsed.before(first.token) if token.value and best_presence(token, c.told) < 1]
     if figures and any(first.token in each.tokens for each in first.sentence.qualifiers):
@@ -114,11 +131,13 @@ def _opening(c: Comparison, place: Place) -> Cut | None:
 
 
 def _surrounding(c: Comparison, place: Place) -> Cut | None:
-    """A condition before the quotation, or an exception beside it, that the rest of the answer does not make good."""
+    """A condition before the quotation, or an exception beside it, that the rest of the answer leaves out too."""
     inside = {spot.token for spot in place.spots}
     suffices = any(token.text in ("即可", "便可", "就能") for token in c.claim.tokens)
     makes_exception = any(each.keys & {"unless", "only", "if", "but", "not"} for each in c.told)
-    for sentence in dict.fromkeys([*place.sentences, *c.evidence.provisos]) if len(inside) > 3 else ():
+    for sentence in (
+        dict.fromkeys([*place.sentences, *c.evidence.provisos]) if len(inside) > QUOTED_PHRASE_TOKENS else ()
+    ):
         lost = [*dropped(c, sentence), *(each for each in sentence.qualifiers if each.excepts and not makes_exception)]
         quoted = [token for token in sentence.parsed.tokens if token in inside]
         for qualifier in lost:
@@ -133,6 +152,9 @@ def _governs(qualifier: Qualifier, sentence: Sentence, quoted: list[Token]) -> b
         return True
     within = [each for each in sentence.qualifiers if quoted[-1] in each.tokens]
     if qualifier.is_exception:
-        return not any(each.is_exception for each in within) and qualifier.tokens[0].clause - quoted[-1].clause < 2
+        return (
+            not any(each.is_exception for each in within)
+            and qualifier.tokens[0].clause - quoted[-1].clause < EXCEPTION_CLAUSES
+        )
     is_outcome = any(token.kind == "force" for token in quoted) or quoted[-1] is sentence.parsed.tokens[-1]
-    return is_outcome and not within and quoted[0].clause - qualifier.tokens[-1].clause < 3
+    return is_outcome and not within and quoted[0].clause - qualifier.tokens[-1].clause < CONDITION_CLAUSES

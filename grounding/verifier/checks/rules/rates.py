@@ -1,4 +1,4 @@
-"""Per day is not per month, and per tonne is not per kilogram."""
+"""A rate must have the source's unit: not per day for per month, nor per tonne for per kilogram."""
 
 from collections.abc import Iterator
 
@@ -7,9 +7,8 @@ from grounding.verifier.checks.word_presence import Spot
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.rates import AS_RATES
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import RATE_LEAD, RATE_OPENING_LETTERS, UNMATCHED_RATE_AFFINITY
 from grounding.verifier.verdict import Finding
-
-_MARGIN = 0.5
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -18,10 +17,11 @@ def check(c: Comparison) -> Iterator[Finding]:
         same = c.best(token, [spot for spot in stated if _key(spot) == token.key])
         rival = c.best(token, [spot for spot in stated if _is_rate(spot) and _competes(token, spot, c.claim)])
         c.signal("rate_unmatched", same is None)
-        if rival and c.lead(token, rival, same) > (_MARGIN if same else 0.3):
+        if rival and c.lead(token, rival, same) > (RATE_LEAD if same else UNMATCHED_RATE_AFFINITY):
             has_amount = any(value.clause == token.clause for value in c.claim.values)
             is_elsewhere = (
-                any(token.key in each.parsed.keys for each in c.nearby) or token.text[:5] in c.main.parsed.text
+                any(token.key in each.parsed.keys for each in c.nearby)
+                or token.text[:RATE_OPENING_LETTERS] in c.main.parsed.text
             )
             yield c.finding("rate", [token], DIFFERS, rival, sure=has_amount or not is_elsewhere)
 

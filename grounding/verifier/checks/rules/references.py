@@ -11,6 +11,7 @@ from grounding.verifier.governing.addresses import bearing, has_title, is_at, se
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import short_title
 from grounding.verifier.language.references import Reference
+from grounding.verifier.thresholds import CITED_SENTENCES, CITED_SUPPORT_GAP, OTHER_REFERENCE_LEAD
 from grounding.verifier.verdict import Finding
 
 _NO_LAW = Bilingual("所查文件中没有{words}。", "{words} is not among the documents in scope.")
@@ -47,7 +48,7 @@ def check(c: Comparison) -> Iterator[Finding]:
         same = c.best(token, [spot for spot in spots if _is_same(each.reference, spot.token.reference)])
         rival = c.best(token, [spot for spot in spots if spot.token.key not in c.claim.keys])
         is_own = any(is_at(sentence, each.reference) for sentence in c.evidence.whole)
-        if rival and same and not is_own and c.lead(token, rival, same) > 0.8:
+        if rival and same and not is_own and c.lead(token, rival, same) > OTHER_REFERENCE_LEAD:
             yield c.finding("reference", each.span, _OTHER_REFERENCE, rival, replace=True)
         elif same is None:
             yield from _check_article(c, each, cited)
@@ -96,7 +97,9 @@ def _check_article(c: Comparison, cited: Cited, everything: list[Cited]) -> Iter
     is_one_of_several = sum(bool(each.reference.steps) for each in everything) > 1
     if is_one_of_several and (set(there) & set(c.evidence.whole) or c.siblings):
         return
-    if support(c.claim, there[:40]) < support(c.claim, core) - 0.9 or not set(there) & set(c.evidence.whole):
+    if support(c.claim, there[:CITED_SENTENCES]) < support(c.claim, core) - CITED_SUPPORT_GAP or not set(there) & set(
+        c.evidence.whole
+    ):
         yield c.finding("reference", cited.span, _OTHER_ARTICLE, label=_label(core[0]))
 
 

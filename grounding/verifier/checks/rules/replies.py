@@ -6,6 +6,7 @@ from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.rules.negation import is_negated
 from grounding.verifier.checks.word_presence import share_present
+from grounding.verifier.thresholds import ASKED_WORDS, NEAR_COPY_SHARE
 from grounding.verifier.verdict import Finding
 
 _OPPOSITE = Bilingual(
@@ -16,9 +17,9 @@ _OPPOSITE = Bilingual(
 def check(c: Comparison) -> Iterator[Finding]:
     if c.written.reply is None or not c.question.tokens or c.question.tokens[-1].negator:
         return
-    asked = [token for token in c.question.of_kind("word") if token.bulk == 1][-2:]
-    twins = (spot for token in asked for spot in c.twins(token, c.evidence.core))
-    spots = [spot for spot in twins if spot.token.force or spot.token.negator]
+    asked = [token for token in c.question.of_kind("word") if token.bulk == 1][-ASKED_WORDS:]
+    matches = (spot for token in asked for spot in c.matches(token, c.evidence.core))
+    spots = [spot for spot in matches if spot.token.force or spot.token.negator]
     if not spots or not (
         all(spot.token.negator for spot in spots) if c.written.reply else not any(map(is_negated, spots))
     ):
@@ -29,5 +30,8 @@ def check(c: Comparison) -> Iterator[Finding]:
     is_hedged = (
         any(each.of_kind("condition", "limiting", "value") for each in (c.claim, source)) or len(source.clauses) > 1
     )
-    is_literal = share_present(c.question.content, [source]) >= 0.9 and not c.question.keys & {"must", "not"}
+    is_literal = share_present(c.question.content, [source]) >= NEAR_COPY_SHARE and not c.question.keys & {
+        "must",
+        "not",
+    }
     yield c.finding("negation", c.written.reply_span, _OPPOSITE, spots[0], sure=is_literal and not is_hedged)

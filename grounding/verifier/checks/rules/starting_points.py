@@ -10,6 +10,14 @@ from grounding.verifier.language.lexicon import key_of
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import load, phrases
+from grounding.verifier.thresholds import (
+    CHINESE_EVENT_TOKENS,
+    DATE_WORD_REACH,
+    ENGLISH_EVENT_TOKENS,
+    EVENT_CHARACTER_WEIGHT,
+    EVENT_IS_TOLD,
+    OTHER_EVENT_SHARE,
+)
 from grounding.verifier.verdict import Finding
 
 _CHANGED = Bilingual(
@@ -27,10 +35,12 @@ def check(c: Comparison) -> Iterator[Finding]:
     for word, event in claimed if stated else ():
         shared = max(_shared(event, theirs) for theirs in stated.values())
         c.signal("start_changed", 1 - shared)
-        if shared < 0.3 and (spot := c.best(word, list(stated))):
+        if shared < OTHER_EVENT_SHARE and (spot := c.best(word, list(stated))):
             theirs = stated[spot]
-            is_formal = word.text in _FOLLOWING or any(token.key == "date" for token in c.claim.after(word)[:2])
-            is_unsaid = _shared(theirs, [token for each in c.told for token in each.content]) < 0.7
+            is_formal = word.text in _FOLLOWING or any(
+                token.key == "date" for token in c.claim.after(word)[:DATE_WORD_REACH]
+            )
+            is_unsaid = _shared(theirs, [token for each in c.told for token in each.content]) < EVENT_IS_TOLD
             written = spot.parsed.written(theirs[0], theirs[-1])
             yield c.finding("starting_point", event, _CHANGED, spot, stated=written, sure=is_formal and is_unsaid)
 
@@ -51,9 +61,10 @@ def _opens_with_period(side: list[Token]) -> bool:
 def _english_event(parsed: ParsedText, word: Token) -> list[Token]:
     after = parsed.after(word)
     counts = _opens_with_period(parsed.before(word)) or (
-        word.text == "from" and any(each.key == "date" for each in after[:2])
+        word.text == "from" and any(each.key == "date" for each in after[:DATE_WORD_REACH])
     )
-    return list(takewhile(lambda token: token.kind not in ("connective", "force"), after))[:7] if counts else []
+    side = takewhile(lambda token: token.kind not in ("connective", "force"), after)
+    return list(side)[:ENGLISH_EVENT_TOKENS] if counts else []
 
 
 def _chinese_event(parsed: ParsedText, word: Token) -> list[Token]:
@@ -62,12 +73,13 @@ def _chinese_event(parsed: ParsedText, word: Token) -> list[Token]:
     side = takewhile(
         lambda token: token.text not in ("自", "从", "在", "于") and token.kind != "force", parsed.before(word)
     )
-    return list(side)[:6][::-1]
+    return list(side)[:CHINESE_EVENT_TOKENS][::-1]
 
 
 def _shared(event: list[Token], other: list[Token]) -> float:
-    """1 where the two have a word in common, and less where only characters are."""
+    """1 where the two have a word in common, and less where they share only characters."""
     atoms = {atom for token in other for atom in token.atoms}
     return max(
-        1.0 if each.key in atoms else 0.7 * len(atoms.intersection(each.atoms)) / len(each.key) for each in event
+        1.0 if each.key in atoms else EVENT_CHARACTER_WEIGHT * len(atoms.intersection(each.atoms)) / len(each.key)
+        for each in event
     )

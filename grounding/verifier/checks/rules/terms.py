@@ -11,6 +11,20 @@ from grounding.verifier.language.lexicon import OPERATIVE, key_of
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import groups, load, phrases
+from grounding.verifier.thresholds import (
+    CLOSE_AS_A_COPY,
+    CLOSE_FOR_LOOK_ALIKE,
+    CLOSE_FOR_ONE_WORD,
+    EFFECT_IS_PRESENT,
+    FOLLOWS_SENTENCE_SHARE,
+    FULL_SIGNAL_TERM_LEAD,
+    LEAST_LEAD,
+    LONE_TERM_BONUS,
+    SURE_ABSENT_TERM_LEAD,
+    SURE_TERM_LEAD,
+    TERM_NEGATION_REACH,
+    WORD_IS_PRESENT,
+)
 from grounding.verifier.verdict import Finding
 
 _CONFUSED = Bilingual(
@@ -46,31 +60,41 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 def _check_term(c: Comparison, token: Token) -> Iterator[Finding]:
     others = {key for key in LOOK_ALIKES[token.key] if key not in c.claim.keys or c.omits(key)}
-    twins = c.twins(token, c.nearby)
-    beside = [] if twins else [each for each in c.nearby if each.chunk is c.main.chunk]
+    matches = c.matches(token, c.nearby)
+    beside = [] if matches else [each for each in c.nearby if each.chunk is c.main.chunk]
     holders = [each for each in (*c.evidence.whole, *beside) if not others.isdisjoint(each.parsed.keys)]
     if not (rival := c.best(token, c.spots(lambda other: other.key in others, holders))):
         return
-    same = c.best(token, twins)
+    same = c.best(token, matches)
     if same is None and c.found.get(token) == 1 and token.text not in rival.token.text:
         return
-    lead = c.lead(token, rival, same) + 0.5 * (same is None and len(rival.parsed.content) == 1)
-    c.signal("term_rival", lead / 3)
-    if lead > 0.1:
-        is_clear = lead > 0.9 or _is_grafted(c, token, same, rival) if same else lead > 0.4
+    lead = c.lead(token, rival, same) + LONE_TERM_BONUS * (same is None and len(rival.parsed.content) == 1)
+    c.signal("term_rival", lead / FULL_SIGNAL_TERM_LEAD)
+    if lead > LEAST_LEAD:
+        is_clear = (
+            lead > SURE_TERM_LEAD or _is_borrowed(c, token, same, rival) if same else lead > SURE_ABSENT_TERM_LEAD
+        )
         # "The guarantee is not joint" and "voidness does not affect" turn a term into its look-alike.
         is_turned = bool(token.negator) > bool(rival.token.negator) or any(
-            each.negates and each.key not in c.claim.keys for each in rival.parsed.after(rival.token)[:4]
+            each.negates and each.key not in c.claim.keys
+            for each in rival.parsed.after(rival.token)[:TERM_NEGATION_REACH]
         )
-        sure = is_clear and not is_turned and (c.closeness(token) >= 0.4 or token.text not in c.main.source.tight.text)
+        sure = (
+            is_clear
+            and not is_turned
+            and (c.closeness(token) >= CLOSE_FOR_LOOK_ALIKE or token.text not in c.main.source.tight.text)
+        )
         yield c.finding("term", [token], _CONFUSED, rival, replace=True, sure=sure)
 
 
-def _is_grafted(c: Comparison, token: Token, same: Spot, rival: Spot) -> bool:
+def _is_borrowed(c: Comparison, token: Token, same: Spot, rival: Spot) -> bool:
     """Whether the claim follows one sentence but for the term, which it has from another."""
     if rival.sentence is not c.main or same.sentence is c.main:
         return False
-    follows = c.closeness(token) >= 0.9 and share_present(rival.parsed.content, [c.claim]) >= 0.7
+    follows = (
+        c.closeness(token) >= CLOSE_AS_A_COPY
+        and share_present(rival.parsed.content, [c.claim]) >= FOLLOWS_SENTENCE_SHARE
+    )
     follows = follows and all(presence(value, rival.parsed) for value in c.claim.values)
     return follows or c.takes_place_of(token, same, rival)
 
@@ -78,20 +102,23 @@ def _is_grafted(c: Comparison, token: Token, same: Spot, rival: Spot) -> bool:
 def _check_effect(c: Comparison, token: Token) -> Iterator[Finding]:
     if (spot := c.aligned(token)) and (changed := _changed_target(c, token, spot)):
         yield c.finding("operative", [changed[0]], DIFFERS, Spot(spot.sentence, changed[1]), replace=True)
-    if c.found[token] < 0.8 and not presence(token, c.question):
-        is_beside = any(each.shares_provision(c.main) for each, _ in c.twins(token, c.nearby))
+    if c.found[token] < EFFECT_IS_PRESENT and not presence(token, c.question):
+        is_beside = any(each.shares_provision(c.main) for each, _ in c.matches(token, c.nearby))
         is_supposed = (
             token.negator
             or token.text.endswith("tion")
             or any(each.key == "regardless" for each in c.claim.before(token))
         )
         yield c.finding(
-            "operative", [token], _NO_EFFECT, sure=not (is_beside or is_supposed) and c.closeness(token) >= 0.7
+            "operative",
+            [token],
+            _NO_EFFECT,
+            sure=not (is_beside or is_supposed) and c.closeness(token) >= CLOSE_FOR_ONE_WORD,
         )
 
 
 def _changed_target(c: Comparison, token: Token, spot: Spot) -> tuple[Token, Token] | None:
-    """The 合同 of 合同无效 and the 条款 of 该条款无效: what the effect falls on in the claim, and in the source."""
+    """What the effect applies to in the claim and in the source, if they differ: 合同无效 for 该条款无效."""
     is_close = all(found == 1 or abs(each.place - token.place) == 1 for each, found in c.found.items())
     for side in (ParsedText.before, ParsedText.after) if is_close and not c.question.content else ():
         mine, theirs = (
@@ -106,19 +133,19 @@ def _changed_target(c: Comparison, token: Token, spot: Spot) -> tuple[Token, Tok
 
 
 def _check_echo(c: Comparison) -> Iterator[Finding]:
-    """合同约定了仲裁 says nothing but a word of the question, and the question is no evidence."""
+    """Finds a claim, such as 合同约定了仲裁, whose only content comes from the question and is not in the evidence."""
     telling = [token for token in c.claim.content if token.bulk == 1 and token.key not in _DOCUMENT]
     is_denial = c.written.reply is False or any(token.negates for token in c.claim.tokens)
     if (
         telling
         and not is_denial
-        and all(c.found[token] < 0.5 and presence(token, c.question) == 1 for token in telling)
+        and all(c.found[token] < WORD_IS_PRESENT and presence(token, c.question) == 1 for token in telling)
     ):
         yield c.finding("wording", telling, _NO_EFFECT, risk=c.risk())
 
 
 def _check_asked(c: Comparison) -> Iterator[Finding]:
-    """A bare value is about the term in the question."""
+    """Finds a bare value whose evidence is about a look-alike of the term in the question."""
     core = in_context(c.evidence.core)
     stated = [
         spot
@@ -128,7 +155,7 @@ def _check_asked(c: Comparison) -> Iterator[Finding]:
     for token in c.question.of_kind("word", "rate"):
         others = LOOK_ALIKES.get(token.key, ())
         rivals = [spot for spot in stated if spot.token.key in others or spot.token.kind == token.kind == "rate"]
-        if rivals and not c.twins(token, core):
+        if rivals and not c.matches(token, core):
             yield c.finding("value_field", c.whole, _ASKED, rivals[0], asked=c.question.written(token))
 
 

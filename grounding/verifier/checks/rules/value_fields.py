@@ -10,13 +10,26 @@ from grounding.verifier.language.bounds import admits, bound_of
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import (
+    CASE_CLAUSES,
+    COMPANION_REACH,
+    DATE_CUE_CHARACTERS,
+    FAIR_VALUE_SUPPORT,
+    LEAST_LEAD,
+    LED_SHARE,
+    MOST_REPEATS_OF_VALUE,
+    NO_VALUE_SUPPORT,
+    OUTWEIGHED_SHARE,
+    STRONG_VALUE_SUPPORT,
+    VALUE_MARGIN,
+    VALUE_SIGNAL_DAMPING,
+)
 from grounding.verifier.verdict import Finding
 
 _BORROWED = Bilingual(
     "“{words}”在原文中另有所指；此处原文是“{stated}”：“{passage}”",
     '"{words}" belongs to something else in the source. Here it says "{stated}": "{passage}"',
 )
-_MARGIN = 0.6
 
 
 def is_taken(c: Comparison, token: Token, spot: Spot) -> bool:
@@ -29,12 +42,12 @@ def is_taken(c: Comparison, token: Token, spot: Spot) -> bool:
         for each in c.claim.values
         if each is not token and each.value and stated and each.value.follows_from(stated)
     ]
-    return any(c.affinity(other, spot) >= c.affinity(token, spot) - _MARGIN for other in others)
+    return any(c.affinity(other, spot) >= c.affinity(token, spot) - VALUE_MARGIN for other in others)
 
 
-def in_form_of(token: Token, twins: list[Spot]) -> Spot:
+def in_form_of(token: Token, spots: list[Spot]) -> Spot:
     """Of 伍佰万元 and 500万元, the one written as the claim writes its value."""
-    return max(twins, key=lambda twin: any(map(str.isdigit, twin.token.text)) == any(map(str.isdigit, token.text)))
+    return max(spots, key=lambda spot: any(map(str.isdigit, spot.token.text)) == any(map(str.isdigit, token.text)))
 
 
 def check_field(c: Comparison, token: Token, same: Spot, rivals: list[Spot], free: list[Spot]) -> Iterator[Finding]:
@@ -52,10 +65,12 @@ def check_field(c: Comparison, token: Token, same: Spot, rivals: list[Spot], fre
 def _check_rival(c: Comparison, token: Token, same: Spot, rival: Spot) -> Iterator[Finding]:
     own, other = contest(c.around(token), same, rival)
     lead = c.lead(token, rival, same)
-    c.signal("value_rival", other / (own + other + 0.5))
-    if lead > 0.1 and other > own:
+    c.signal("value_rival", other / (own + other + VALUE_SIGNAL_DAMPING))
+    if lead > LEAST_LEAD and other > own:
         is_clear = (
-            (other >= 0.6 and own < 0.3 * other) or (other >= 0.4 and own < 0.1) or (lead > _MARGIN and own < other / 2)
+            (other >= STRONG_VALUE_SUPPORT and own < OUTWEIGHED_SHARE * other)
+            or (other >= FAIR_VALUE_SUPPORT and own < NO_VALUE_SUPPORT)
+            or (lead > VALUE_MARGIN and own < other * LED_SHARE)
         )
         is_clear = is_clear and (rival.sentence in c.evidence.core or c.is_bare)
         sure = (is_clear or c.takes_place_of(token, same, rival)) and not _has_own_reasons(c, token, same, rival)
@@ -63,7 +78,7 @@ def _check_rival(c: Comparison, token: Token, same: Spot, rival: Spot) -> Iterat
             "value_field",
             [token],
             _BORROWED,
-            in_form_of(token, [rival, *c.twins(rival.token, [rival.sentence])]),
+            in_form_of(token, [rival, *c.matches(rival.token, [rival.sentence])]),
             replace=True,
             sure=sure,
         )
@@ -71,7 +86,9 @@ def _check_rival(c: Comparison, token: Token, same: Spot, rival: Spot) -> Iterat
 
 def _has_own_reasons(c: Comparison, token: Token, same: Spot, rival: Spot) -> bool:
     """Whether something other than nearby words ties the claim's value to its own place."""
-    companions = [each for each in c.claim.values if each is not token and abs(each.place - token.place) < 8]
+    companions = [
+        each for each in c.claim.values if each is not token and abs(each.place - token.place) < COMPANION_REACH
+    ]
     if any(presence(each, same.parsed) > presence(each, rival.parsed) for each in companions):
         return True
     if same.sentence is not rival.sentence:
@@ -80,7 +97,7 @@ def _has_own_reasons(c: Comparison, token: Token, same: Spot, rival: Spot) -> bo
         is_item = same.sentence.lead_in and same.sentence in c.evidence.core and rival.sentence.lead_in is None
         return bool(is_item and words) and share_present(words, parsed_texts_of([same.sentence])) == 1
     # A sentence that keeps repeating its figures, or pairs two lists, is too tangled to judge by nearness.
-    if len(c.twins(rival.token, [rival.sentence])) > 2 or any(
+    if len(c.matches(rival.token, [rival.sentence])) > MOST_REPEATS_OF_VALUE or any(
         word in same.parsed.text for word in ("分别", "respectively")
     ):
         return True
@@ -99,7 +116,7 @@ def _rate_of(spot: Spot) -> str | None:
 def _applies(c: Comparison, spot: Spot) -> bool | None:
     """Whether the asker's own figure, such as an age, is within the case that the spot belongs to."""
     figures = [token.value for token in c.question.values if token.value and not presence(token, spot.parsed)]
-    clauses = range(spot.token.clause, max(spot.token.clause - 3, -1), -1)
+    clauses = range(spot.token.clause, max(spot.token.clause - CASE_CLAUSES, -1), -1)
     for figure in figures:
         if spot.token.value and figure.unit == spot.token.value.unit:
             continue
@@ -110,19 +127,21 @@ def _applies(c: Comparison, spot: Spot) -> bool | None:
 
 
 def _other_end(c: Comparison, token: Token, same: Spot, rivals: list[Spot]) -> Spot | None:
-    """The source's first day where the claim gives its last as the first, or the other way round."""
+    """The right date, where the claim gives a period's last day as its first, or the other way round."""
     if not (token.value and token.value.date[1]):
         return None
     asked = [end for end in ("opening", "closing") if c.is_bare and c.asks(end)]
     mine = _end_of_span(c.claim, token) or (asked[0] if len(asked) == 1 else "")
-    if not mine or any(_end_of_span(twin.parsed, twin.token) in (mine, "") for twin in c.twins(same.token, c.nearby)):
+    if not mine or any(
+        _end_of_span(match.parsed, match.token) in (mine, "") for match in c.matches(same.token, c.nearby)
+    ):
         return None
     ends = (spot for spot in rivals if spot.sentence is same.sentence)
     return next((spot for spot in ends if _end_of_span(spot.parsed, spot.token) == mine), None)
 
 
 def _end_of_span(parsed: ParsedText, date: Token) -> str:
-    before = parsed.text[max(date.start - 20, 0) : date.start]
+    before = parsed.text[max(date.start - DATE_CUE_CHARACTERS, 0) : date.start]
     for end in ("opening", "closing"):
         if pattern(f"before_{end}").search(before) or pattern(f"after_{end}").match(parsed.text, date.end):
             return end

@@ -9,6 +9,13 @@ from grounding.verifier.checks.word_presence import Spot, presence
 from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.rates import AS_RATES
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import (
+    MOST_OWN_COUNT,
+    MOST_RIVAL_COUNT,
+    RATE_FOR_PERIOD_LAG,
+    REPLACEMENT_LEAD,
+    WORD_IS_PRESENT,
+)
 from grounding.verifier.verdict import Finding
 
 _ABSENT = Bilingual(
@@ -36,11 +43,15 @@ def _is_a_rate(c: Comparison, token: Token, same: Spot | None, rivals: list[Spot
     """Whether the claim's 一年 is the source's 每年."""
     key = AS_RATES.get(token.key)
     rate = c.best(token, c.spots(lambda other: other.kind == "rate" and other.key == key, c.nearby)) if key else None
-    return bool(rate) and c.lead(token, rate, same) >= 0 and c.lead(token, rate, c.best(token, rivals)) > -0.3
+    return (
+        bool(rate)
+        and c.lead(token, rate, same) >= 0
+        and c.lead(token, rate, c.best(token, rivals)) > -RATE_FOR_PERIOD_LAG
+    )
 
 
 def _strange_unit(c: Comparison, token: Token, same: Spot) -> Token | None:
-    """The 卢布 of 500卢布, where the source has 500元: a unit that the word lists do not know."""
+    """A unit that the word lists do not know and the source lacks, such as 卢布 in 500卢布 for 500元."""
     following = c.claim.after(token)[:1]
     if not (token.value and same.token.value and following) or token.value.unit:
         return None
@@ -50,7 +61,7 @@ def _strange_unit(c: Comparison, token: Token, same: Spot) -> Token | None:
     )
     return (
         word
-        if is_unit and same.token.value.dimension in ("money", "period", "measure") and c.found[word] < 0.5
+        if is_unit and same.token.value.dimension in ("money", "period", "measure") and c.found[word] < WORD_IS_PRESENT
         else None
     )
 
@@ -59,12 +70,16 @@ def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot])
     value = token.value
     assert value
     # An answer counts things for itself (分三期), and repeats the asker's own figures.
-    is_small = value.dimension in ("count", "number") and (value.amount or 0) <= 10 and len(c.claim.content) > 1
+    is_small = (
+        value.dimension in ("count", "number") and (value.amount or 0) <= MOST_OWN_COUNT and len(c.claim.content) > 1
+    )
     is_small = is_small and not bound_of(c.claim, token)
     is_own = is_small or (value.dimension == "ordinal" and value.unit not in ("th day", "th year"))
     if is_own:
         close = [
-            spot for spot in close if spot.token.value and (spot.token.value.amount or 0) <= 100 and value.unit != "th"
+            spot
+            for spot in close
+            if spot.token.value and (spot.token.value.amount or 0) <= MOST_RIVAL_COUNT and value.unit != "th"
         ]
         close += c.spots(lambda other: other.text == f"一{token.text[-1]}")
     if not close and (is_own or (presence(token, c.question) and not c.is_bare)):
@@ -73,9 +88,13 @@ def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot])
     close = [*c.spots(lambda other: other.value and value.written and other.value.written == value.written), *close]
     if instead := c.best(token, close or rivals):
         others = [spot for spot in close or rivals if spot.token.key != instead.token.key]
-        is_certain = c.lead(token, instead, c.best(token, others)) > 0.3
+        is_certain = c.lead(token, instead, c.best(token, others)) > REPLACEMENT_LEAD
         yield c.finding(
-            "value", [token], DIFFERS, in_form_of(token, c.twins(instead.token, [instead.sentence])), replace=is_certain
+            "value",
+            [token],
+            DIFFERS,
+            in_form_of(token, c.matches(instead.token, [instead.sentence])),
+            replace=is_certain,
         )
     else:
         yield c.finding("value", [token], _ABSENT)
