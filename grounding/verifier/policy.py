@@ -1,18 +1,48 @@
 """A project's settings for the verifier, as plain values that are checked before they are saved."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
 
 from core.bilingual import Bilingual
 from grounding.verifier.catalogue import ALWAYS_ON, RULES
 from grounding.verifier.expressions import ExpressionError, check_expression
-
-DEFAULT_MIN_CONFIDENCE = 0.82
+from grounding.verifier.thresholds import DEFAULT_MIN_CONFIDENCE
 
 _MOST_ENTRIES = 500
 _LONGEST_TEXT = 2000
+_LARGEST = 1e9
+
+
+def _refusal(zh: str, en: str) -> Meta:
+    """What to say of a value that msgspec refuses, since its own messages are in English only."""
+    return Meta(extra={"problem": Bilingual(zh, en)})
+
+
+def _list_refusal(zh: str, en: str) -> Meta:
+    problem = Bilingual(
+        f"应为列表，最多 {_MOST_ENTRIES} 项。{zh}文本应为 1 至 {_LONGEST_TEXT} 字。",
+        f"Must be a list of at most {_MOST_ENTRIES}. {en} Text must have 1 to {_LONGEST_TEXT} characters.",
+    )
+    return Meta(max_length=_MOST_ENTRIES, extra={"problem": problem})
+
+
+Text = Annotated[str, Meta(min_length=1, max_length=_LONGEST_TEXT)]
+OptionalText = Annotated[str, Meta(max_length=_LONGEST_TEXT)]
+Number = Annotated[float, Meta(gt=-_LARGEST, lt=_LARGEST)]
+Share = Annotated[float, Meta(ge=0, le=1), _refusal("应为 0 到 1 之间的数。", "Must be a number from 0 to 1.")]
+Switch = Annotated[bool, _refusal("应为 true 或 false。", "Must be true or false.")]
+Count = Annotated[int, Meta(ge=2), _refusal("应为不小于 2 的整数。", "Must be a whole number, 2 or more.")]
+_RATIO = ("应为大于 1 的数，或用 0 关闭。", "Must be a number above 1, or 0 for off.")
+Ratio = Annotated[Number, _refusal(*_RATIO)]
+Weights = Annotated[
+    Mapping[Text, Number], _refusal("应为信号名称到数值的对象。", "Must be an object of signal names and numbers.")
+]
+Texts = Annotated[tuple[Text, ...], _list_refusal("每项应为文本。", "Each must be text.")]
+TermSets = Annotated[tuple[Texts, ...], _list_refusal("每项应为一组术语。", "Each must be a list of terms.")]
 
 
 class PolicyError(ValueError):
@@ -21,21 +51,45 @@ class PolicyError(ValueError):
         self.problems = problems
 
 
-@dataclass(frozen=True, slots=True)
-class LogicPair:
+class _InvalidError(Exception):
+    def __init__(self, zh: str, en: str) -> None:
+        super().__init__(Bilingual(zh, en))
+
+
+class LogicPair(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """`first` excludes or implies `second`; or, with `single`, `first` names a field that has one value."""
 
-    relation: str
-    first: str
-    second: str = ""
+    relation: Literal["excludes", "implies", "single"]
+    first: Text
+    second: OptionalText = ""
+
+    def __post_init__(self) -> None:
+        if bool(self.second) == (self.relation == "single"):
+            raise _InvalidError(
+                "excludes 和 implies 须有 second，single 不能有。", "excludes and implies need second; single has none."
+            )
 
 
-@dataclass(frozen=True, slots=True)
-class CustomRule:
-    name: str
-    hold_if: str  # a CEL expression
-    message: str = ""
+class CustomRule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: Text
+    hold_if: Text  # a CEL expression
+    message: OptionalText = ""
 
+    def __post_init__(self) -> None:
+        check_expression(self.hold_if)
+
+
+LogicPairs = Annotated[
+    tuple[LogicPair, ...],
+    _list_refusal(
+        "每项须有 first 和 relation（excludes、implies 或 single），另可有 second。",
+        "Each needs first and relation (excludes, implies or single), and may have second.",
+    ),
+]
+CustomRules = Annotated[
+    tuple[CustomRule, ...],
+    _list_refusal("每项须有 name 和 hold_if，另可有 message。", "Each needs name and hold_if, and may have message."),
+]
 
 _LOGIC = (
     *(LogicPair("single", field) for field in ("生效", "签订日期", "合同总价", "effective date", "purchase price")),
@@ -48,162 +102,71 @@ _LOGIC = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class Policy:
-    min_confidence: float = DEFAULT_MIN_CONFIDENCE
-    decay: float = 0.95
-    min_similarity: float = 0.0
-    source_numerals: bool = False
-    sign_off_high_risk: bool = False
-    spread_min_fields: int = 5
-    spread_gap: float = 0.25
-    spread_min_deviation: float = 0.03
-    lopsided_ratio: float = 10.0
-    lopsided_mentions: int = 30
-    weights: Mapping[str, float] = dataclasses.field(default_factory=dict, hash=False)  # empty for the packaged ones
-    disabled_rules: tuple[str, ...] = ()
-    look_alike_terms: tuple[tuple[str, ...], ...] = ()
-    operative_words: tuple[str, ...] = ()
-    logic: tuple[LogicPair, ...] = _LOGIC
-    custom_rules: tuple[CustomRule, ...] = ()
+    min_confidence: Share = DEFAULT_MIN_CONFIDENCE
+    decay: Share = 0.95
+    min_similarity: Share = 0.0
+    source_numerals: Switch = False
+    sign_off_high_risk: Switch = False
+    spread_min_fields: Count = 5
+    spread_gap: Share = 0.25
+    spread_min_deviation: Share = 0.03
+    lopsided_ratio: Ratio = 10.0
+    lopsided_mentions: Count = 30
+    weights: Weights = dataclasses.field(default_factory=dict, hash=False)  # empty for the packaged ones
+    disabled_rules: Texts = ()
+    look_alike_terms: TermSets = ()
+    operative_words: Texts = ()
+    logic: LogicPairs = _LOGIC
+    custom_rules: CustomRules = ()
+
+    def __post_init__(self) -> None:
+        if self.lopsided_ratio != 0 and self.lopsided_ratio <= 1:
+            raise _InvalidError(*_RATIO)
+        if any(len(set(terms)) < 2 for terms in self.look_alike_terms):
+            raise _InvalidError("每组至少要有两个不同的术语。", "Each set needs at least two different terms.")
+        for name in self.disabled_rules:
+            if name not in RULES:
+                raise _InvalidError(f"没有名为“{name}”的规则。", f'There is no rule "{name}".')
+            if name in ALWAYS_ON:
+                raise _InvalidError(f"规则“{name}”不能关闭。", f'The rule "{name}" cannot be switched off.')
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Policy":
         """Settings that are left out keep their defaults. Raises PolicyError, naming every bad one."""
         if not isinstance(values, Mapping):
             raise PolicyError({"policy": Bilingual("应为 JSON 对象。", "Must be a JSON object.")})
-        read, problems = {}, {}
-        for name, value in values.items():
-            try:
-                read[name] = _READERS.get(name, _unknown)(value)
-            except (_InvalidError, ExpressionError) as error:
-                problems[name] = error.args[0]
-        if problems:
+        values = {name: _stripped(value) for name, value in values.items()}
+        if problems := {name: problem for name, value in values.items() if (problem := _problem(name, value))}:
             raise PolicyError(problems)
-        return cls(**read)
+        return msgspec.convert(values, cls)
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: _plain(value) for name, value in dataclasses.asdict(self).items()}
+        return msgspec.json.decode(msgspec.json.encode(self), type=dict[str, Any])
 
 
-def _plain(value: Any) -> Any:
-    return [_plain(each) for each in value] if isinstance(value, tuple) else value
+def _problem(name: str, value: Any) -> Bilingual | None:
+    """Settings are tried one at a time, because msgspec stops at the first bad one."""
+    if name not in Policy.__annotations__:
+        return Bilingual("没有这项设置。", "There is no such setting.")
+    problem: Bilingual | None = None
+    try:
+        msgspec.convert({name: value}, Policy)
+    except msgspec.ValidationError:
+        problem = Policy.__annotations__[name].__metadata__[-1].extra["problem"]
+    except (_InvalidError, ExpressionError) as error:
+        problem = error.args[0]
+    return problem
 
 
-class _InvalidError(Exception):
-    def __init__(self, zh: str, en: str) -> None:
-        super().__init__(Bilingual(zh, en))
+def _stripped(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _stripped(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_stripped(each) for each in value]
+    return value.strip() if isinstance(value, str) else value
 
-
-def _unknown(_: Any) -> None:
-    raise _InvalidError("没有这项设置。", "There is no such setting.")
-
-
-def _share(value: Any) -> float:
-    if not _is_number(value) or not 0 <= value <= 1:
-        raise _InvalidError("应为 0 到 1 之间的数。", "Must be a number from 0 to 1.")
-    return float(value)
-
-
-def _switch(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise _InvalidError("应为 true 或 false。", "Must be true or false.")
-    return value
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e9
-
-
-def _ratio(value: Any) -> float:
-    if not _is_number(value) or not (value == 0 or value > 1):
-        raise _InvalidError("应为大于 1 的数，或用 0 关闭。", "Must be a number above 1, or 0 for off.")
-    return float(value)
-
-
-def _weights(value: Any) -> dict[str, float]:
-    if not isinstance(value, Mapping) or not all(map(_is_number, value.values())):
-        raise _InvalidError("应为信号名称到数值的对象。", "Must be an object of signal names and numbers.")
-    return {_text(name): float(weight) for name, weight in value.items()}
-
-
-def _count(value: Any) -> int:
-    if not isinstance(value, int) or value < 2:
-        raise _InvalidError("应为不小于 2 的整数。", "Must be a whole number, 2 or more.")
-    return value
-
-
-def _text(value: Any) -> str:
-    if not isinstance(value, str) or not value.strip() or len(value) > _LONGEST_TEXT:
-        raise _InvalidError(
-            f"每项应为 1 至 {_LONGEST_TEXT} 字的文本。", f"Each must be text of 1 to {_LONGEST_TEXT} characters."
-        )
-    return value.strip()
-
-
-def _list_of(read: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
-    def read_list(value: Any) -> tuple[Any, ...]:
-        if not isinstance(value, list | tuple) or len(value) > _MOST_ENTRIES:
-            raise _InvalidError(f"应为列表，最多 {_MOST_ENTRIES} 项。", f"Must be a list of at most {_MOST_ENTRIES}.")
-        return tuple(map(read, value))
-
-    return read_list
-
-
-def _rule(value: Any) -> str:
-    name = _text(value)
-    if name not in RULES:
-        raise _InvalidError(f"没有名为“{name}”的规则。", f'There is no rule "{name}".')
-    if name in ALWAYS_ON:
-        raise _InvalidError(f"规则“{name}”不能关闭。", f'The rule "{name}" cannot be switched off.')
-    return name
-
-
-def _terms(value: Any) -> tuple[str, ...]:
-    terms = _list_of(_text)(value)
-    if len(set(terms)) < 2:
-        raise _InvalidError("每组至少要有两个不同的术语。", "Each set needs at least two different terms.")
-    return terms
-
-
-def _entry(value: Any, required: set[str], optional: set[str]) -> dict[str, str]:
-    if not isinstance(value, Mapping) or not required <= set(value) <= required | optional:
-        needed, allowed = ", ".join(sorted(required)), ", ".join(sorted(optional))
-        raise _InvalidError(f"每项须有 {needed}，另可有 {allowed}。", f"Each needs {needed}, and may have {allowed}.")
-    return {name: _text(text) for name, text in value.items() if name in required or text != ""}
-
-
-def _logic_pair(value: Any) -> LogicPair:
-    pair = LogicPair(**_entry(value, {"relation", "first"}, {"second"}))
-    if pair.relation not in ("excludes", "implies", "single"):
-        raise _InvalidError(
-            "relation 应为 excludes、implies 或 single。", "relation must be excludes, implies or single."
-        )
-    if bool(pair.second) == (pair.relation == "single"):
-        raise _InvalidError(
-            "excludes 和 implies 须有 second，single 不能有。", "excludes and implies need second; single has none."
-        )
-    return pair
-
-
-def _custom_rule(value: Any) -> CustomRule:
-    rule = CustomRule(**_entry(value, {"name", "hold_if"}, {"message"}))
-    check_expression(rule.hold_if)
-    return rule
-
-
-_READERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("min_confidence", "decay", "min_similarity", "spread_gap", "spread_min_deviation"), _share),
-    **dict.fromkeys(("source_numerals", "sign_off_high_risk"), _switch),
-    **dict.fromkeys(("spread_min_fields", "lopsided_mentions"), _count),
-    "lopsided_ratio": _ratio,
-    "weights": _weights,
-    "disabled_rules": _list_of(_rule),
-    "look_alike_terms": _list_of(_terms),
-    "operative_words": _list_of(_text),
-    "logic": _list_of(_logic_pair),
-    "custom_rules": _list_of(_custom_rule),
-}
 
 PRESETS = {
     "default": Policy(),
