@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from grounding.verifier.policy import DEFAULT_MIN_CONFIDENCE
 from grounding.verifier.provers.builtin.scoring.types import ScoreRequest
+from grounding.verifier.thresholds import DEFAULT_MIN_CONFIDENCE
 from inference.entailment.types import Entailment
 from inference.overlap import overlap
 
