@@ -32,10 +32,10 @@ def _whole(word: str) -> str:
 
 
 @cache
-def pattern(name: str) -> re.Pattern[str]:
-    """A pattern of `patterns.toml`, in which `{other}` stands for another of them."""
-    return re.compile(_expanded(name), re.VERBOSE)
+def pattern(name: str, file: str = "patterns") -> re.Pattern[str]:
+    """A pattern of a file in `words/`, in which `{other}` stands for another of that file's."""
+    return re.compile(_expanded(name, file), re.VERBOSE)
 
 
-def _expanded(name: str) -> str:
-    return re.sub(r"\{([a-z_]+)\}", lambda other: f"(?:{_expanded(other[1])})", load("patterns")[name])
+def _expanded(name: str, file: str) -> str:
+    return re.sub(r"\{([a-z_]+)\}", lambda other: f"(?:{_expanded(other[1], file)})", load(file)[name])
