@@ -48,7 +48,7 @@ def synonyms() -> dict[str, list[str]]:
 
 def _vocabulary() -> list[list[str]]:
     terms = [[term] for line in groups(load("terms")["look_alikes"]) for term in line]
-    return [*terms, *(group for lines in load("synonyms").values() for group in groups(lines))]
+    return [*terms, *(group for language in ("chinese", "english") for group in groups(load("synonyms")[language]))]
 
 
 @cache
