@@ -105,7 +105,7 @@ def agrees(written: Quantity, exact: Quantity, *, approximate: bool = False) -> 
     except CalculationError:
         return False
     finest = Fraction(1, 100) if written.dimension == "ratio" else Fraction(1)
-    place = _last_place(shown) if approximate else min(_last_place(shown), finest)
+    place = last_place(shown) if approximate else min(_last_place(shown), finest)
     return error <= min(place / 2, shown * (APPROXIMATION_SHARE if approximate else ROUNDING_SHARE))
 
 
@@ -125,7 +125,7 @@ def _figures(amount: Fraction) -> str:
     return f"{'-' if amount < 0 else ''}{whole:,}.{decimals:04}".rstrip("0").rstrip(".")
 
 
-def _last_place(amount: Fraction) -> Fraction:
+def last_place(amount: Fraction) -> Fraction:
     """100 for 33,200, and 1/100 for 333.33."""
     places = (Fraction(10) ** power for power in range(12, -13, -1))
     return next((place for place in places if amount and amount % place == 0), Fraction(0))
