@@ -3,36 +3,27 @@
 import asyncio
 import contextlib
 import json
-import secrets
 from dataclasses import dataclass, replace
-from typing import Any
 
 import httpx
 import msgspec
 
+from inference.llm.dialects import Prompt, quirks_shown, request_body
 from inference.llm.errors import LlmError
 from inference.llm.protocol import Reply, estimate_tokens, fault_of_error, read_reply
 from inference.llm.server import Server, describe
 from inference.llm.settings import LlmSettings
 from inference.llm.transport import Transport
 
-PROBE = "Say hello."
+__all__ = ["Client", "Counts", "Prompt"]
+
+# DashScope refuses a JSON format unless the messages have the word.
+PROBE = "Say hello, in JSON."
+PROBE_WORD = "7c41e9"
+OPTION_REFUSED = (400, 403, 422)
 # A server that cuts prompts to fit reports far fewer tokens than any tokenizer would give.
 CUT_SHARE = 0.4
 SMALLEST_CUT_PROMPT = 1000
-
-
-@dataclass(frozen=True)
-class Prompt:
-    system: str
-    user: str
-    schema: str  # as text, because the order of its keys steers generation
-
-    @property
-    def messages(self) -> list[dict[str, str]]:
-        return [
-            {"role": role, "content": text} for role, text in (("system", self.system), ("user", self.user)) if text
-        ]
 
 
 @dataclass
@@ -66,18 +57,23 @@ class Client:
         self.counts.retries += self._transport.retries
         await self._transport.http.aclose()
 
-    async def probe(self) -> Server:
-        """Ask which model the server has, and see whether it holds the model to a schema that the model never saw."""
+    async def identify(self) -> Server:
+        """Ask which model the server has."""
         _, listing = await self._transport.send("models")
         self.server = describe(self.settings, listing)
-        word = secrets.token_hex(3)
-        schema = {"type": "object", "properties": {"probe": {"type": "string", "enum": [word]}}, "required": ["probe"]}
+        return self.server
+
+    async def probe(self) -> Server:
+        """See, too, whether it holds the model to a schema that the model never saw."""
+        await self.identify()
+        word = {"type": "string", "enum": [PROBE_WORD]}
+        schema = {"type": "object", "properties": {"probe": word}, "required": ["probe"]}
         reply = await self._complete(Prompt("", PROBE, json.dumps(schema | {"additionalProperties": False})), 0)
         try:
-            enforced = msgspec.json.decode(reply.content) == {"probe": word}
+            enforced = msgspec.json.decode(reply.content) == {"probe": PROBE_WORD}
         except (msgspec.DecodeError, RecursionError):
             enforced = False
-        self.server = replace(self.server, enforces_schemas=enforced)
+        self.server = replace(self.server, enforces_schemas=enforced and self.server.takes_schemas)
         return self.server
 
     async def complete(self, prompt: Prompt, seed: int) -> Reply:
@@ -94,34 +90,18 @@ class Client:
         return reply
 
     async def _complete(self, prompt: Prompt, seed: int) -> Reply:
-        status, body = await self._transport.send("chat/completions", self._request(prompt, seed))
-        if status == 200:
-            return read_reply(body)
-        said = body[:2000].decode(errors="replace")
-        if fault := fault_of_error(status, said):
-            return Reply(said, fault)
-        raise LlmError("llm_refused", said, status=status)
-
-    def _request(self, prompt: Prompt, seed: int) -> dict[str, Any]:
-        schema = {"name": "reply", "schema": json.loads(prompt.schema), "strict": True}
-        # One request a sample, each with its seed: Ollama ignores `n`, and vLLM refuses it at temperature 0.
-        request = {
-            "model": self.server.model,
-            "messages": prompt.messages,
-            "response_format": {"type": "json_schema", "json_schema": schema},
-            "temperature": self.settings.temperature,
-            "frequency_penalty": self.settings.frequency_penalty,
-            "max_tokens": self.server.output_tokens,
-            "seed": seed,
-            "logprobs": True,
-            "top_logprobs": 1,
-            "chat_template_kwargs": {"enable_thinking": self.settings.thinking},
-        }
-        if self.server.kind == "vllm" and self.cache_salt:
-            request["cache_salt"] = self.cache_salt
-        if self.server.kind not in ("vllm", "llamacpp") and not self.settings.thinking:
-            request["reasoning_effort"] = "none"
-        return request
+        while True:
+            known = self.server.quirks
+            request = request_body(prompt, seed, self.settings, self.server, self.cache_salt)
+            status, body = await self._transport.send("chat/completions", request)
+            if status == 200:
+                return read_reply(body)
+            said = body[:2000].decode(errors="replace")
+            if fault := fault_of_error(status, said):
+                return Reply(said, fault)
+            if status not in OPTION_REFUSED or not (learnt := quirks_shown(said, request) - known):
+                raise LlmError("llm_refused", said, status=status)
+            self.server = replace(self.server, quirks=self.server.quirks | learnt)
 
     async def _count_tokens(self, text: str) -> int:
         if not text:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Literal
 
 import msgspec
@@ -11,7 +12,9 @@ import msgspec
 # Why a reply cannot be used as it is. A smaller request may fare better.
 Fault = Literal["truncated", "malformed", "overflow"]
 
-_OVERFLOW = re.compile(r"maximum context length|exceed_context_size|context_length_exceeded|maximum model length")
+_OVERFLOW = re.compile(
+    r"maximum context length|exceed_context_size|context_length_exceeded|maximum model length|Range of input length"
+)
 # llama.cpp answers 500 when it cannot parse what its own model wrote.
 _UNPARSED = re.compile(r"Failed to parse input|does not match the expected")
 
@@ -64,17 +67,15 @@ class Reply:
     cached_tokens: int = 0
     completion_tokens: int = 0
     reasoning_tokens: int | None = None
-    tokens: tuple[tuple[int, float], ...] = ()  # each one's length in bytes, and its log-probability
+    tokens: tuple[tuple[int, int, float], ...] = ()  # each one's span of the content's bytes, and its log-probability
 
     def confidence(self, spans: Sequence[tuple[int, int]]) -> float | None:
         """The geometric mean probability of the tokens that wrote these spans of the content's bytes."""
-        # Counted from the end, because thinking may come first.
-        position = len(self.content.encode()) - sum(length for length, _ in self.tokens)
-        inside = []
-        for length, logprob in self.tokens:
-            if any(position < end and position + length > start for start, end in spans):
-                inside.append(min(logprob, 0))
-            position += length
+        inside = [
+            min(logprob, 0)
+            for first, last, logprob in self.tokens
+            if any(first < end and last > start for start, end in spans)
+        ]
         return round(math.exp(sum(inside) / len(inside)), 4) if inside else None
 
 
@@ -95,8 +96,17 @@ def read_reply(body: bytes) -> Reply:
         cached_tokens=(usage.prompt_tokens_details or _Details()).cached_tokens or 0,
         completion_tokens=usage.completion_tokens,
         reasoning_tokens=(usage.completion_tokens_details or _Details()).reasoning_tokens,
-        tokens=tuple((len(t.bytes or t.token.encode()), t.logprob) for t in tokens if t.logprob is not None),
+        tokens=_placed(tokens, choice.message.content or ""),
     )
+
+
+def _placed(tokens: list[_Token], content: str) -> tuple[tuple[int, int, float], ...]:
+    """Thinking may come before the content's tokens, and a stop token after. Tokens that lack it tell nothing."""
+    written = [bytes(byte % 256 for byte in token.bytes) if token.bytes else token.token.encode() for token in tokens]
+    if (start := b"".join(written).rfind(content.encode())) < 0:
+        return ()
+    spans = pairwise(accumulate(map(len, written), initial=-start))
+    return tuple((*span, token.logprob) for span, token in zip(spans, tokens, strict=True) if token.logprob is not None)
 
 
 def fault_of_error(status: int, body: str) -> Fault | None:

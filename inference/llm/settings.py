@@ -1,7 +1,7 @@
+import os
 from dataclasses import dataclass, field, fields
 from typing import Self
 
-import environ
 import msgspec
 
 from inference.hub import ModelUnavailableError
@@ -26,7 +26,9 @@ class LlmSettings:
     model: str = ""  # empty: the one that the server lists
     key: str = field(default="", repr=False)
     temperature: float = 0.1
-    frequency_penalty: float = 0.3
+    frequency_penalty: float = (
+        0  # a penalty grows with each repeated token, which works against exact quotes and digits
+    )
     samples: int = 3
     max_tokens: int = 2048
     context: int = 0  # 0: ask the server
@@ -35,6 +37,7 @@ class LlmSettings:
     retries: int = 3
     thinking: bool = False
     max_length: bool = False  # the server's grammar backend handles `maxLength` safely
+    logprobs: bool = True
 
     def __post_init__(self) -> None:
         for name, (least, most) in BOUNDS.items():
@@ -45,14 +48,20 @@ class LlmSettings:
 
     @classmethod
     def from_environment(cls, **overrides: str) -> Self:
-        env = environ.Env()
-        given = {each.name: env.str(f"HCP_LLM_{each.name.upper()}", default="").strip() for each in fields(cls)}
+        return cls.from_texts(cls.given("HCP_LLM_") | overrides, "HCP_LLM_")
+
+    @classmethod
+    def given(cls, prefix: str) -> dict[str, str]:
+        """The settings that the environment has under this prefix."""
+        texts = {each.name: os.environ.get(prefix + each.name.upper(), "").strip() for each in fields(cls)}
+        return {name: text for name, text in texts.items() if text}
+
+    @classmethod
+    def from_texts(cls, texts: dict[str, str], prefix: str) -> Self:
         try:
-            return msgspec.convert(
-                {name: text for name, text in (given | overrides).items() if text}, cls, strict=False
-            )
+            return msgspec.convert({name: text for name, text in texts.items() if text}, cls, strict=False)
         except msgspec.ValidationError as error:
-            raise ModelUnavailableError(f"An HCP_LLM_ setting is wrong: {error}") from None
+            raise ModelUnavailableError(f"An {prefix} setting is wrong: {error}".replace("HCP_LLM_", prefix)) from None
 
     @property
     def is_set(self) -> bool:

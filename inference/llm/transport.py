@@ -59,7 +59,8 @@ class Transport:
             else:
                 status = response.status_code
                 said = "" if response.is_success else content[:2000].decode(errors="replace")
-                if status in (401, 403):
+                # OpenAI also says 403 to a request for log-probabilities that a model does not give.
+                if status in (401, 403) and "logprobs" not in said:
                     raise LlmError("llm_unauthorized", status=status)
                 if (status < 500 and status not in (408, *BUSY)) or fault_of_error(status, said):
                     return status, content

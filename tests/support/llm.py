@@ -16,10 +16,11 @@ class Ask:
 
     def __init__(self, body):
         self.body = body
-        self.seed = body["seed"]
+        self.seed = body.get("seed")
         self.prompt = body["messages"][-1]["content"]
         self.lines = dict(re.findall(r"^\[(L\d+)\] (.*)$", self.prompt, re.MULTILINE))
-        self.fields = body["response_format"]["json_schema"]["schema"]["properties"]
+        given = body.get("response_format", {}).get("json_schema")
+        self.fields = (given["schema"] if given else json.loads(self.prompt.rpartition("schema: ")[2]))["properties"]
 
     def quoting(self, *words, status="found", **more):
         """A field that quotes those of `words` that this request's lines hold."""
@@ -51,6 +52,7 @@ class Completion:
             {"token": each, "bytes": list(each.encode()), "logprob": -3.0 if at in low else -0.01}
             for at, each in enumerate(content)
         ]
+        tokens.append({"token": "<|im_end|>", "bytes": list(b"<|im_end|>"), "logprob": 0.0})
         message = {"role": "assistant", "content": self.content, **self.message}
         return {
             "choices": [{"message": message, "finish_reason": self.finish_reason, "logprobs": {"content": tokens}}],
@@ -81,6 +83,8 @@ class _Handler(BaseHTTPRequestHandler):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/tokenize":
             self._send({"tokens": list(range(len(body["prompt"].split())))})
+        elif refusal := server.refuses(body):
+            self._send(refusal)
         elif "probe" in (ask := Ask(body)).fields:
             word = ask.fields["probe"]["enum"][0]
             self._send(Completion(json.dumps({"probe": word}) if server.enforces_schemas else "Hello!"))
@@ -117,10 +121,12 @@ class LoopbackLlm(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.reply = Ask.fill
+        self.refuses = lambda body: None
         self.kind, self.context, self.enforces_schemas = "vllm", 8192, True
         self.asks, self.hits = [], 0
         self.stopped = threading.Event()
-        self.environment = {"HCP_LLM_URL": f"http://127.0.0.1:{self.server_port}/v1", "HCP_LLM_KEY": KEY}
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.environment = {"HCP_LLM_URL": self.url, "HCP_LLM_KEY": KEY, "HCP_PROVER_URL": "off"}
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def says(self, **given):
