@@ -21,7 +21,12 @@ DEFAULT_REASONS = [
         "Wrong citation",
         "quotation cut_quotation citation reference stitching standing bad_quote misfit",
     ),
-    ("R6", "缺乏依据", "No support", "wording fit similarity confidence judge spread no_evidence no_claim not_found"),
+    (
+        "R6",
+        "缺乏依据",
+        "No support",
+        "wording fit similarity confidence judge proof spread no_evidence no_claim not_found",
+    ),
 ]
 
 
