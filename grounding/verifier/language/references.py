@@ -32,15 +32,22 @@ def find_references(text: str) -> Iterator[tuple[int, int, Reference]]:
     for match in _REFERENCE.finditer(text):
         if title := match["title"] or match["bare_title"]:
             yield match.start(), match.end(), Reference(title=title)
+        elif match["code"]:
+            yield match.start(), match.end(), Reference(title=_code_title(match["code"]))
         elif match["listed"]:
             yield from (each for each in _listed(match) if each[2].steps)
         elif found := steps(match[0]):
             yield match.start(), match.end(), Reference(found)
 
 
+def _code_title(code: str) -> str:
+    """One spelling for 46 USC and 46 U.S.C.A."""
+    return f"{code.split()[0]} {'c.f.r.' if 'f' in code else 'u.s.c.'}"
+
+
 def _listed(match: re.Match[str]) -> Iterator[tuple[int, int, Reference]]:
     """Each article of 第三、四条 or of Sections 3 and 4."""
-    members = list(re.finditer(r"[^第条、和及与至,s ][^、和及与至条, ]*", re.sub("[a-z]{2,}", _blank, match[0])))
+    members = list(re.finditer(r"[^第条、和及与至,s ][^、和及与至条, ]*", re.sub("(?<![0-9])[a-z]{2,}", _blank, match[0])))
     for index, member in enumerate(members):
         start = match.start() + (member.start() if index else 0)
         end = match.end() if member is members[-1] else match.start() + member.end()
@@ -56,6 +63,7 @@ def steps(label: str) -> tuple[Step, ...]:
     found = []
     for match in _STEP.finditer(label):
         name = _arabic(match["number"] or match["bracketed"] or match["roman"], roman=bool(match["roman"]))
+        name += match["letter"] or ""
         if match["inserted"]:
             name += f"-{_arabic(match['inserted'])}"
         word = match["level"] or ("项" if match["bracketed"] else "")

@@ -1,0 +1,118 @@
+"""Reads each sentence under the headings and lead-ins above it.
+
+One that is a mere topic becomes the `context` of what is under it. One that asserts something is read with each item.
+"""
+
+from dataclasses import dataclass
+
+from core.folding import fold
+from grounding.verifier.answer.assertions import is_topic
+from grounding.verifier.answer.claims import Claim
+from grounding.verifier.answer.frames import STOPS
+from grounding.verifier.answer.markdown import Line
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.wordlists import pattern
+
+_IDLE, _BARE_COUNT, _LACKS_SUBJECT = map(pattern, ("idle_header", "bare_count", "lacks_subject"))
+_FULL_STOPS = tuple("。.!！?？")
+_FEWEST_WORDS = 3  # with fewer, an item means nothing without its heading
+
+
+@dataclass(slots=True)
+class Passage:
+    line: Line
+    sentences: list[Claim]
+    ends_in_colon: bool = False
+
+
+@dataclass(slots=True)
+class _Opener:
+    claim: Claim
+    line: Line
+    is_topic: bool
+    last: Passage | None = None  # the latest passage under it
+    is_read: bool = False  # with some item
+
+    @property
+    def words(self) -> str:
+        return fold(self.claim.text).text.strip(STOPS)
+
+    def reaches(self, passage: Passage) -> bool:
+        line, own = passage.line, self.line
+        if own.kind == "heading":
+            return line.kind != "heading" or line.level > own.level
+        if line.kind == "heading":
+            return False
+        if own.is_item:
+            return line.level > own.level or not (line.is_item or self.last) or line.kind == "row"
+        if self.last is None or line.is_item or line.is_quoted or line.level > own.level:
+            return True
+        # A list may have no marks at all.
+        return not (self.last.line.is_item or self.last.sentences[-1].text.endswith(_FULL_STOPS)) and line.continues
+
+
+def read_outline(passages: list[Passage], question: str) -> list[Claim]:
+    claims: list[Claim] = []
+    above: list[_Opener] = []
+    openers: list[_Opener] = []
+    for passage, following in zip(passages, [*passages[1:], None], strict=False):
+        while above and not above[-1].reaches(passage):
+            above.pop()
+        sentences = list(passage.sentences)
+        opening = sentences.pop() if _opens(passage, following) else None
+        _read_under(above, sentences)
+        claims += sentences
+        for each in above:
+            each.last = passage
+        if opening:
+            opener = _Opener(opening, passage.line, _is_topic(opening, question))
+            openers.append(opener)
+            above.append(opener)
+    for opener in openers:
+        opener.claim.asserts = not opener.is_topic
+    alone = [opener.claim for opener in openers if not opener.is_read or (opener.is_topic and opener.claim.text)]
+    return sorted([*claims, *alone], key=lambda claim: claim.start)
+
+
+def _opens(passage: Passage, following: Passage | None) -> bool:
+    line, last = passage.line, passage.sentences[-1]
+    if line.kind == "heading":
+        return not last.text.endswith(("。", "."))
+    if following is None or line.kind != "text":
+        return False
+    has_children = line.is_item and following.line.kind == "text" and following.line.level > line.level
+    return passage.ends_in_colon or (has_children and not last.text.endswith(_FULL_STOPS))
+
+
+def _is_topic(opening: Claim, question: str) -> bool:
+    words = fold(opening.text).text
+    if opening.cited or opening.quotations:
+        return False
+    return bool(_IDLE.fullmatch(words.strip(STOPS)) or _BARE_COUNT.fullmatch(words)) or is_topic(opening.text, question)
+
+
+def _read_under(above: list[_Opener], sentences: list[Claim]) -> None:
+    context = " / ".join(each.claim.text.rstrip(":： ") for each in above if each.is_topic and each.claim.text)
+    for sentence in sentences:
+        sentence.context = context
+    first = next((each for each in sentences if each.asserts and each.text), None)
+    if first is None or not above:
+        return
+    needs_topic = _is_fragment(first)
+    for opener in reversed(above):
+        if opener.is_topic and not (needs_topic and _names_a_subject(opener)):
+            continue
+        needs_topic = False
+        first.prefix(opener.claim, "" if opener.claim.text.endswith((":", "：")) else "：")
+        opener.is_read = True
+
+
+def _names_a_subject(opener: _Opener) -> bool:
+    return bool(opener.words) and not (_IDLE.fullmatch(opener.words) or _BARE_COUNT.fullmatch(f"{opener.words}:"))
+
+
+def _is_fragment(claim: Claim) -> bool:
+    """Under 押金, the words 6,500元 or 金额为6,500元 say something of the deposit."""
+    parsed = ParsedText(claim.text)
+    opens_with_value = bool(parsed.content and parsed.content[0].value)
+    return len(parsed.of_kind("word")) < _FEWEST_WORDS or opens_with_value or bool(_LACKS_SUBJECT.match(parsed.text))
