@@ -21,4 +21,7 @@ def without_advice(sentence: Claim, question: str) -> list[Claim]:
 
 
 def _is_courtesy(text: str) -> bool:
-    return all(pattern("courtesy").fullmatch(each.strip()) for each in re.findall(r"[^,;:。.!?]+", fold(text).text))
+    return all(
+        pattern("courtesy", "assertions").fullmatch(each.strip())
+        for each in re.findall(r"[^,;:。.!?]+", fold(text).text)
+    )

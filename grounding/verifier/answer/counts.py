@@ -9,13 +9,13 @@ from core.folding import fold
 from grounding.verifier.answer.claims import Claim
 from grounding.verifier.answer.outline import Passage
 from grounding.verifier.language.numerals import number
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import patterns
 from grounding.verifier.verdict import Finding
 
 _MISCOUNTED = Bilingual(
     "回答说有“{words}”，后面却列了 {listed} 项。", 'The answer announces "{words}", but goes on to list {listed}.'
 )
-_COUNT, _PICKS_SOME, _BARE_COUNT = map(pattern, ("announced_count", "picks_some", "bare_count"))
+_COUNT, _PICKS_SOME, _BARE_COUNT = patterns("answers", "announced_count", "picks_some", "bare_count")
 _BRACKETS = re.compile(r"\([^()]*+\)")
 _SEPARATORS = (";", ";|。|\\. ", "、", ",", "、|,|以及|或者?|[和及与]|\\b(?:and|or)\\b", "、|以及|或者?|[和及与]")
 
@@ -29,7 +29,9 @@ def check_counts(passages: list[Passage]) -> Iterator[Finding]:
             counts = list(_COUNT.finditer(opener, max(opener.rfind(","), 0)))
             if len(counts) != 1 or _PICKS_SOME.search(opener) or sentence.quotations:
                 continue
-            rest = "".join([folded.text[len(opener) :], *(fold(each.text).text for each in passage.sentences[place + 1 :])])
+            rest = "".join(
+                [folded.text[len(opener) :], *(fold(each.text).text for each in passage.sentences[place + 1 :])]
+            )
             possible = _in_line(rest) if rest else _in_lines(passage, passages[index + 1 :])
             if number(counts[0]["number"] or counts[0]["word"]) not in possible:
                 words = sentence.part(*folded.span(*counts[0].span()))

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from core.folding import fold
 from grounding.verifier.answer.claims import Cited, Claim, Span, text_at
 from grounding.verifier.language.references import Reference, find_references
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import patterns
 
-_FRAME, _INNER, _CONNECTIVE = map(pattern, ("source_frame", "inner_frame", "connective"))
-_ASIDE, _POINTER, _LAW = map(pattern, ("aside", "pointer", "unmarked_law"))
+_FRAME, _INNER, _CONNECTIVE = patterns("answers", "source_frame", "inner_frame", "connective")
+_ASIDE, _POINTER, _LAW = patterns("answers", "aside", "pointer", "unmarked_law")
 _CLAUSE = re.compile(r"[^,;:。.!?()\[\]]++[,;:。.!?()\[\] ]*+")
 _NAMING = re.compile(r"[0-9第《§]")
 STOPS = ",;:。.!?()[] "

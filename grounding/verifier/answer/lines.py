@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from grounding.verifier.answer.claims import text_at
 from grounding.verifier.answer.markdown import Layout, Line
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import patterns
 
-_ITEM, _INLINE_ITEM, _SECTION, _BREAK = map(pattern, ("item_mark", "inline_item_mark", "section_number", "line_break"))
+_ITEM, _INLINE_ITEM, _SECTION, _BREAK = patterns(
+    "markup", "item_mark", "inline_item_mark", "section_number", "line_break"
+)
 _BOLD = re.compile(r"\*\*[^*]{1,40}\*\*[:：]?")
 _STOPS = tuple("。.!！;；,，")
 _WRAPPED = 24  # a shorter line that ends without a stop is an item, not wrapped text

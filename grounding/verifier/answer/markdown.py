@@ -1,7 +1,7 @@
 """Reads an answer's Markdown into lines of visible text, each character with its offset."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
@@ -13,6 +13,7 @@ Kind = Literal["text", "heading", "header", "row"]
 
 _LINE = re.compile(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _DEEPEST_NESTING = 12
+_INLINE_MARKS = "*_`\\"
 
 
 @cache
@@ -35,17 +36,22 @@ class Line:
 
 
 class Layout:
-    """`lines` has the text. `emphasis` has the offsets of inline marks; what is in neither was left by the blocks."""
+    """`lines` has the text, and `emphasis` the offsets of inline marks. What is in neither was left by the blocks.
+
+    Each fence in `tokens`, and each child of an inline token, has in `meta["positions"]` the offset of each character
+    of its content, as far as it could be located. Text that cannot be located is left out, and so is held.
+    """
 
     def __init__(self, answer: str, start: int = 0) -> None:
         self.answer = answer
+        self.tokens = markdown_parser().parse(answer[start:])
         self.lines: list[Line] = []
         self.emphasis: set[int] = set()
         self._rows = [match.span(1) for match in _LINE.finditer(answer, start)]
         self._open: list[Token] = []
         self._cursor = start
         self._opens_item = False
-        for token in markdown_parser().parse(answer[start:]):
+        for token in self.tokens:
             self._read(token)
 
     def _read(self, token: Token) -> None:
@@ -60,55 +66,59 @@ class Layout:
             self._cursor = self._rows[token.map[0]][0]
             self.lines.append(Line("header" if self._depth("thead_open") else "row", is_item=True))
         elif token.type == "fence":
-            self._add_text(token.content, token.map[0] + 1, is_literal=True)
+            self._add_text(token, token.map[0] + 1)
         elif token.type == "inline" and self._depth("tr_open"):
-            self._add_cell(token.content, token.map[0])
+            self._add_cell(token, token.map[0])
         elif token.type == "inline" and self._depth("heading_open"):
-            self._add_heading(token.content, token.map[0])
+            self._add_heading(token, token.map[0])
         elif token.type == "inline":
-            self._add_text(token.content, token.map[0])
+            self._add_text(token, token.map[0])
 
     def _depth(self, kind: str) -> int:
         return sum(token.type == kind for token in self._open)
 
-    def _add_cell(self, content: str, row: int) -> None:
-        typed = content.replace("|", "\\|")
-        at = self.answer.find(typed, self._cursor, self._rows[row][1])
-        self._cursor = max(self._cursor, at + len(typed))
-        self.lines[-1].cells.append(self._visible(at, len(typed)))
+    def _add_cell(self, token: Token, row: int) -> None:
+        typed = self._find(token.content.replace("|", "\\|"), self._cursor, self._rows[row][1])
+        self._cursor = typed.stop if typed else self._cursor
+        self.lines[-1].cells.append(self._shown(token, typed))
 
-    def _add_heading(self, content: str, row: int) -> None:
+    def _add_heading(self, token: Token, row: int) -> None:
         start, end = self._rows[row]
         marks = self._open[-1].markup
-        at = self.answer.find(content, self.answer.find(marks, start, end) + len(marks), end)
-        self.lines.append(Line("heading", self._visible(at, len(content)), level=len(marks)))
+        typed = self._find(token.content, self.answer.find(marks, start, end) + len(marks), end)
+        self.lines.append(Line("heading", self._shown(token, typed), level=len(marks)))
         self._opens_item = False
 
-    def _add_text(self, content: str, first_row: int, *, is_literal: bool = False) -> None:
+    def _add_text(self, token: Token, first_row: int) -> None:
+        typed = [
+            self._find(text.strip(), *self._rows[first_row + index], is_last=True)
+            for index, text in enumerate(token.content.split("\n"))
+            if text.strip()
+        ]
+        shown = set(self._shown(token, [at for line in typed for at in line]))
         depth, is_quoted = self._depth("list_item_open"), bool(self._depth("blockquote_open"))
-        for index, text in enumerate(map(str.strip, content.split("\n"))):
-            if text:
-                at = self.answer.rfind(text, *self._rows[first_row + index])
-                positions = list(range(at, at + len(text))) if is_literal and at >= 0 else self._visible(at, len(text))
-                self.lines.append(Line("text", positions, [], depth, self._opens_item, is_quoted, index > 0))
-                self._opens_item = False
+        for index, line in enumerate(typed):
+            positions = [at for at in line if at in shown]
+            self.lines.append(Line("text", positions, [], depth, self._opens_item, is_quoted, index > 0))
+            self._opens_item = False
 
-    def _visible(self, at: int, length: int) -> list[int]:
-        """Text that cannot be located is left out, and so is held as unaccounted for."""
-        if at < 0:
-            return []
-        marks = {at + index for index in _inline_marks(self.answer[at : at + length])}
+    def _find(self, text: str, start: int, end: int, *, is_last: bool = False) -> range:
+        at = self.answer.rfind(text, start, end) if is_last else self.answer.find(text, start, end)
+        return range(at, at + len(text)) if at >= 0 else range(0)
+
+    def _shown(self, token: Token, typed: Sequence[int]) -> list[int]:
+        """Walks the typed characters beside those that the parser shows. The difference is inline marks."""
+        index = 0
+        hidden: list[int] = []
+        for child in [token] if token.children is None else token.children:
+            positions = child.meta["positions"] = []
+            for character in child.content:
+                while index < len(typed) and self.answer[typed[index]] != character and not character.isspace():
+                    hidden.append(typed[index])
+                    index += 1
+                if index < len(typed):
+                    positions.append(typed[index])
+                    index += self.answer[typed[index]] == character
+        marks = {at for at in (*hidden, *typed[index:]) if self.answer[at] in _INLINE_MARKS}
         self.emphasis |= marks
-        return [position for position in range(at, at + length) if position not in marks]
-
-
-def _inline_marks(text: str) -> Iterator[int]:
-    """Where the characters are that the parser does not show: those of emphasis, code spans and escapes."""
-    tokens = markdown_parser().parseInline(text)[0].children or []
-    shown = "".join(token.content for token in tokens)
-    index = 0
-    for at, character in enumerate(text):
-        if shown.startswith(character, index):
-            index += 1
-        elif character in "*_`\\ ":
-            yield at
+        return [at for at in typed if at not in marks]

@@ -7,9 +7,9 @@ from itertools import groupby
 
 from grounding.verifier.answer.claims import Span
 from grounding.verifier.answer.markdown import Layout
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import patterns
 
-_BLOCK, _INERT, _HELD, _SYMBOL = map(pattern, ("block_markup", "inert_markup", "held_markup", "plain_symbol"))
+_BLOCK, _INERT, _HELD, _SYMBOL = patterns("markup", "block_markup", "inert_markup", "held_markup", "plain_symbol")
 _ROW = re.compile(r"[^\r\n]+")
 _ACCENTS = range(0x300, 0x330)  # the marks after these strike letters out
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"

@@ -11,9 +11,9 @@ from grounding.verifier.answer.claims import Claim
 from grounding.verifier.answer.frames import STOPS
 from grounding.verifier.answer.markdown import Line
 from grounding.verifier.language.parsed_text import ParsedText
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import patterns
 
-_IDLE, _BARE_COUNT, _LACKS_SUBJECT = map(pattern, ("idle_header", "bare_count", "lacks_subject"))
+_IDLE, _BARE_COUNT, _LACKS_SUBJECT = patterns("answers", "idle_header", "bare_count", "lacks_subject")
 _FULL_STOPS = tuple("。.!！?？")
 _FEWEST_WORDS = 3  # with fewer, an item means nothing without its heading
 

@@ -7,15 +7,13 @@ from core.bilingual import Bilingual
 from core.folding import fold
 from grounding.verifier.answer.claims import Claim
 from grounding.verifier.answer.frames import STOPS
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import pattern, patterns
 from grounding.verifier.verdict import Finding
 
-_UNMET = Bilingual(
-    "回答说“{words}”，却没有说明是什么。", 'The answer says "{words}", but never says what they are.'
-)
-_YES, _NO, _ECHO, _ASKS_WHETHER = map(pattern, ("yes", "no", "echo", "asks_whether"))
-_CAVEAT, _CONDITION, _EXCEPTION = map(pattern, ("caveat", "states_condition", "states_exception"))
-_CONCLUDING = pattern("concluding")
+_UNMET = Bilingual("回答说“{words}”，却没有说明是什么。", 'The answer says "{words}", but never says what they are.')
+_YES, _NO, _ECHO, _ASKS_WHETHER = patterns("answers", "yes", "no", "echo", "asks_whether")
+_CAVEAT, _CONDITION, _EXCEPTION = patterns("answers", "caveat", "states_condition", "states_exception")
+_CONCLUDING = pattern("concluding", "answers")
 _CLAUSE = re.compile(r"([^,，。.!！;；:：—]++)[,，。.!！;；:：—]*+\s*+")
 _DRAWS_CONCLUSION = re.compile(r"因此|所以|综上|(?:so|therefore)\b")
 

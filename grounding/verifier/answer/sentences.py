@@ -8,10 +8,11 @@ from core.folding import fold
 from grounding.verifier.answer.claims import Claim, Span, text_at
 from grounding.verifier.answer.frames import framed_claim
 from grounding.verifier.answer.markdown import Line
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import patterns
 
-_END, _IDLE, _ANNOUNCES_LIST = map(pattern, ("sentence_end", "idle_header", "announces_list"))
+_END, _IDLE, _ANNOUNCES_LIST = patterns("answers", "sentence_end", "idle_header", "announces_list")
 _COLON = re.compile(r"：|:(?!\d)")
+_LIST_JOINT = re.compile(r" ?(?:and|or|以及|或者?|并且?)[,，]?")  # the end of "(a) rent; and"
 _LONGEST_BRACKET = 300  # past this, an open bracket was never meant to close
 
 
@@ -20,7 +21,8 @@ def sentence_positions(answer: str, line: Line, quoted: set[int]) -> Iterator[li
     text = text_at(answer, line.positions)
     start = 0
     for match in () if line.is_quoted else _END.finditer(text):
-        if line.positions[match.end() - 1] not in quoted and not _is_in_brackets(text, start, match.end()):
+        is_inside = line.positions[match.end() - 1] in quoted or _is_in_brackets(text, start, match.end())
+        if not (is_inside or _LIST_JOINT.fullmatch(text, match.end())):
             yield line.positions[start : match.end()]
             start = match.end()
     if text[start:].strip():

@@ -36,7 +36,7 @@ _UNCHECKED = Bilingual(
     "“{words}”无法核验：这类标记或符号可能隐藏或改变读者看到的内容。",
     '"{words}" cannot be checked: such markup or symbols can hide or change what the reader sees.',
 )
-_QUOTATION = pattern("quotation")
+_QUOTATION = pattern("quotation", "markup")
 
 
 class _TooLongError(Exception):

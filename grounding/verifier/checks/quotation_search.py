@@ -9,8 +9,11 @@ from core.folding import fold
 from grounding.verifier.checks.word_presence import Spot
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, one_quote_mark
+from grounding.verifier.language.wordlists import pattern
 
 _ELLIPSIS = re.compile(r"[\[(]?(?:…+|\.{3,}|。{3,}|·{3,})[\])]?")
+_MARKUP = pattern("inert_markup", "markup")
+_QUOTE_PREFIX = re.compile(r"(?<=\n)[ >]*+")
 _EDGES = ",;:。.!?、\"' "
 _LONGEST_GAP = 1500
 _MOST_PLACES = 12
@@ -53,7 +56,8 @@ class Place:
 
 
 def pieces(quotation: str) -> list[str]:
-    parts = _ELLIPSIS.split(one_quote_mark(fold(quotation, tight=True).text))
+    shown = _MARKUP.sub("", _QUOTE_PREFIX.sub("", quotation))
+    parts = _ELLIPSIS.split(one_quote_mark(fold(shown, tight=True).text))
     return [piece for part in parts if (piece := part.strip(_EDGES))]
 
 

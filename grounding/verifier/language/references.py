@@ -47,7 +47,9 @@ def _code_title(code: str) -> str:
 
 def _listed(match: re.Match[str]) -> Iterator[tuple[int, int, Reference]]:
     """Each article of 第三、四条 or of Sections 3 and 4."""
-    members = list(re.finditer(r"[^第条、和及与至,s ][^、和及与至条, ]*", re.sub("(?<![0-9])[a-z]{2,}", _blank, match[0])))
+    members = list(
+        re.finditer(r"[^第条、和及与至,s ][^、和及与至条, ]*", re.sub("(?<![0-9])[a-z]{2,}", _blank, match[0]))
+    )
     for index, member in enumerate(members):
         start = match.start() + (member.start() if index else 0)
         end = match.end() if member is members[-1] else match.start() + member.end()

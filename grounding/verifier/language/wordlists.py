@@ -33,9 +33,14 @@ def _whole(word: str) -> str:
 
 @cache
 def pattern(name: str, file: str = "patterns") -> re.Pattern[str]:
-    """A pattern of a file in `words/`, in which `{other}` stands for another of that file's."""
+    """A pattern of a file in `words/`, in which `{other}` stands for another there or in `patterns.toml`."""
     return re.compile(_expanded(name, file), re.VERBOSE)
 
 
 def _expanded(name: str, file: str) -> str:
-    return re.sub(r"\{([a-z_]+)\}", lambda other: f"(?:{_expanded(other[1], file)})", load(file)[name])
+    source = load(file).get(name) or load("patterns")[name]
+    return re.sub(r"\{([a-z_]+)\}", lambda other: f"(?:{_expanded(other[1], file)})", source)
+
+
+def patterns(file: str, *names: str) -> list[re.Pattern[str]]:
+    return [pattern(name, file) for name in names]

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grounding.verifier.answer.splitting import split_answer
-from grounding.verifier.provers.builtin.examination import LONGEST_ANSWER
+from grounding.verifier.answer.splitting import LONGEST_ANSWER, parse_answer, split_answer
 
 
 @pytest.mark.parametrize(
@@ -71,13 +70,12 @@ answers = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(answers)
-def test_claims_cover_the_answer_and_hide_no_value(answer):
-    claims = split_answer(answer)
-    covered = {at for each in claims for at in range(each.start, each.end)}
-    checked = {at for each in claims for at in each.positions}
-    if claims:
-        assert all(at in covered for at, character in enumerate(answer) if not character.isspace())
-        assert all(at in checked for at, character in enumerate(answer) if character == "万")
+def test_every_value_is_in_a_checked_claim_or_is_held(answer):
+    parsed = parse_answer(answer)
+    checked = {at for each in parsed.claims if each.asserts for at in each.positions}
+    held = {at for each in parsed.findings for at in range(each.start, each.end)}
+
+    assert all(at in checked | held for at, character in enumerate(answer) if character == "万")
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
