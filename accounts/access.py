@@ -4,28 +4,24 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
-from django.utils.http import url_has_allowed_host_and_scheme
-from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import Membership, Project, Role, User
+from accounts.redirects import back, to_login, to_page_above
+from accounts.repeated_forms import View, acts_once
 from core.errors import RefusedError
 
 EVERYONE = tuple(Role)
 WORKERS = tuple(role for role in Role if role != Role.AUDITOR)
 ADMINS = (Role.ADMIN,)
 PRESENCE_PRECISION = timedelta(seconds=30)
-
-View = Callable[..., HttpResponseBase]
 
 
 class UserRequest(HttpRequest):
@@ -41,20 +37,28 @@ class ProjectRequest(UserRequest):
 def project_page(read: tuple[Role, ...] = EVERYONE, *, write: tuple[Role, ...] = ADMINS) -> Callable[[View], View]:
     """Let in members with a `read` role (GET) or a `write` role (other methods). Outsiders get 404.
 
-    A RefusedError that the view does not handle sends the user back, with its message.
+    A RefusedError that the view does not handle sends the user back, with its message. A form that is sent
+    twice acts once.
     """
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: ProjectRequest, project: str, **arguments: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
-                return _to_login(request)
+                return to_login(request)
             _admit(request, project, read if request.method in ("GET", "HEAD") else write)
             try:
-                response = view(request, **arguments)
+                response = acts_once(view)(request, **arguments)
             except RefusedError as refusal:
                 messages.error(request, refusal.message)
-                response = _back(request)
+                response = back(request)
+            if (
+                response.status_code == 405
+                and request.method == "GET"
+                and "text/html" in request.headers.get("Accept", "")
+            ):
+                # The address bar keeps a form's target, and a browser comes back to it after a change of language.
+                response = to_page_above(request)
             if not response.has_header("Cache-Control"):
                 patch_cache_control(response, private=True, no_store=True)
             return response
@@ -73,15 +77,3 @@ def _admit(request: ProjectRequest, slug: str, roles: tuple[Role, ...]) -> None:
     now = timezone.now()
     if membership.last_seen_at is None or now - membership.last_seen_at > PRESENCE_PRECISION:
         Membership.objects.filter(pk=membership.pk).update(last_seen_at=now)
-
-
-def _to_login(request: ProjectRequest) -> HttpResponseBase:
-    if request.htmx:
-        return HttpResponseClientRedirect(redirect_to_login(urlsplit(request.htmx.current_url or "/").path).url)
-    return redirect_to_login(request.get_full_path())
-
-
-def _back(request: ProjectRequest) -> HttpResponseBase:
-    referrer = request.headers.get("Referer", "")
-    url = referrer if url_has_allowed_host_and_scheme(referrer, request.get_host()) else "/"
-    return HttpResponseClientRedirect(url) if request.htmx else HttpResponseRedirect(url)

@@ -87,5 +87,15 @@ class IdempotentRequest(models.Model):
         constraints = [models.UniqueConstraint(fields=["api_key", "name"], name="one_request_an_idempotency_key")]
 
 
+class SentForm(models.Model):
+    """A form that has acted, with its encrypted reply, so that sending it again does nothing."""
+
+    fingerprint = models.CharField(max_length=64, primary_key=True)
+    sent_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    is_finished = models.BooleanField(default=False)
+    location = models.BinaryField(default=b"")
+    page = models.BinaryField(default=b"")
+
+
 # Who made a change. None is HCP itself.
 Actor = User | ApiKey | None

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.access import UserRequest
 from accounts.models import User
+from accounts.repeated_forms import acts_once
 
 
 def _zones() -> list[tuple[str, str]]:
@@ -30,6 +31,7 @@ class ProfileForm(forms.ModelForm[User]):
 
 
 @login_required
+@acts_once
 def edit_profile(request: UserRequest) -> HttpResponse:
     form = ProfileForm(request.POST or None, instance=User.objects.get(pk=request.user.pk))
     if form.is_valid():

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.access import UserRequest
 from accounts.models import Project
 from accounts.projects import create_project
+from accounts.repeated_forms import acts_once
 
 
 class ProjectForm(forms.ModelForm[Project]):
@@ -17,6 +18,7 @@ class ProjectForm(forms.ModelForm[Project]):
 
 
 @login_required
+@acts_once
 def new_project(request: UserRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied

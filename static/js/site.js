@@ -9,6 +9,15 @@ document.addEventListener("click", (event) => {
   if (control.matches(".menu-toggle")) control.ariaExpanded = control.ariaExpanded !== "true";
 });
 
+// The second click of a double click would send the form again, or press whatever the next page has in that place.
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("button");
+  if (event.detail > 1 && control && ((control.form && control.type === "submit") || control.matches("[hx-post]"))) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, { capture: true });
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
