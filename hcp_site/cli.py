@@ -9,7 +9,7 @@ from django.db import OperationalError
 
 # These need no server, and loading every app would take longer than most of their work.
 STANDALONE = {"read": "ingestion", "verify": "grounding"}
-OUR_PACKAGES = ("hcp_site", "review", "grounding", "ingestion", "audit", "accounts")
+OUR_PACKAGES = ("hcp_site", "compliance", "review", "grounding", "ingestion", "audit", "accounts")
 
 
 class Runner(ManagementUtility):
