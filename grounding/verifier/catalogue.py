@@ -33,7 +33,8 @@ RULES = {
     "similarity": Bilingual("相似度过低", "Similarity too low"),
     "sign_off": Bilingual("高风险内容须签核", "High risk needs sign-off"),
     "custom": Bilingual("自定义规则", "Custom rule"),
-    "judge": Bilingual("复核模型存疑", "The judge has doubts"),
+    "judge": Bilingual("大模型有异议", "The LLM objects"),
+    "proof": Bilingual("大模型的证明不成立", "The LLM's proof fails"),
     "confidence": Bilingual("置信度不足", "Confidence too low"),
     "no_evidence": Bilingual("未找到依据", "No evidence found"),
     "no_claim": Bilingual("没有可核验的内容", "Nothing to check"),
@@ -42,4 +43,6 @@ RULES = {
 }
 
 # Without these something unproven could leave, so no policy may switch them off.
-ALWAYS_ON = frozenset({"confidence", "judge", "no_evidence", "no_claim", "too_long", "rule_error", "doubtful_source"})
+ALWAYS_ON = frozenset(
+    {"confidence", "judge", "proof", "no_evidence", "no_claim", "too_long", "rule_error", "doubtful_source"}
+)

@@ -80,10 +80,8 @@ def _judge(examined: Examined, score: Score) -> tuple[ClaimResult, list[Finding]
 
 def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]:
     policy = c.policy
-    if score.objection:
-        yield Finding("judge", score.objection, *c.whole, c.risk(), by_model=True)
     # Written so that a score that is not a number holds.
-    elif not confidence >= policy.min_confidence:
+    if not confidence >= policy.min_confidence:
         is_scattered = score.confidence >= policy.min_confidence
         yield c.finding(
             "confidence",

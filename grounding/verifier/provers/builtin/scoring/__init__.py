@@ -1,9 +1,7 @@
 """Scores claims against their evidence: similarity, overlap and entailment, combined into a confidence."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from grounding.verifier.provers.builtin.scoring import judge
 from grounding.verifier.provers.builtin.scoring.confidence import (
     combine,
     confidence_of,
@@ -31,17 +29,15 @@ def prepare() -> None:
 def load() -> None:
     embedding.load()
     entailment.load_model(entailment.model_name())
-    judge.configured()
 
 
 def versions() -> dict[str, str]:
-    versions = {
+    return {
         "embedding": embedding.model_name(),
         "entailment": entailment.model_name(),
         "adapter": entailment.load_model(entailment.model_name()).version,
         "weights": fitted_weights().version,
     }
-    return versions | ({"judge": settings.model} if (settings := judge.configured()) else {})
 
 
 def score(requests: Sequence[ScoreRequest], weights: Mapping[str, float] | None = None) -> list[Score]:
@@ -53,13 +49,9 @@ def score(requests: Sequence[ScoreRequest], weights: Mapping[str, float] | None 
     # Side by side, or an answer of one claim would leave a core idle.
     cosines = shared_pool("similarity", 1).submit(similarities, requests)
     readings = iter(model.read([request for request in requests if request.entail]))
-    scores = [
+    return [
         _score(request, similarity, next(readings) if request.entail else None, weights or fitted_weights().entailed)
         for request, similarity in zip(requests, cosines.result(), strict=True)
-    ]
-    return [
-        replace(each, confidence=0.0, objection=objection) if objection else each
-        for each, objection in zip(scores, judge.objections(requests), strict=True)
     ]
 
 

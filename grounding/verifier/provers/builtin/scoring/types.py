@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from core.bilingual import Bilingual
 from inference.entailment.types import EntailmentRequest
 
 
@@ -22,4 +21,3 @@ class Score:
     confidence: float
     doubted: tuple[int, int] | None = None  # the words of the claim that the model doubts most
     signals: Mapping[str, float] = field(default_factory=dict)  # what the entailed weights combined, if they did
-    objection: Bilingual | None = None  # why the judge holds the claim; the confidence is then 0
