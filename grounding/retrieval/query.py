@@ -1,9 +1,9 @@
 """From what a person typed to weighted terms."""
 
 from functools import cache
-from pathlib import Path
 
 from grounding.retrieval.vocabulary import QUESTION_WORDS
+from grounding.verifier.language.wordlists import load
 from ingestion.index.terms import is_character, stems_of, terms_of
 from ingestion.index.vocabulary import STATE_PREFIX
 
@@ -35,9 +35,8 @@ def weigh_terms(folded: str) -> dict[str, float]:
 @cache
 def _synonyms() -> list[tuple[str, list[str]]]:
     pairs = []
-    for line in Path(__file__).with_name("synonyms.txt").read_text(encoding="utf-8").splitlines():
-        if not line.startswith("#"):
-            everyday, legal = (side.split() for side in line.split(">"))
-            terms = [term for word in legal for term in terms_of(word)]
-            pairs += [(stems_of(word)[0] if word.isascii() else word, terms) for word in everyday]
+    for line in "".join(load("synonyms")["search"].values()).splitlines():
+        everyday, legal = (side.split() for side in line.split(">"))
+        terms = [term for word in legal for term in terms_of(word)]
+        pairs += [(stems_of(word)[0] if word.isascii() else word, terms) for word in everyday]
     return pairs
