@@ -1,6 +1,6 @@
 """Reads legal documents into text, provisions and positions. Plain Python, with no Django."""
 
-from ingestion.reading.archives import unpack
+from ingestion.reading.archives import is_clutter, unpack
 from ingestion.reading.boxes import Box, highlight
 from ingestion.reading.child_process import read_file_limited
 from ingestion.reading.files import read_file
@@ -12,8 +12,8 @@ from ingestion.reading.types import Reading, UnreadableFileError
 
 __all__ = [
     "ArticleNumber", "Box", "Confirm", "Edit", "InvalidEditError", "Join", "OutlineEntry", "Reading", "Replace",
-    "SetArticle", "Split", "UnreadableFileError", "article_number", "highlight", "outline", "read_file",
-    "read_file_limited", "read_text", "render_page", "revise", "unpack",
+    "SetArticle", "Split", "UnreadableFileError", "article_number", "highlight", "is_clutter", "outline",
+    "read_file", "read_file_limited", "read_text", "render_page", "revise", "unpack",
 ]  # fmt: skip
 
 

@@ -40,7 +40,7 @@ def unpack_path(path: Path) -> Iterator[Member]:
     files = {path.name: path}
     if path.is_dir():
         found = {file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*")) if file.is_file()}
-        files = {name: file for name, file in found.items() if not _is_clutter(name)}
+        files = {name: file for name, file in found.items() if not is_clutter(name)}
     if not files:
         yield path.name, refusal("empty")
     for name, file in files.items():
@@ -57,7 +57,7 @@ def unpack_path(path: Path) -> Iterator[Member]:
             yield from _unpack(data, name, f"{name}/" if path.is_dir() else "", _Allowance(), 0)
 
 
-def _is_clutter(path: str) -> bool:
+def is_clutter(path: str) -> bool:
     """What systems and editors leave in folders: .DS_Store, Thumbs.db, Word's lock files."""
     parts = path.split("/")
     return any(part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in parts)
@@ -92,7 +92,7 @@ def _members(archive: zipfile.ZipFile, allowance: _Allowance, depth: int) -> lis
     files = [member for member in archive.infolist() if not member.is_dir()]
     if len(files) > 3 * limits.ARCHIVE_FILES:  # macOS adds a shadow of each file
         raise refusal("too_many_files", limit=limits.ARCHIVE_FILES)
-    members = [(path, member) for path, member in zip(_paths(files), files, strict=True) if not _is_clutter(path)]
+    members = [(path, member) for path, member in zip(_paths(files), files, strict=True) if not is_clutter(path)]
     allowance.files -= len(members)
     if allowance.files < 0:
         raise refusal("too_many_files", limit=limits.ARCHIVE_FILES)

@@ -100,6 +100,7 @@ def test_reading_stops_at_its_limits(limit, code):
     with pytest.raises(UnreadableFileError) as refused:
         read_file_limited(f"{TEXT}\n".encode() * 400_000, "a.txt", **limit)
     assert refused.value.code == code
+    assert [read_file_limited(text.encode(), "b.txt").text for text in (TEXT, "Rent.")] == [TEXT, "Rent."]
 
 
 def outcomes(data, name="a.zip"):
