@@ -43,7 +43,7 @@ def test_samples_go_out_with_the_default_parameters_and_a_seed_each(llm, snapsho
     ask(snapshot, HOW_MUCH)
     assert sorted(each.seed for each in llm.asks) == [1, 2, 3]
     body = llm.asks[0].body
-    assert (body["temperature"], body["frequency_penalty"], body["logprobs"]) == (0.1, 0.3, True)
+    assert (body["temperature"], body.get("frequency_penalty"), body["logprobs"]) == (0.1, None, True)
     assert llm.asks[0].prompt.endswith(HOW_MUCH)
 
 
