@@ -2,6 +2,7 @@ import uuid
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -45,9 +46,30 @@ class Standing(models.TextChoices):
     PURGED = "purged", _("Purged")
 
 
+class LinkBasis(models.TextChoices):
+    """Who says what a document amends, or that it amends nothing."""
+
+    FOUND = "found", _("Found by HCP")
+    SENDER = "sender", _("Stated by its sender")
+    ADMIN = "admin", _("Stated by an admin")
+
+
 class DocumentQuerySet(models.QuerySet["Document"]):
     def in_force(self) -> "DocumentQuerySet":
-        return self.filter(status=DocumentStatus.READY, superseded_by=None, withdrawn_at=None, source__revoked_at=None)
+        return self.current().filter(status=DocumentStatus.READY)
+
+    def current(self) -> "DocumentQuerySet":
+        """In force, or to be so once it has been read."""
+        readable = (DocumentStatus.READY, DocumentStatus.READING)
+        return self.filter(status__in=readable, superseded_by=None, withdrawn_at=None, source__revoked_at=None)
+
+    def lapsed(self) -> "DocumentQuerySet":
+        """Those of which some sealed text may no longer be relied on."""
+        replaced = Q(superseded_by__isnull=False) | Q(readings__pk__gt=F("reading")) | Q(readings__pk__lt=F("reading"))
+        fallen = Q(withdrawn_at__isnull=False) | Q(source__revoked_at__isnull=False)
+        links = Document.objects.filter(amends__isnull=False)
+        amended = Q(amends__isnull=False) | Q(pk__in=links.values("amends")) | Q(predecessors__isnull=False)
+        return self.filter(pk__in=self.filter(replaced | fallen | amended).values("pk"))
 
 
 class Document(Job):
@@ -75,6 +97,14 @@ class Document(Job):
     resembles = models.ForeignKey("self", models.PROTECT, null=True, related_name="lookalikes")
     superseded_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="predecessors")
     withdrawn_at = models.DateTimeField(null=True)
+    amends = models.ForeignKey("self", models.PROTECT, null=True, related_name="amendments")
+    amends_basis = models.CharField(max_length=16, choices=LinkBasis, default=LinkBasis.FOUND)
+    # When `amends` last changed. A verdict from before then knew nothing of the link.
+    amends_since = models.DateTimeField(null=True)
+    # Short hashes of its parties' names, so that a new file is compared only with its own parties' contracts.
+    party_keys = ArrayField(models.CharField(max_length=8), default=list)
+    # Oldest first. Undoing a fix goes back to the last of them.
+    readings_before_fixes = ArrayField(models.BigIntegerField(), default=list)
 
     objects = DocumentQuerySet.as_manager()
 
@@ -153,6 +183,8 @@ class Snapshot(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="snapshots")
     status = models.CharField(max_length=16, choices=SnapshotStatus, default=SnapshotStatus.BUILDING)
     documents = models.ManyToManyField(Document, related_name="snapshots")
+    # Asked for as "all current documents": those that fall out of force while it is building are left out.
+    current_only = models.BooleanField(default=False)
     error = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     checked_at = models.DateTimeField(default=timezone.now)
@@ -162,6 +194,11 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return self.id
+
+    @property
+    def unread(self) -> int:
+        is_building = self.status == SnapshotStatus.BUILDING
+        return self.documents.filter(status=DocumentStatus.READING).count() if is_building else 0
 
 
 class Pin(models.Model):

@@ -1,5 +1,6 @@
 import json
 import time
+from typing import Any
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -16,6 +17,7 @@ from core.api.problems import PROBLEM
 from core.errors import RefusedError
 from ingestion.api.serializers import ArchiveSerializer, DocumentDetailSerializer, DocumentSerializer, UploadSerializer
 from ingestion.documents.intake import add_documents, documents_of, load_document, uploaded_bytes
+from ingestion.models import Document
 from ingestion.sources.whitelist import log_refused_push, pushing_source
 
 Uploaded = PolymorphicProxySerializer("Uploaded", [DocumentDetailSerializer, ArchiveSerializer], None)
@@ -40,15 +42,20 @@ class DocumentsView(KeyView):
         source = pushing_source(self.key, request.META["REMOTE_ADDR"])
         upload = self.validated(UploadSerializer)
         name, content, kind = upload["file"].name, uploaded_bytes(upload["file"]), upload.get("type", "")
-        replaces = load_document(self.project, upload["replaces"]) if "replaces" in upload else None
+        replaces, amends = (self._named(upload, link) for link in ("replaces", "amends"))
         if replaces and replaces.source != source:
             raise RefusedError("not_own_document", _("A source may replace only its own documents."), 403)
+        if replaces and replaces == amends:
+            raise RefusedError("invalid", _("A file either replaces a document or amends it."), 400)
 
         def add() -> list[UUID]:
-            added = add_documents(source, name, content, actor=self.key, document_type=kind, replaces=replaces)
+            added = add_documents(
+                source, name, content, actor=self.key, document_type=kind, replaces=replaces, amends=amends
+            )
             return [document.pk for document in added]
 
-        ids = self.create_once([name, sha256_of(content), kind, upload.get("replaces")], add)
+        request_facts = [name, sha256_of(content), kind, upload.get("replaces"), *([amends.pk] if amends else [])]
+        ids = self.create_once(request_facts, add)
         documents = documents_of(self.project).filter(pk__in=ids).order_by("created_at")
         deadline = time.monotonic() + self.wait_seconds
         for document in documents.filter(wake_at__isnull=False):
@@ -56,6 +63,9 @@ class DocumentsView(KeyView):
         if len(documents) == 1 and not name.lower().endswith(".zip"):
             return Response(DocumentDetailSerializer(documents[0]).data, 201)
         return Response(ArchiveSerializer({"results": documents}).data, 201)
+
+    def _named(self, upload: dict[str, Any], link: str) -> Document | None:
+        return load_document(self.project, upload[link]) if link in upload else None
 
     def handle_exception(self, exc: Exception) -> Response:
         """A push may be refused before `post` is reached, for its key or its scope."""

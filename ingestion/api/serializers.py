@@ -26,6 +26,7 @@ class UploadSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(help_text="A document, or a ZIP of documents.")
     type = serializers.CharField(max_length=60, required=False, allow_blank=True, help_text="Such as `contract`.")
     replaces = serializers.UUIDField(required=False, help_text="The source's document that this one supersedes.")
+    amends = serializers.UUIDField(required=False, help_text="The document that this one amends.")
 
 
 class DocumentSerializer(serializers.ModelSerializer[Document]):
@@ -48,6 +49,7 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
             "standing",
             "superseded_by",
             "resembles",
+            "amends",
             "text_sha256",
             "title",
             "articles",
@@ -90,11 +92,22 @@ class SnapshotSerializer(serializers.ModelSerializer[Snapshot]):
     manifest_sha256 = serializers.CharField(source="manifest.sha256", allow_null=True)
     merkle_root = serializers.CharField(source="manifest.root", allow_null=True)
     signature = serializers.CharField(source="manifest.signature", allow_null=True)
+    unread = serializers.IntegerField(help_text="How many of its documents it is still waiting for.")
     error = CauseField()
 
     class Meta:
         model = Snapshot
-        fields = ["id", "status", "documents", "manifest_sha256", "merkle_root", "signature", "error", "created_at"]
+        fields = [
+            "id",
+            "status",
+            "documents",
+            "unread",
+            "manifest_sha256",
+            "merkle_root",
+            "signature",
+            "error",
+            "created_at",
+        ]
 
 
 class SealedTextSerializer(serializers.Serializer[Any]):

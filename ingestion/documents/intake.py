@@ -17,12 +17,13 @@ from core.bilingual import Bilingual
 from core.changes import changing
 from core.errors import RefusedError
 from inference.hub import ModelUnavailableError
+from ingestion.documents.amendments import announce_amendment, set_amends
 from ingestion.documents.file_store import DamagedError, load_file, store_file
-from ingestion.documents.readings import store_reading
+from ingestion.documents.placement import lookalike_of, party_keys, place_among_versions
+from ingestion.documents.readings import reading_adopted, store_reading
 from ingestion.documents.standing import DAMAGED
-from ingestion.documents.versions import lookalike_of, place_among_versions
 from ingestion.index.indexing import embed_reading, index_reading
-from ingestion.models import Document, DocumentStatus, SnapshotStatus, Source
+from ingestion.models import Document, DocumentStatus, LinkBasis, SnapshotStatus, Source
 from ingestion.reading import read_file_limited, unpack
 from ingestion.reading.types import UnreadableFileError
 from ingestion.snapshots.integrity import Inspection, check_snapshot
@@ -62,13 +63,14 @@ def add_documents(
     actor: Actor,
     document_type: str = "",
     replaces: Document | None = None,
+    amends: Document | None = None,
     origin: str = "",
     batch: UUID | None = None,
 ) -> list[Document]:
     """Take in one file, or each member of a ZIP. A file that cannot be read becomes a failed document.
 
-    `replaces` is the document that its sender says it supersedes, and `origin` the URL that it was pulled from.
-    Files that were sent together share a `batch`.
+    `replaces` and `amends` are what its sender says that it supersedes or amends, and `origin` is the URL that it was
+    pulled from. Files that were sent together share a `batch`.
     """
     documents, batch = [], batch or uuid4()
     with logging_refusal(source.project_id, "document.refused", source, actor=actor):
@@ -85,11 +87,13 @@ def add_documents(
                 origin=origin,
                 batch=batch,
             )
-            documents.append(_add_document(arrival, data, actor, alone=member == name))
+            documents.append(_add_document(arrival, data, actor, amends, alone=member == name))
     return documents
 
 
-def _add_document(document: Document, content: bytes | UnreadableFileError, actor: Actor, *, alone: bool) -> Document:
+def _add_document(
+    document: Document, content: bytes | UnreadableFileError, actor: Actor, amends: Document | None, *, alone: bool
+) -> Document:
     project, source = document.project, document.source
     _require_whitelisted(source)
     if isinstance(content, bytes) and not isinstance(actor, User) and _was_purged(project, content):
@@ -101,14 +105,23 @@ def _add_document(document: Document, content: bytes | UnreadableFileError, acto
     with changing(project.pk):
         _require_whitelisted(source)
         if same := _same_as_pulled(document, alone=alone) if document.origin else _same_as_sent(document):
-            return same
-        document.save(force_insert=True)
-        record(project.pk, "document.added", document, actor=actor, sha256=document.sha256, source=source.pk)
-        if isinstance(content, UnreadableFileError):
-            _fail(document, content.code, content.message)
+            document = same
         else:
-            document.wake_worker()
+            _admit(document, content, actor)
+        # A source that sends a file again must not undo an admin's correction.
+        if amends and document.amends_basis != LinkBasis.ADMIN:
+            set_amends(document, amends, LinkBasis.SENDER, actor=actor)
     return document
+
+
+def _admit(document: Document, content: bytes | UnreadableFileError, actor: Actor) -> None:
+    document.save(force_insert=True)
+    facts = {"sha256": document.sha256, "source": document.source_id}
+    record(document.project_id, "document.added", document, actor=actor, **facts)
+    if isinstance(content, UnreadableFileError):
+        _fail(document, content.code, content.message)
+    else:
+        document.wake_worker()
 
 
 def _require_whitelisted(source: Source) -> None:
@@ -178,8 +191,10 @@ def _read(document: Document) -> None:
         stored = store_reading(document, reading)
         index_reading(stored, reading)
         with changing(document.project_id):
-            if first := document.finish(status=DocumentStatus.READY, reading=stored):
+            if first := document.finish(status=DocumentStatus.READY, reading=stored, party_keys=party_keys(reading)):
                 record(document.project_id, "document.read", document, actor=None, reading_sha256=stored.sha256)
+                announce_amendment(document)
+                reading_adopted.send(Document, document=document, reading=reading)
                 place_among_versions(document, lookalike)
                 advance_snapshots(document)
                 advance_syncs(document.source)

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
+from django.dispatch import Signal
 
 from audit.hashing import canonical_sha256, sha256_of
 from core.caches import forget_on_purge, heed_purges
@@ -14,6 +15,9 @@ from ingestion.reading.types import Reading
 
 PURGED = Reading(text="", title="", format="purged", chunks=())
 CHUNK_COLUMNS = ("position", "provision", "kind", "start", "end", "page", "path", "article", "text", "sha256")
+
+# Sent inside the change that makes `reading` the newest of `document`: at its import, a fix, or the undoing of one.
+reading_adopted = Signal()
 
 
 def text_sha256(reading: Reading) -> str:

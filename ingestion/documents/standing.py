@@ -1,13 +1,15 @@
 """Whether sealed documents may still be relied on. Standing changes; what was sealed does not."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import datetime
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal, NamedTuple, get_args
 
 from django.db.models import QuerySet
 from django.dispatch import Signal
+from django.utils import timezone
 
 from accounts.models import Project
 from audit.log import record
@@ -28,6 +30,10 @@ CHANGED = Bilingual(
     "所引《{name}》的条文已在新版本《{successor}》中修改或删除。",
     "The cited text of {name} was changed or removed in its later version, {successor}.",
 )
+MISREAD = Bilingual(
+    "所引《{name}》的文字识读有误，已经更正。请封存新的快照。",
+    "The cited text of {name} was misread, and has been corrected. Seal a new snapshot.",
+)
 FALLEN = {
     Standing.PURGED: Bilingual("《{name}》已被清除。", "{name} has been purged."),
     Standing.WITHDRAWN: Bilingual("《{name}》已被撤回。", "{name} has been withdrawn."),
@@ -36,13 +42,33 @@ FALLEN = {
 
 # A document's id, and a start and an end in its sealed text.
 Span = tuple[str, int, int]
+LapseKind = Literal["fallen", "damaged", "misread", "superseded", "amended"]
+WORST_FIRST = get_args(LapseKind)
 
-# Sent inside the change, with the project as sender and the `documents` that can no longer be relied on.
+# Each is sent inside the change, with the project as sender. Some text of its `documents` can no longer be relied on,
+# or can be again.
 standing_lost = Signal()
+standing_restored = Signal()
+
+
+class Lapse(NamedTuple):
+    kind: LapseKind
+    reason: Bilingual
+    # The sealed text that has lapsed; None for all of it.
+    spans: Sequence[tuple[int, int]] | None = None
+    # Set if the verifier has weighed this itself, in every verdict from that time on.
+    known_since: datetime | None = None
+
+    def touches(self, start: int, end: int) -> bool:
+        return self.spans is None or any(start < last and first < end for first, last in self.spans)
+
+
+# What an amendment changes takes the verifier to work out. It sits above this app, and adds its function here.
+lapse_finders: list[Callable[[Pin], Iterable[Lapse]]] = []
 
 
 def current_documents(project: Project) -> QuerySet[Document]:
-    """What a new snapshot holds unless an admin chooses otherwise."""
+    """The documents in force."""
     return Document.objects.in_force().filter(project=project)
 
 
@@ -58,39 +84,48 @@ class Currency:
 
     def __init__(self, *, historical: bool = False) -> None:
         self._historical = historical
-        self._lapse_in = cache(self._look_up)
+        self._lapses_in = cache(self._look_up)
 
     def objection(self, snapshot_id: str, cited: Iterable[Span]) -> Bilingual | None:
-        for document_id, start, end in cited:
-            if lapse := self._lapse_in(snapshot_id, str(document_id)):
-                reason, spans = lapse
-                if spans is None or any(start < last and first < end for first, last in spans):
-                    return reason
-        return None
+        lapse = self.lapse(snapshot_id, cited)
+        return lapse.reason if lapse else None
 
-    def _look_up(self, snapshot_id: str, document_id: str) -> tuple[Bilingual, list[tuple[int, int]] | None] | None:
-        """Why text of this document has lapsed, and which spans of it; None for all."""
-        pin = (
-            Pin.objects.select_related("document__source")
-            .filter(snapshot=snapshot_id, document__pk=document_id)
-            .first()
+    def lapse(self, snapshot_id: str, cited: Iterable[Span], verified_at: datetime | None = None) -> Lapse | None:
+        """The worst that has befallen these spans. For a verdict of the past, say when it was reached."""
+        verified_at = verified_at or timezone.now()
+        lapses = (
+            lapse
+            for document_id, start, end in cited
+            for lapse in self._lapses_in(snapshot_id, str(document_id))
+            if lapse.touches(start, end) and not (lapse.known_since and lapse.known_since <= verified_at)
         )
-        if pin is None:
-            return DAMAGED.format(name=document_id), None
-        document = pin.document
-        if self._historical and document.standing != Standing.PURGED:
-            return None
-        latest = latest_version(document)
-        for version in (document, latest):
-            if version.standing in FALLEN:
-                return FALLEN[version.standing].format(name=version.name), None
-        if latest == document:
-            return None
+        return min(lapses, key=lambda lapse: WORST_FIRST.index(lapse.kind), default=None)
+
+    def _look_up(self, snapshot_id: str, document_id: str) -> list[Lapse]:
+        pins = Pin.objects.select_related("document__source")
+        if (pin := pins.filter(snapshot=snapshot_id, document__pk=document_id).first()) is None:
+            return [Lapse("damaged", DAMAGED.format(name=document_id))]
         try:
-            changed = _changed_spans(pin.reading_id, latest.reading_id)
+            return list(self._lapses_of(pin))
         except DamagedError as error:
-            return DAMAGED.format(name=error.document.name), None
-        return CHANGED.format(name=document.name, successor=latest.name), changed
+            return [Lapse("damaged", DAMAGED.format(name=error.document.name))]
+
+    def _lapses_of(self, pin: Pin) -> Iterator[Lapse]:
+        document, latest = pin.document, latest_version(pin.document)
+        fallen = next((version for version in (document, latest) if version.standing in FALLEN), None)
+        if fallen and (not self._historical or document.standing == Standing.PURGED):
+            yield Lapse("fallen", FALLEN[fallen.standing].format(name=fallen.name))
+            return
+        if pin.reading_id != document.reading_id:
+            spans = _changed_spans(pin.reading_id, document.reading_id)
+            yield Lapse("misread", MISREAD.format(name=document.name), spans)
+        if self._historical:
+            return
+        if latest != document:
+            reason = CHANGED.format(name=document.name, successor=latest.name)
+            yield Lapse("superseded", reason, _changed_spans(pin.reading_id, latest.reading_id))
+        for find in lapse_finders:
+            yield from find(pin)
 
 
 @lru_cache(maxsize=1024)
@@ -108,6 +143,21 @@ def later_versions(document: Document) -> list[Document]:
 
 def latest_version(document: Document) -> Document:
     return [document, *later_versions(document)][-1]
+
+
+def earlier_versions(document: Document) -> list[Document]:
+    """Oldest first. One document may supersede several, as a code does the statutes that it gathers."""
+    found: list[Document] = []
+    generation = [document]
+    while generation := [
+        old for old in Document.objects.filter(superseded_by__in=generation) if old != document and old not in found
+    ]:
+        found = generation + found
+    return found
+
+
+def all_versions(document: Document) -> list[Document]:
+    return [*earlier_versions(document), document, *later_versions(document)]
 
 
 def report_damage(document: Document) -> None:

@@ -1,55 +1,97 @@
-"""Whether two readings are versions of one document."""
+"""Whether two readings may be versions of one document, and whether they surely are."""
 
 import re
+import tomllib
+from pathlib import Path
 
 from core.folding import fold
+from ingestion.documents.article_differences import provisions_of
 from ingestion.reading.types import Reading
 
 # The share of the shorter text's four-character runs that the other must have. Even a rewritten statute keeps more.
 SHARED_UNDER_ONE_TITLE = 0.3
 SHARED_WITHOUT_TITLES = 0.5
+# The share of the old text that a revised copy repeats. A paper that only amends it repeats less.
+KEPT_BY_A_REVISION = 0.5
 RUN = 4
-
-EDITION = re.compile(
-    r"\([^()]*(\d|修订|修正|版|稿|试行|draft|revised|amended|version)[^()]*\)"
-    r"|第.{1,3}版|修[订正][版本稿]?|\d{4}年?版?|(?<![a-z])v(ersion)? ?[\d.]+"
-    r"|amended and restated|\b(revised|amended|draft)\b|^中华人民共和国|\W"
-)
-SERIAL_NUMBER = re.compile(r"(?:编号|合同号|案号|\b(?:contract|agreement|case) (?:no\.?|number)) ?:? ?([(\w][\w()/-]*)")
-ENACTMENT = re.compile(r"通过|修订|修正|公布|发布|amended|revised|enacted|adopted", re.IGNORECASE)
-YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 OPENING_CHARACTERS = 1000
+
+_WORDS = tomllib.loads(Path(__file__).with_name("version_words.toml").read_text(encoding="utf-8"))
+PATTERNS = {name: re.compile(pattern, re.VERBOSE) for name, pattern in _WORDS.items()}
 
 
 def title_stem(title: str) -> str:
     """A title without what marks its edition: 中华人民共和国公司法（2023年修订） gives 公司法."""
-    return EDITION.sub("", fold(title).text)
+    return PATTERNS["edition"].sub("", fold(title).text)
+
+
+def party_names(reading: Reading) -> set[str]:
+    return {fold(name).text for party in reading.definitions if party.is_party for name in party.names}
 
 
 def are_versions(old: Reading, new: Reading) -> bool:
-    """Two contracts on one form share a title and nearly all their words, so parties and numbers must agree too."""
+    """Whether they may be. Two contracts on one form share nearly all their words, so parties and numbers count."""
     stems = {title_stem(old.title), title_stem(new.title)}
     if len(stems - {""}) > 1 or _conflict(_serial_numbers(old), _serial_numbers(new)):
         return False
-    if _conflict(_parties(old), _parties(new)):
+    if _conflict(party_names(old), party_names(new)):
         return False
-    return shared_text(old, new) >= (SHARED_WITHOUT_TITLES if "" in stems else SHARED_UNDER_ONE_TITLE)
+    runs = _runs(old), _runs(new)
+    shared = len(runs[0] & runs[1]) / min(map(len, runs))
+    return shared >= (SHARED_WITHOUT_TITLES if "" in stems else SHARED_UNDER_ONE_TITLE)
 
 
-def edition_year(reading: Reading) -> int | None:
+def surely_replaces(old: Reading, new: Reading) -> bool:
+    """Of two that may be versions, whether the texts themselves show that `new` takes the place of `old`.
+
+    The same parties can sign one form twice, for other premises or another year, and both contracts stand.
+    """
+    if fold(old.text).text == fold(new.text).text:
+        return True
+    if any(PATTERNS["companion"].search(fold(reading.title).text) for reading in (old, new)):
+        return False
+    before, after = _edition_year(old), _edition_year(new)
+    if before and after and before != after and not party_names(new):
+        return before < after
+    is_same_number = _serial_numbers(old) & _serial_numbers(new)
+    return (
+        len((runs := _runs(old)) & _runs(new)) >= KEPT_BY_A_REVISION * len(runs)
+        and not _conflict(_subject(old), _subject(new))
+        and not _conflict(_found("identifier", old), _found("identifier", new))
+        and bool(is_same_number or not _conflict(_found("date", old), _found("date", new)))
+    )
+
+
+def _edition_year(reading: Reading) -> int | None:
     """The last year in which, by the lines before its first article, the document was enacted or amended."""
     first_article = next((chunk.start for chunk in reading.chunks if chunk.article), OPENING_CHARACTERS)
-    lines = [reading.text[chunk.start : chunk.end] for chunk in reading.chunks if chunk.end <= first_article]
-    return max((int(year) for line in lines if ENACTMENT.search(line) for year in YEAR.findall(line)), default=None)
+    lines = [fold(reading.text[chunk.start : chunk.end]).text for chunk in reading.chunks if chunk.end <= first_article]
+    dated = " ".join(filter(PATTERNS["enactment"].search, lines))
+    return max(map(int, PATTERNS["year"].findall(dated)), default=None)
 
 
-def shared_text(old: Reading, new: Reading) -> float:
-    runs = [_runs(fold(reading.text).text) for reading in (old, new)]
-    return len(runs[0] & runs[1]) / (min(map(len, runs)) or 1)
+def _subject(reading: Reading) -> set[str]:
+    """What it says that it is about, less its sums and periods.
+
+    That is its first article, what stands outside its articles, and each clause that has a word for a subject.
+    """
+    provisions = [each for each in provisions_of(reading) if reading.text[each.start : each.end] != reading.title]
+    first = next((provision for provision in provisions if provision.article), None)
+    return {
+        PATTERNS["terms"].sub("", clause)
+        for provision in provisions
+        for clause in re.split(r"[。;]|\. ", provision.wording)
+        if provision is first or not provision.article or PATTERNS["subject"].search(clause)
+    }
 
 
-def _runs(text: str) -> set[str]:
+def _found(pattern: str, reading: Reading) -> set[str]:
+    return set(PATTERNS[pattern].findall(fold(reading.text.removeprefix(reading.title)).text))
+
+
+def _runs(reading: Reading) -> set[str]:
     """In English a run is three words, since any two texts share most runs of letters."""
+    text = fold(reading.text).text
     tokens = re.findall(r"[a-z]+|\S", re.sub(r"\d+", "0", text))
     size = RUN - 1 if len(tokens) < len(text) / 2 else RUN
     return {" ".join(tokens[at : at + size]) for at in range(max(len(tokens) - size + 1, 1))}
@@ -60,10 +102,6 @@ def _conflict(old: set[str], new: set[str]) -> bool:
     return bool(old - new and new - old)
 
 
-def _parties(reading: Reading) -> set[str]:
-    return {fold(name).text for party in reading.definitions if party.is_party for name in party.names}
-
-
 def _serial_numbers(reading: Reading) -> set[str]:
     lines = reading.text[:OPENING_CHARACTERS].splitlines()
-    return {number for line in lines for number in SERIAL_NUMBER.findall(fold(line).text)}
+    return {number for line in lines for number in PATTERNS["serial_number"].findall(fold(line).text)}

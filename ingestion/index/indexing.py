@@ -1,7 +1,7 @@
 """Keeping the search index in step with readings."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from audit.hashing import sha256_of
 from inference import embedding
@@ -47,17 +47,19 @@ def index_reading(stored: StoredReading, reading: Reading) -> None:
 
 @transaction.atomic
 def forget_reading(stored: StoredReading) -> None:
-    """Erase all that the index derived from a reading, but for vectors that another of the project's texts needs."""
-    project_id = stored.document.project_id
-    postings.lock_segments(project_id)
-    keys = list(Passage.objects.filter(reading=stored.pk).values_list("key", flat=True))
+    """Take a reading out of the index. Its vectors stay until `forget_unused_vectors`."""
+    postings.lock_segments(stored.document.project_id)
     postings.erase_entries(stored.pk)
-    _forget_vectors(project_id, keys)
 
 
-def _forget_vectors(project_id: int, keys: list[str]) -> None:
-    used = Passage.objects.filter(reading__segment__project=project_id, key__in=keys).values_list("key", flat=True)
-    Embedding.objects.filter(project=project_id, key__in=set(keys) - set(used)).delete()
+def forget_unused_vectors(project_id: int) -> None:
+    """Erase each vector that no passage of the project needs.
+
+    Nothing says whose are those of an import that never finished, so they all go. An import under way that loses
+    some is indexed again.
+    """
+    passages = Passage.objects.filter(reading__segment__project=project_id, key=OuterRef("key"))
+    Embedding.objects.filter(~Exists(passages), project=project_id).delete()
 
 
 def stale_readings() -> QuerySet[StoredReading]:
@@ -76,7 +78,7 @@ def reindex(stored: StoredReading) -> None:
         indexed = IndexedReading.objects.filter(pk=stored.pk).first()
         if indexed is None:
             # It was purged while it was being embedded.
-            _forget_vectors(project_id, [cut.key for cut in cut_passages(reading)])
+            forget_unused_vectors(project_id)
         elif indexed.version == VERSION:
             vectors.write_sketches(project_id, indexed)
         else:

@@ -56,11 +56,19 @@ def require_sealable(project: Project, document_ids: Collection[UUID]) -> list[D
     return documents
 
 
-def seal_snapshot(project: Project, document_ids: Collection[UUID], *, actor: Actor) -> Snapshot:
+def seal_current(project: Project, *, actor: Actor) -> Snapshot:
+    """Seal what is in force, with what is still being read. A file that proves unreadable or superseded is left out."""
+    current = Document.objects.current().filter(project=project).values_list("pk", flat=True)
+    return seal_snapshot(project, list(current), actor=actor, current_only=True)
+
+
+def seal_snapshot(
+    project: Project, document_ids: Collection[UUID], *, actor: Actor, current_only: bool = False
+) -> Snapshot:
     """Seal these documents now, or as soon as the last of them has been read."""
     with logging_refusal(project.pk, "snapshot.refused", project, actor=actor), changing(project.pk):
         documents = require_sealable(project, document_ids)
-        snapshot = project.snapshots.create(id=_next_id())
+        snapshot = project.snapshots.create(id=_next_id(), current_only=current_only)
         snapshot.documents.set(documents)
         record(project.pk, "snapshot.requested", snapshot, actor=actor, documents=len(documents))
         _advance(snapshot)
@@ -74,9 +82,16 @@ def advance_snapshots(document: Document) -> None:
 
 
 def _advance(snapshot: Snapshot) -> None:
+    is_waiting = snapshot.documents.filter(status=DocumentStatus.READING).exists()
+    if snapshot.current_only:
+        if is_waiting:
+            return
+        # If none is left, the snapshot fails below, and says why.
+        if in_force := list(Document.objects.in_force().filter(snapshots=snapshot).values_list("pk", flat=True)):
+            snapshot.documents.set(in_force)
     if failed := snapshot.documents.filter(status=DocumentStatus.FAILED).first():
         _fail(snapshot, failed, "unreadable", UNREADABLE.format(name=failed.name, **failed.error or {}))
-    elif not snapshot.documents.filter(status=DocumentStatus.READING).exists():
+    elif not is_waiting:
         documents = snapshot.documents.select_related("source").order_by("pk")
         if fallen := next((document for document in documents if document.standing in FALLEN), None):
             _fail(snapshot, fallen, str(fallen.standing), FALLEN[fallen.standing].format(name=fallen.name))

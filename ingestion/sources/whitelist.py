@@ -15,8 +15,7 @@ from audit.log import record
 from core.changes import changing
 from core.errors import RefusedError
 from core.networks import in_networks
-from ingestion.documents.standing import standing_lost
-from ingestion.documents.versions import earlier_versions
+from ingestion.documents.standing import earlier_versions, standing_lost
 from ingestion.models import Source
 from ingestion.sources.url_download import host_of
 
@@ -28,6 +27,12 @@ def add_source(project: Project, name: str, *, actor: Actor) -> Source:
         source = project.sources.create(name=name)
         record(project.pk, "source.added", source, actor=actor)
     return source
+
+
+def rename_source(source: Source, name: str, *, actor: Actor) -> None:
+    with changing(source.project_id):
+        if Source.objects.filter(pk=source.pk).exclude(name=name).update(name=name):
+            record(source.project_id, "source.renamed", source, actor=actor)
 
 
 def allow_pushes(

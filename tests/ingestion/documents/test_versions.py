@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import pytest
@@ -148,3 +149,64 @@ def test_two_snapshots_are_compared_by_document_and_by_article(firm):
     assert [row["difference"].new.article for row in page.context["rows"]] == ["第一条"]
     assert '<mark class="deleted">500</mark>' in page.text
     assert '<mark class="inserted">600</mark>' in page.text
+
+
+LEASE = """房屋租赁合同
+甲方（出租人）：青岚置业有限公司
+乙方（承租人）：远舟物流有限公司
+第一条 租赁物
+甲方将位于临江路18号的仓库出租给乙方。
+第二条 租金
+月租金为8000元，于每月五日前支付。
+第三条 争议解决
+因本合同发生的争议，提交上海仲裁委员会仲裁。
+"""
+OTHER_LEASE = LEASE.replace("临江路18号的仓库", "望湖街的办公楼").replace("8000", "20000")
+
+
+def standings(firm):
+    return [document.standing for document in firm.project.documents.order_by("created_at")]
+
+
+def test_a_second_contract_under_one_name_retires_nothing_and_each_gets_its_own_versions(firm):
+    first, second = push(firm, "合同.txt", LEASE), push(firm, "合同.txt", OTHER_LEASE)
+    assert standings(firm) == ["current", "current"]
+    assert "Another version?" in firm.login("admin").get(firm.url("documents")).text
+    raised = push(firm, "合同.txt", LEASE.replace("8000", "9000"))
+    assert [firm.api.get(f"documents/{pk}/").json()["superseded_by"] for pk in (first, second)] == [raised, None]
+
+
+def test_uploading_an_old_version_again_goes_back_to_it(firm, snapshot, loan):
+    push(firm, "loan.txt", RAISED)
+    push(firm, "loan.txt", LOAN.replace("500万", "700万"))
+    assert push(firm, "loan.txt", LOAN) == str(loan)
+    assert standings(firm) == ["superseded", "superseded", "current"]
+
+    def upload(*others):
+        files = [SimpleUploadedFile("loan.txt", LOAN.encode()), *others]
+        form = {"source": firm.source.pk, "files": files}
+        return firm.login("admin").post(firm.url("documents"), form, follow=True).text
+
+    assert "Already here, and not in force: loan.txt" in upload(SimpleUploadedFile("lease.txt", LEASE.encode()))
+    assert "is in force again" in upload()
+    assert standings(firm) == ["current", "superseded", "superseded", "current"]
+    assert status(firm, snapshot) == "released"
+    assert_audit_passes()
+
+
+def test_purging_the_newest_version_leaves_the_old_one_out_of_force_until_an_admin_says_so(firm, snapshot, loan):
+    new = push(firm, "loan.txt", RAISED)
+    firm.login("admin").post(firm.url("document-purge", new), {"understood": "on"})
+    assert standings(firm) == ["withdrawn", "purged"]
+    assert status(firm, snapshot) == "pending_review"
+    act(firm, loan, "reinstate")
+    assert status(firm, snapshot, UNCHANGED) == "released"
+    assert_audit_passes()
+
+
+def test_a_withdrawals_link_lists_the_answers_on_the_versions_that_it_took_along(firm, snapshot, loan):
+    run = firm.api.verify(snapshot, UNCHANGED)["id"]
+    act(firm, new := push(firm, "loan.txt", RAISED), "withdraw")
+    admin = firm.login("admin")
+    links = re.findall(r'href="([^"]+)">Affected answers', admin.get(firm.url("document-standing", new)).text)
+    assert [run in admin.get(link).text for link in links] == [True, True]
