@@ -65,11 +65,12 @@ class DocumentQuerySet(models.QuerySet["Document"]):
 
     def lapsed(self) -> "DocumentQuerySet":
         """Those of which some sealed text may no longer be relied on."""
-        replaced = Q(superseded_by__isnull=False) | Q(readings__pk__gt=F("reading")) | Q(readings__pk__lt=F("reading"))
         fallen = Q(withdrawn_at__isnull=False) | Q(source__revoked_at__isnull=False)
-        links = Document.objects.filter(amends__isnull=False)
-        amended = Q(amends__isnull=False) | Q(pk__in=links.values("amends")) | Q(predecessors__isnull=False)
-        return self.filter(pk__in=self.filter(replaced | fallen | amended).values("pk"))
+        fixed = Q(readings__pk__gt=F("reading")) | Q(readings__pk__lt=F("reading"))
+        # An amendment bears on each version of what it amends, and on the amendments before it.
+        amended = Q(amendments__isnull=False) | Q(amends__isnull=False) | Q(predecessors__isnull=False)
+        touched = self.filter(Q(superseded_by__isnull=False) | fallen | fixed | amended)
+        return self.filter(pk__in=touched.values("pk"))
 
 
 class Document(Job):

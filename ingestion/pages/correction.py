@@ -9,11 +9,12 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from accounts.access import ADMINS, ProjectRequest, project_page
 from core.errors import RefusedError
 from core.marking import marked
-from ingestion.documents.corrections import correct_reading
+from ingestion.documents.corrections import correct_reading, undo_correction
 from ingestion.documents.intake import load_document
 from ingestion.documents.readings import load_reading
 from ingestion.reading import Confirm, Edit, Join, Reading, Replace, SetArticle, Split, highlight
@@ -34,11 +35,12 @@ def fix(request: ProjectRequest, document_id: UUID, reading_id: int, position: i
     if position >= len(reading.chunks):
         raise Http404
     chunk = reading.chunks[position]
-    form = FixForm(request.POST or None, initial={"text": reading.text[chunk.start : chunk.end]})
+    shown = {"text": reading.text[chunk.start : chunk.end]}
+    form = FixForm(shown | request.POST.dict() if request.POST else None, initial=shown)
     if form.is_valid():
         try:
-            edits = _edits(request.POST.get("action"), reading, chunk, **form.cleaned_data)
-            correct_reading(document, reading_id, edits, actor=request.user)
+            steps = _steps(request.POST.get("action", ""), reading, chunk, **form.cleaned_data)
+            correct_reading(document, reading_id, *steps, actor=request.user)
         except RefusedError as refusal:
             form.add_error(None, refusal.message)
         else:
@@ -60,22 +62,36 @@ def fix(request: ProjectRequest, document_id: UUID, reading_id: int, position: i
     return render(request, "ingestion/document_fix.html", context)
 
 
-def _edits(action: str | None, reading: Reading, chunk: Chunk, text: str, split_before: str) -> list[Edit]:
-    old = reading.text[chunk.start : chunk.end]
-    match action:
-        case "confirm":
-            return [Confirm(chunk.start, chunk.end)]
-        case "join":
-            return [Join(chunk.start)]
-        case "article" | "not-article":
-            return [SetArticle(chunk.start, action == "article")]
-        case "split":
-            if not split_before or old[1:].count(split_before) != 1:
-                raise RefusedError("invalid_edit", str(_("Give words that occur exactly once inside this paragraph.")))
-            return [Split(chunk.start + old.index(split_before, 1))]
-    # Only what changed is replaced, so that the rest keeps its place on the page image.
-    new = text.replace("\r\n", "\n")
-    changes = [change for change in SequenceMatcher(None, old, new).get_opcodes() if change[0] != "equal"]
-    if not changes:
+@project_page(ADMINS)
+@require_POST
+def undo(request: ProjectRequest, document_id: UUID, reading_id: int) -> HttpResponse:
+    undo_correction(load_document(request.project, document_id), reading_id, actor=request.user)
+    messages.success(request, _("The fix was undone."))
+    return redirect("document", request.project.slug, document_id)
+
+
+def _steps(action: str, reading: Reading, chunk: Chunk, text: str, split_before: str) -> list[list[Edit]]:
+    """Whichever button was pressed, all that was typed counts. The split comes last, as it is in the retyped text."""
+    old, new = reading.text[chunk.start : chunk.end], text.replace("\r\n", "\n")
+    if new == old.strip():
+        new = old
+    pressed: dict[str, list[Edit]] = {
+        "confirm": [Confirm(chunk.start, chunk.end)],
+        "join": [Join(chunk.start)],
+        "article": [SetArticle(chunk.start, True)],
+        "not-article": [SetArticle(chunk.start, False)],
+    }
+    edits = [*pressed.get(action, []), *_replacements(old, new, chunk.start)]
+    if split_before or action == "split":
+        if not split_before or new[1:].count(split_before) != 1:
+            raise RefusedError("invalid_edit", str(_("Give words that occur exactly once inside this paragraph.")))
+        return [edits, [Split(chunk.start + new.index(split_before, 1))]]
+    if not edits:
         raise RefusedError("invalid_edit", str(_("The text is unchanged.")))
-    return [Replace(chunk.start + start, chunk.start + end, new[a:b]) for _tag, start, end, a, b in changes]
+    return [edits]
+
+
+def _replacements(old: str, new: str, offset: int) -> list[Replace]:
+    """Only what changed is replaced, so that the rest keeps its place on the page image."""
+    changes = SequenceMatcher(None, old, new).get_opcodes()
+    return [Replace(offset + start, offset + end, new[a:b]) for tag, start, end, a, b in changes if tag != "equal"]

@@ -14,6 +14,7 @@ from core.errors import RefusedError
 from core.localization import localized
 from ingestion.anchoring.anchors import delay_of
 from ingestion.anchoring.witnesses import Witnesses
+from ingestion.documents.progress import Progress
 from ingestion.models import Manifest, Snapshot, SnapshotStatus
 from ingestion.snapshots.integrity import check_snapshot
 from ingestion.snapshots.sealing import load_snapshot
@@ -50,6 +51,7 @@ def snapshot_page(request: ProjectRequest, snapshot_id: str) -> HttpResponse:
     context = {
         "snapshot": snapshot,
         "manifest": sealed,
+        "progress": Progress(page.paginator.count - snapshot.unread, page.paginator.count),
         "page": page,
         "rows": [(document, readings.get(document.pk)) for document in page],
         "anchors": request.project.anchors.filter(digest=sealed.root).order_by("method") if sealed else (),

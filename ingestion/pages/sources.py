@@ -16,7 +16,14 @@ from core.errors import RefusedError
 from ingestion.models import Source
 from ingestion.pages.source_forms import PullForm, PushForm, SourceForm
 from ingestion.sources.sync_schedule import UNDER_WAY, request_sync
-from ingestion.sources.whitelist import add_source, allow_pushes, configure_pulls, revoke_source, set_networks
+from ingestion.sources.whitelist import (
+    add_source,
+    allow_pushes,
+    configure_pulls,
+    rename_source,
+    revoke_source,
+    set_networks,
+)
 
 RECENT = 10
 
@@ -86,6 +93,16 @@ def _activity(source: Source) -> dict[str, Any]:
     subjects = Q(subject=reference(source)) | Q(subject=reference(source.key or source))
     refusals = source.project.events.filter(subjects, action__endswith=".refused").order_by("-sequence")[:RECENT]
     return {"syncs": syncs, "syncing": any(sync.status in UNDER_WAY for sync in syncs), "refusals": refusals}
+
+
+@project_page(ADMINS)
+@require_POST
+def rename(request: ProjectRequest, source_id: int) -> HttpResponse:
+    source, form = _load_source(request, source_id), SourceForm(request.POST)
+    if not form.is_valid():
+        raise RefusedError("invalid", str(form.errors["name"][0]), 400)
+    rename_source(source, form.cleaned_data["name"], actor=request.user)
+    return _saved(request, source)
 
 
 @project_page(ADMINS)

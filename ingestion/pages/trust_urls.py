@@ -5,6 +5,7 @@ from ingestion.pages import differences, snapshots, sources, versions
 urlpatterns = [
     path("sources/", sources.source_list, name="sources"),
     path("sources/<int:source_id>/", sources.source_page, name="source"),
+    path("sources/<int:source_id>/rename/", sources.rename, name="source-rename"),
     path("sources/<int:source_id>/sync/", sources.sync, name="source-sync"),
     path("sources/<int:source_id>/revoke/", sources.revoke, name="source-revoke"),
     path("snapshots/", snapshots.snapshot_list, name="snapshots"),

@@ -11,7 +11,7 @@ from accounts.access import ProjectRequest, project_page
 from core.errors import RefusedError
 from ingestion.documents import versions
 from ingestion.documents.intake import load_document
-from ingestion.documents.standing import current_documents, later_versions
+from ingestion.documents.standing import all_versions, current_documents
 from ingestion.models import Document
 
 MOST_OFFERED = 500
@@ -19,6 +19,7 @@ SIMPLE_ACTIONS = {
     "withdraw": versions.withdraw_document,
     "reinstate": versions.reinstate_document,
     "undo": versions.undo_supersession,
+    "restore": versions.restore_version,
     "keep_apart": versions.keep_apart,
 }
 
@@ -41,7 +42,7 @@ def standing(request: ProjectRequest, document_id: UUID) -> HttpResponse:
     offered = current_documents(request.project).exclude(pk=document.pk).order_by("-created_at")
     context = {
         "document": document,
-        "versions": [*versions.earlier_versions(document), document, *later_versions(document)],
+        "versions": all_versions(document),
         "offered": offered[:MOST_OFFERED],
         "snapshots": document.snapshots.order_by("-created_at")[:20],
     }
