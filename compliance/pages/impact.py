@@ -1,11 +1,14 @@
 """Released answers whose grounds have lapsed, to check again or withdraw."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -17,7 +20,8 @@ from compliance.pages.bundle import EXPORTERS
 from core.errors import RefusedError
 from grounding.models import Run, RunStatus
 from grounding.runs.outcomes import withdraw_run
-from ingestion.models import SnapshotStatus
+from ingestion.documents.amendments import amended_through
+from ingestion.models import Document, SnapshotStatus
 from ingestion.snapshots.sealing import load_snapshot
 
 PAGE_SIZE = 100
@@ -46,9 +50,10 @@ def impact(request: ProjectRequest) -> HttpResponse:
     wanted, documents = FilterForm(request.GET), lapsed_documents(request.project)
     wanted.is_valid()
     if document := wanted.cleaned_data.get("document"):
-        documents = documents.filter(pk=document)
+        documents = documents.filter(pk__in=_fallen_with(request.project.documents.filter(pk=document)))
     if source := wanted.cleaned_data.get("source"):
-        documents = documents.filter(source=source)
+        superseding = request.project.documents.filter(source=source, predecessors__isnull=False)
+        documents = documents.filter(Q(source=source) | Q(pk__in=_fallen_with(superseding)))
     affected = list(islice(affected_runs(request.project, documents), MOST_LISTED))
     page = Paginator(affected, PAGE_SIZE).get_page(request.GET.get("page"))
     again = Run.objects.filter(repeats__in=[row.run for row in page]).order_by("created_at")
@@ -62,6 +67,11 @@ def impact(request: ProjectRequest) -> HttpResponse:
         "snapshots": request.project.snapshots.filter(status=SnapshotStatus.SEALED).order_by("-created_at")[:100],
     }
     return render(request, "compliance/impact.html", context)
+
+
+def _fallen_with(documents: Iterable[Document]) -> list[UUID]:
+    """Answers seldom cite the very file that was withdrawn or added: they cite the versions and contract before it."""
+    return [other.pk for document in documents for other in amended_through(document)]
 
 
 def _act(request: ProjectRequest) -> None:
