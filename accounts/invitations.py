@@ -1,45 +1,90 @@
-"""Bringing people into a project."""
+"""Bringing people into a project, and looking after their accounts."""
 
 from collections.abc import Sequence
 
-from allauth.account.forms import default_token_generator
-from allauth.account.utils import user_pk_to_url_str
-from django.conf import settings
-from django.core.mail import send_mail
-from django.db import transaction
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.models import Actor, Project, User
+from accounts.models import Actor, Membership, Project, Role, User
+from accounts.password_links import cancel_links, new_link
 from accounts.projects import new_password, set_roles
-from core.changes import changing
+from core.changes import account_changed, changing
 from core.errors import RefusedError
 
 
 def invite(
     project: Project, username: str, roles: Sequence[str], *, actor: Actor, display_name: str = "", email: str = ""
-) -> str | None:
-    """Add someone to the project. If they have yet to sign in, return a link with which they choose a password."""
-    email = email.lower()
+) -> tuple[User, str]:
+    """Make an account for a new person. Returns it, and the link with which they choose a password."""
     with changing(project.pk):
-        user = User.objects.filter(username__iexact=username).first()
-        if user is None:
-            if email and User.objects.filter(email=email).exists():
-                raise RefusedError("email_taken", _("Another account has this email address."))
-            user = User.objects.create_user(username, email, new_password(), display_name=display_name)
-        # The link opens the account, so no admin gets one for an account that is in use, or is another project's.
-        is_newcomer = not (user.last_login or user.is_superuser or user.memberships.exclude(project=project).exists())
+        user = _account_outside(project, username) or User()
+        # A cancelled invitation leaves an account that nobody has opened, and its name is free again.
+        if user.pk and not (user.is_invited and not user.memberships.exists()):
+            raise RefusedError(
+                "username_taken",
+                _("Another account has this username. Choose another, or tick the box if it is this person's."),
+            )
+        check_email_is_free(email, user)
+        user.username, user.display_name, user.email = username, display_name, email.lower()
+        user.set_password(new_password())
+        user.save()
         set_roles(project, user, roles, actor=actor)
-        if not is_newcomer:
-            return None
-        arguments = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
-        link = settings.HCP_URL + reverse("account_reset_password_from_key", kwargs=arguments)
-        if user.email:
-            transaction.on_commit(lambda: _send(project, user, link), robust=True)
-    return link
+        return user, new_link(user)
 
 
-def _send(project: Project, user: User, link: str) -> None:
-    body = _("You have been added to %(project)s as %(username)s. Choose your password here:\n\n%(link)s")
-    values = {"project": project.name, "username": user.username, "link": link}
-    send_mail(_("Your invitation to HCP"), body % values, None, [user.email])
+def admit(project: Project, username: str, roles: Sequence[str], *, actor: Actor, email: str = "") -> User:
+    """Add someone who already has an account. They keep their password, and no admin gets a link to it."""
+    with changing(project.pk):
+        user = _account_outside(project, username)
+        if user is None or email.lower() not in ("", user.email):
+            raise RefusedError("no_account", _("No account has this username and email address."))
+        set_roles(project, user, roles, actor=actor)
+    return user
+
+
+def correct_account(member: Membership, *, actor: User, display_name: str, email: str) -> None:
+    """A new address ends the links that were sent to the old one, and single sign-on through it."""
+    with changing(member.project_id):
+        user = _managed_account(member, actor)
+        check_email_is_free(email, user)
+        if user.email != email.lower():
+            cancel_links(user)
+            user.socialaccount_set.all().delete()
+        user.display_name, user.email = display_name, email.lower()
+        user.save(update_fields=["display_name", "email"])
+        account_changed.send(member.project, action="member.corrected", subject=user, actor=actor, data={})
+
+
+def issue_link(member: Membership, *, actor: User) -> str:
+    """A new link for a member whose invitation or password is lost."""
+    with changing(member.project_id):
+        user = _managed_account(member, actor)
+        account_changed.send(member.project, action="member.link_issued", subject=user, actor=actor, data={})
+        return new_link(user)
+
+
+def may_manage(admin: User, user: User) -> bool:
+    """A link or an address opens the whole account, so the admin must already run everything that it reaches."""
+    own = admin.memberships.filter(roles__contains=[Role.ADMIN]).values("project")
+    return admin.is_superuser or not (user.is_superuser or user.memberships.exclude(project__in=own).exists())
+
+
+def check_email_is_free(email: str, user: User) -> None:
+    if email and User.objects.filter(email__iexact=email).exclude(pk=user.pk).exists():
+        raise RefusedError("email_taken", _("Another account has this email address."))
+
+
+def _account_outside(project: Project, username: str) -> User | None:
+    user = User.objects.filter(username__iexact=User.normalize_username(username)).first()
+    if user and user.memberships.filter(project=project).exists():
+        message = _("%(username)s is already a member. Change their roles, or make a new link, in the list above.")
+        raise RefusedError("already_a_member", message % {"username": user.username})
+    return user
+
+
+def _managed_account(member: Membership, admin: User) -> User:
+    user = User.objects.get(pk=member.user_id)
+    if not may_manage(admin, user):
+        raise RefusedError(
+            "shared_account", _("This account reaches beyond your projects. Ask the installation's admin to do this.")
+        )
+    return user

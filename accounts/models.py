@@ -7,9 +7,19 @@ from django.utils.translation import gettext_lazy as _
 class User(AbstractUser):
     display_name = models.CharField(_("Full name"), max_length=100, blank=True)
     time_zone = models.CharField(_("Time zone"), max_length=64, blank=True)
+    links_cancelled = models.PositiveIntegerField(default=0, db_default=0)
 
     def __str__(self) -> str:
         return self.display_name or self.username
+
+    @property
+    def is_invited(self) -> bool:
+        """Whether nobody has opened the account yet."""
+        return self.last_login is None and not self.is_superuser
+
+    @property
+    def projects(self) -> "models.QuerySet[Project]":
+        return Project.objects.filter(memberships__user=self).order_by("name")
 
 
 class Project(models.Model):

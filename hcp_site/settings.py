@@ -158,12 +158,14 @@ TIME_ZONE = env.str("HCP_TIME_ZONE", default="Asia/Shanghai")
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "accounts.sign_in.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "accounts.login.ClosedSignupAdapter"
+ACCOUNT_ADAPTER = "accounts.sign_in.ClosedSignupAdapter"
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "accounts.password_links.Tokens"
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 # An office shares one address, so the tight limit is the one on each account.
@@ -178,6 +180,8 @@ MFA_TOTP_TOLERANCE = 1
 # Single sign-on admits only people whom an admin has added, matched by an address that the provider has verified.
 INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
 SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
+SOCIALACCOUNT_ADAPTER = "accounts.sign_in.SingleSignOnAdapter"
+HCP_OIDC_DOMAINS = [domain.strip().lower() for domain in env.list("HCP_OIDC_DOMAINS", default=[])]
 SOCIALACCOUNT_PROVIDERS = {}
 if issuer := env.str("HCP_OIDC_URL", default=""):
     SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
@@ -188,7 +192,7 @@ if issuer := env.str("HCP_OIDC_URL", default=""):
                 "name": env.str("HCP_OIDC_NAME", default="SSO"),
                 "client_id": env.str("HCP_OIDC_CLIENT_ID"),
                 "secret": env.str("HCP_OIDC_CLIENT_SECRET"),
-                "settings": {"server_url": issuer},
+                "settings": {"server_url": issuer.rstrip("/")},
             }
         ],
     }

@@ -22,4 +22,10 @@ from django.conf import settings  # noqa: E402
 
 settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
-pytest_plugins = ["tests.support.servers", "tests.support.cast", "tests.support.browser", "tests.support.s3"]
+pytest_plugins = [
+    "tests.support.servers",
+    "tests.support.cast",
+    "tests.support.browser",
+    "tests.support.s3",
+    "tests.support.mail",
+]

@@ -8,8 +8,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.access import UserRequest
+from accounts.invitations import check_email_is_free
 from accounts.models import User
 from accounts.repeated_forms import acts_once
+from core.errors import RefusedError
 
 
 def _zones() -> list[tuple[str, str]]:
@@ -25,8 +27,10 @@ class ProfileForm(forms.ModelForm[User]):
 
     def clean_email(self) -> str:
         email: str = self.cleaned_data["email"].lower()
-        if email and User.objects.filter(email=email).exclude(pk=self.instance.pk).exists():
-            raise forms.ValidationError(_("Another account has this email address."))
+        try:
+            check_email_is_free(email, self.instance)
+        except RefusedError as refusal:
+            raise forms.ValidationError(refusal.message) from None
         return email
 
 

@@ -16,6 +16,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from accounts.password_links import has_mail
 from grounding.verifier.provers.builtin import scoring
 from hcp_site.operations import heartbeat
 from inference.llm import LlmSettings
@@ -91,7 +92,7 @@ def models() -> str:
 
 
 def email() -> str:
-    if settings.EMAIL_BACKEND.endswith("dummy.EmailBackend"):
+    if not has_mail():
         return "off; set HCP_EMAIL_URL to send reminders, invitations and reports"
     with mail.get_connection():
         return "reachable"

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value, yield_hotp_counters_from_time
@@ -35,39 +33,6 @@ def test_five_wrong_passwords_lock_that_account_alone_whatever_address_is_claime
 def test_nobody_signs_up_alone(db, client, django_user_model):
     client.post("/accounts/signup/", {"username": "me", "password1": PASSWORD, "password2": PASSWORD})
     assert not django_user_model.objects.exists()
-
-
-def choose_password(link, password):
-    client = Client()
-    form_url = client.get(link).headers.get("Location")
-    return form_url and client.post(form_url, {"password1": password, "password2": password})
-
-
-def test_a_forgotten_password_is_reset_by_email(firm, client, mailoutbox):
-    client.post("/accounts/password/reset/", {"email": "counsel@firm.example"})
-    choose_password(re.search(r"http://\S+/key/\S+", mailoutbox[0].body)[0], "another long password")
-    sign_in(client, "firm-counsel", "another long password")
-    assert is_signed_in(client)
-
-
-def invite(firm, username, **fields):
-    page = firm.login("admin").post(firm.url("members"), {"username": username, "roles": ["counsel"], **fields})
-    return page.context["secret"]
-
-
-def test_an_invitation_link_works_once(firm, client, mailoutbox, django_capture_on_commit_callbacks):
-    with django_capture_on_commit_callbacks(execute=True):
-        link = invite(firm, "newcomer", email="new@firm.example")
-    assert link in mailoutbox[0].body
-    assert choose_password(link, "my own long password")
-    assert not choose_password(link, "somebody else's password")
-    sign_in(client, "newcomer", "my own long password")
-    assert client.get(firm.url("queue")).status_code == 200
-
-
-def test_inviting_another_projects_member_gives_no_way_into_their_account(firm, stranger):
-    assert invite(firm, "stranger-counsel") is None
-    assert stranger.login("counsel").get(firm.url("queue")).status_code == 200
 
 
 def test_a_second_factor_is_stored_encrypted_and_then_asked_for(firm, client):

@@ -1,9 +1,0 @@
-from allauth.account.adapter import DefaultAccountAdapter
-from django.http import HttpRequest
-
-
-class ClosedSignupAdapter(DefaultAccountAdapter):
-    """Admins add members; nobody signs up alone."""
-
-    def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return False
