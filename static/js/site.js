@@ -36,3 +36,6 @@ for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.successful) document.getElementById("request-failed").hidden = true;
 });
+
+const current = document.querySelector(".side nav [aria-current]");
+if (current) current.parentNode.scrollTop = current.offsetTop - current.parentNode.offsetTop - current.parentNode.clientHeight + 2 * current.offsetHeight;
