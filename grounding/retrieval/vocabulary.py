@@ -1,4 +1,4 @@
-"""How people word their queries, as `fold` spells it. Everyday words for legal ones are in synonyms.txt."""
+"""How people word their queries, as `fold` spells it. Everyday words for legal ones are in synonyms.toml."""
 
 import re
 
