@@ -12,7 +12,7 @@ from core import jobs
 from core.bilingual import Bilingual
 from core.changes import changing
 from ingestion.alerts import alert_admins
-from ingestion.anchoring import evm, time_stamps
+from ingestion.anchoring import antchain, evm, time_stamps
 from ingestion.anchoring.errors import AnchorError
 from ingestion.anchoring.models import Anchor, Method
 from ingestion.anchoring.witnesses import Witnesses
@@ -68,16 +68,29 @@ def _witness(anchor: Anchor, witnesses: Witnesses) -> datetime | None:
             witnesses.authority_url, witnesses.authority_roots, anchor.digest
         )
         return at
+    if anchor.method == Method.ANTCHAIN and witnesses.antchain:
+        if not anchor.receipt:
+            anchor.receipt = antchain.lodge(witnesses.antchain, anchor.digest)
+            anchor.save(update_fields=["receipt"])
+        return antchain.lodged_at(anchor.receipt, witnesses.antchain, anchor.digest)
+    return _witness_on_chain(anchor, witnesses)
+
+
+def _witness_on_chain(anchor: Anchor, witnesses: Witnesses) -> datetime | None:
     if not anchor.receipt:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s, 0)", [NONCE_LOCK])
             anchor.receipt = evm.send_transaction(witnesses.chain_url, witnesses.chain_key, anchor.digest)
             anchor.save(update_fields=["receipt"])
     try:
-        return evm.mined_at(anchor.receipt, witnesses.chain_url, anchor.digest, witnesses.confirmations)
+        block = evm.confirmed_block(anchor.receipt, witnesses.chain_url, witnesses.confirmations)
     except evm.DroppedError:
         anchor.receipt = {}
         raise
+    if block is None:
+        return None
+    anchor.receipt["block"] = block
+    return evm.mined_at(anchor.receipt, witnesses.chain_url, anchor.digest)
 
 
 def _put_off(anchor: Anchor, cause: Bilingual | None) -> None:

@@ -1,5 +1,6 @@
 """Anchors on an EVM chain: a transaction from the operator's account to itself, whose data is the hash."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -30,16 +31,37 @@ def send_transaction(url: str, private_key: str, digest: str) -> dict[str, Any]:
         return {"chain_id": transaction["chainId"], "account": account.address, "transaction": sent.to_0x_hex()}
 
 
-def mined_at(receipt: dict[str, Any], url: str, digest: str, confirmations: int = 1) -> datetime | None:
-    """The time of the block that holds the hash, or None while too few blocks confirm it."""
+def confirmed_block(receipt: dict[str, Any], url: str, confirmations: int) -> int | None:
+    """The number of the transaction's block, or None while too few blocks confirm it."""
     with _chain(url) as eth:
-        transaction = eth.get_transaction(receipt["transaction"])
-        if bytes(transaction["input"]).hex() != digest:
-            raise AnchorError(f"transaction {receipt['transaction']} holds another hash")
-        block = transaction["blockNumber"]
-        if block is None or eth.block_number - block + 1 < confirmations:
-            return None
-        return datetime.fromtimestamp(eth.get_block(block)["timestamp"], UTC)
+        block: int | None = eth.get_transaction(receipt["transaction"])["blockNumber"]
+        return None if block is None or eth.block_number - block + 1 < confirmations else block
+
+
+def mined_at(receipt: dict[str, Any], url: str, digest: str, claimed: datetime | None = None) -> datetime:
+    """The time of the block that holds the hash.
+
+    Nodes find a transaction by its hash for only about a year, so it is looked for in its block. A receipt that
+    names no block is found by the time `claimed` for it.
+    """
+    with _chain(url) as eth:
+        for number in [receipt["block"]] if "block" in receipt else _blocks_at(eth, claimed):
+            block = eth.get_block(number, full_transactions=True)
+            for transaction in block["transactions"]:
+                if transaction["hash"].to_0x_hex() != receipt["transaction"]:
+                    continue
+                if bytes(transaction["input"]).hex() != digest:
+                    raise AnchorError(f"transaction {receipt['transaction']} holds another hash")
+                return datetime.fromtimestamp(block["timestamp"], UTC)
+    raise AnchorError(f"transaction {receipt['transaction']} is not in the block that its anchor gives")
+
+
+def _blocks_at(eth: Any, moment: datetime | None) -> range:
+    def time_of(number: int) -> int:
+        return int(eth.get_block(number)["timestamp"])
+
+    numbers, seconds = range(eth.block_number + 1), int(moment.timestamp()) if moment else 0
+    return range(bisect_left(numbers, seconds, key=time_of), bisect_right(numbers, seconds, key=time_of))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from core.jobs import Job
 class Method(models.TextChoices):
     TIME_STAMP = "rfc3161", _("Time-stamp authority (RFC 3161)")
     CHAIN = "evm", _("EVM chain")
+    ANTCHAIN = "antchain", _("AntChain")
 
 
 class Anchor(Job):

@@ -19,6 +19,8 @@ from rfc3161_client import (
 from ingestion.anchoring.errors import AnchorError
 
 TIMEOUT_SECONDS = 30
+# Which element to enter at each depth of a reply: its token, the token's content, the signed data, its certificates.
+PATH_TO_CERTIFICATES = (0, 1, 1, 0, 3)
 
 
 def request_stamp(url: str, roots: str, digest: str) -> tuple[dict[str, Any], datetime]:
@@ -43,8 +45,31 @@ def stamped_at(receipt: dict[str, Any], roots: str, digest: str, nonce: int | No
     except (OSError, ValueError):
         raise AnchorError(f"the authority's root certificate cannot be read from “{roots}”") from None
     try:
-        response = decode_timestamp_response(b64decode(receipt["response"]))
+        response = decode_timestamp_response(_with_certificates_sorted(b64decode(receipt["response"])))
         VerifierBuilder(roots=certificates, nonce=nonce).build().verify_message(response, digest.encode())
-    except (KeyError, ValueError, VerificationError) as error:
+    except (LookupError, ValueError, VerificationError) as error:
         raise AnchorError(f"the time stamp does not verify: {error}") from None
     return response.tst_info.gen_time
+
+
+def _with_certificates_sorted(reply: bytes) -> bytes:
+    """Authorities list their certificates in any order, and the parser takes only DER's. No signature covers it."""
+    inside = reply
+    for index in PATH_TO_CERTIFICATES:
+        if len(elements := _elements(inside)) <= index:
+            return reply
+        inside = elements[index][1]
+    return reply.replace(inside, b"".join(sorted(whole for whole, _ in _elements(inside))), 1)
+
+
+def _elements(encoded: bytes) -> list[tuple[bytes, bytes]]:
+    """Each of a run of DER elements: whole, and without its tag and length."""
+    elements, at = [], 0
+    while at < len(encoded):
+        start, length = at + 2, encoded[at + 1]
+        if length > 0x7F:
+            start += length - 0x80
+            length = int.from_bytes(encoded[at + 2 : start])
+        elements.append((encoded[at : start + length], encoded[start : start + length]))
+        at = start + length
+    return elements

@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from ingestion.anchoring.workers import checkpoint_and_anchor
+from tests.ingestion.anchoring.notary import NOTARY_TIME, antchain_notary
 from tests.support.cast import RIGHT, work
 from tests.support.tampering import alerts_to, assert_audit_passes, hcp_audit, past_triggers
 from tests.support.witnesses import evm_chain, make_certificate, openssl, time_stamp_authority
@@ -116,3 +117,58 @@ def test_a_dropped_transaction_is_sent_again_and_errors_hide_the_nodes_key(firm,
     monkeypatch.setenv("HCP_EVM_URL", chain.url)
     monkeypatch.setenv("HCP_EVM_CONFIRMATIONS", "1")
     assert all(anchor.anchored_at for anchor in a_minute_passes(firm))
+
+
+@pytest.mark.parametrize("chain_names", [["root"], ["root", "a-long-name-" * 5, "z"]])
+def test_an_authority_may_send_its_certificates_in_any_order(firm, snapshot, authority, tmp_path, chain_names):
+    others = [make_certificate(tmp_path, name) for name in chain_names[1:]]
+    (tmp_path / "chain.pem").write_text("".join(path.read_text() for path in [tmp_path / "root.pem", *others]))
+    with (tmp_path / "authority.cnf").open("a") as settings:
+        settings.write("certs = chain.pem\n")
+    anchors = a_minute_passes(firm)
+    assert [(bool(anchor.anchored_at), anchor.error) for anchor in anchors] == [(True, None)] * 2
+    assert_audit_passes()
+
+
+def test_anchors_pass_the_audit_once_the_node_no_longer_finds_transactions_by_hash(firm, snapshot, chain):
+    chain.tester.mine_blocks(5)
+    first, _ = a_minute_passes(firm)
+    past_triggers("UPDATE anchoring_anchor SET receipt = receipt - 'block' WHERE id = %s", first.pk)
+    chain.tester.mine_blocks(5)
+    node = chain.pages["/"]
+    chain.pages["/"] = lambda body: (404, {}, b"") if b"eth_getTransactionByHash" in body else node(body)
+    assert hcp_audit("--chain", chain.url)[0] == 0
+
+    past_triggers("UPDATE anchoring_anchor SET anchored_at = anchored_at - interval '1 day' WHERE id = %s", first.pk)
+    assert "is not in the block" in hcp_audit("--chain", chain.url)[1]
+
+
+@pytest.fixture
+def notary(monkeypatch):
+    with antchain_notary() as server:
+        customer = "user_type=ENTERPRISE,cert_type=UNIFIED_SOCIAL_CREDIT_CODE,cert_no=91310000X,cert_name=青岚 律所"
+        settings = {"URL": server.url, "ACCESS_KEY": "firm", "SECRET": server.secret, "CUSTOMER": customer}
+        for name, value in settings.items():
+            monkeypatch.setenv(f"HCP_ANTCHAIN_{name}", value)
+        yield server
+
+
+def test_hashes_are_lodged_with_antchain_once_each_and_read_back(firm, snapshot, notary):
+    notary.is_pending = True
+    assert all("TX_NOT_FOUND" in anchor.error["en"] for anchor in a_minute_passes(firm))
+    notary.is_pending = False
+    anchors = a_minute_passes(firm)
+    assert [text["notary_content"] for text in notary.texts.values()] == [anchor.digest for anchor in anchors]
+    assert all(anchor.anchored_at == NOTARY_TIME for anchor in anchors)
+    assert all("Anchored outside" in page for page in pages(firm, snapshot))
+    assert hcp_audit("--antchain")[0] == 0
+
+    notary.texts[anchors[0].receipt["transaction"]]["notary_content"] = "0" * 64
+    assert "holds another hash" in hcp_audit("--antchain")[1]
+
+
+def test_antchain_anchors_nothing_with_a_wrong_secret_or_an_unsigned_reply(firm, snapshot, notary, monkeypatch):
+    notary.signs_replies = False
+    assert all(anchor.error and not anchor.receipt for anchor in a_minute_passes(firm))
+    monkeypatch.setenv("HCP_ANTCHAIN_SECRET", "mistyped")
+    assert all("INVALID_SIGNATURE" in anchor.error["en"] for anchor in a_minute_passes(firm))
