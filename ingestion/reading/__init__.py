@@ -3,9 +3,9 @@
 from ingestion.reading.archives import is_clutter, unpack
 from ingestion.reading.boxes import Box, highlight
 from ingestion.reading.child_process import read_file_limited
+from ingestion.reading.corrections import Confirm, Edit, InvalidEditError, Join, Replace, SetArticle, Split, revise
 from ingestion.reading.files import read_file
 from ingestion.reading.outlines import OutlineEntry, outline
-from ingestion.reading.revision import Confirm, Edit, InvalidEditError, Join, Replace, SetArticle, Split, revise
 from ingestion.reading.structure.cutting import read_text
 from ingestion.reading.structure.labels import ArticleNumber, article_number
 from ingestion.reading.types import Reading, UnreadableFileError

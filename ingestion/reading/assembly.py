@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from core.characters import storable
 from ingestion.reading import boxes, limits
+from ingestion.reading.blanks import without_blanks
 from ingestion.reading.blocks import Content, Prose, Run, stripped
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.structure.cutting import cut
@@ -67,7 +68,7 @@ class _Writer:
         self.header: int | None = None
 
     def write_prose(self, prose: Prose) -> None:
-        if runs := stripped(prose.runs):
+        if runs := stripped(without_blanks(prose.runs)):
             start = self._new_line()
             if prose.cue:
                 self.cues.append(Cue(start, prose.cue, prose.level))
@@ -81,7 +82,7 @@ class _Writer:
                 self._write([Run("|" if self.length == start else " |")])
                 self._write([Run(" ")] if runs else [])
             opening = self.length
-            self._write(runs)
+            self._write(without_blanks(runs))
             cells.append(Cell(opening, self.length, storable(column)))
         self.rows.append(Row(start, self.length, tuple(cells), self.header if row.has_header else None))
         if row.is_header:

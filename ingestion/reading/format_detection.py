@@ -18,13 +18,17 @@ SUFFIXES = {
     ".pdf": "pdf", ".docx": "docx", ".docm": "docx", ".dotx": "docx", ".doc": "doc", ".wps": "doc", ".png": "png",
     ".jpg": "jpeg", ".jpeg": "jpeg", ".tif": "tiff", ".tiff": "tiff", ".zip": "zip", ".txt": "text",
     ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html", ".xhtml": "html", ".mht": "mht",
-    ".mhtml": "mht",
+    ".mhtml": "mht", ".rtf": "rtf", ".ofd": "ofd", ".xlsx": "xlsx", ".xlsm": "xlsx", ".csv": "csv", ".tsv": "csv",
+    ".eml": "eml",
 }  # fmt: skip
-TEXTUAL = frozenset({"text", "markdown", "html", "mht"})
+TEXTUAL = frozenset({"text", "markdown", "html", "mht", "csv", "eml"})
 IMAGES = frozenset({"png", "jpeg", "tiff"})
+PAGED = IMAGES | {"pdf", "ofd"}
 _PDF = re.compile(rb"%PDF-\d\.\d[^\n\r]{0,20}[\r\n]")
 _HTML = re.compile(rb"<!doctype html|<html[\s>]|<body[\s>]|^\W{0,4}<(?:p|div|h[1-6]|table|meta)[\s>]", re.I)
-_WEB_ARCHIVE = re.compile(rb"^mime-version:", re.I | re.M)
+_HEADER_BLOCK = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++")
+# A typed memo also opens with To and From, but only a mail program writes these.
+_TRANSPORT = frozenset({b"mime-version", b"content-type", b"content-transfer-encoding", b"received", b"message-id"})
 
 
 def suffix_of(name: str) -> str:
@@ -42,16 +46,25 @@ def detect_format(data: bytes, name: str) -> str:
         return "pdf"
     head = data[:2048].replace(b"\0", b"")  # so that UTF-16 markup is seen too
     format = named if named in TEXTUAL else "text"
-    if _WEB_ARCHIVE.search(head) and b"text/html" in head:
-        format = "mht"
-    elif named != "markdown" and _HTML.search(head):
+    if packed := _mime_format(data, named):
+        format = packed
+    elif named not in ("markdown", "eml") and _HTML.search(head):
         format = "html"
     elif head.lstrip(b"\xef\xbb\xbf").startswith(b"<?xml") and named != "html":
         return "xml"
-    # Web systems export HTML under Word's extension, and Word opens it.
-    if named and named not in TEXTUAL and not (named == "doc" and format != "text"):
+    # Web systems export HTML under Office's extensions, and Office opens it.
+    if named and named not in TEXTUAL and not (named in ("doc", "rtf", "xlsx") and format != "text"):
         raise refusal("misnamed", suffix=suffix_of(name))
     return format
+
+
+def _mime_format(data: bytes, named: str | None) -> str | None:
+    headers = _HEADER_BLOCK.match(data[:100_000])
+    names = {line.partition(b":")[0].lower() for line in headers[0].splitlines()} if headers else set()
+    if names.isdisjoint(_TRANSPORT):
+        return None
+    is_page = named in ("mht", "doc") or (named != "eml" and b"to" not in names and b"text/html" in data[:4096])
+    return "mht" if is_page else "eml"
 
 
 def _package_format(data: bytes, named: str | None) -> str:

@@ -22,8 +22,8 @@ _REFUSALS = {
         "The file is misnamed: its extension is {suffix}, but its content is not that format. Check the original.",
     ),
     "unsupported": Bilingual(
-        "不支持此文件格式（{format}）。请另存为 PDF、DOCX 或 TXT。",
-        "This file format ({format}) is not supported. Save it as PDF, DOCX or TXT.",
+        "不支持此文件格式（{format}）。请另存为 PDF、DOCX、XLSX、EML 或 TXT。",
+        "This file format ({format}) is not supported. Save it as PDF, DOCX, XLSX, EML or TXT.",
     ),
     "archive": Bilingual("这是压缩包，请先解压再逐个读取。", "This is a ZIP archive. Unpack it and read each file."),
     "encoding": Bilingual(
@@ -40,6 +40,9 @@ _REFUSALS = {
     ),
     "too_many_files": Bilingual(
         "压缩包内的文件数超过 {limit:,} 个的上限。", "The archive is over the limit of {limit:,} files."
+    ),
+    "too_many_columns": Bilingual(
+        "表格的列数超过 {limit} 列的上限。请拆分表格。", "A table is over the limit of {limit} columns. Split it."
     ),
     "too_many_pixels": Bilingual(
         "图片过大，超过 {limit:,} 像素的上限。", "A picture is too large: the limit is {limit:,} pixels."
@@ -75,6 +78,11 @@ _WARNINGS = {
     "pictures": Bilingual(
         "文件中的图片或嵌入对象未予读取。", "Pictures and embedded objects in the file were not read."
     ),
+    "stylesheet": Bilingual(
+        "网页的部分样式未能应用（外部样式表或样式生成的文字）。请对照浏览器中的显示，核对有无隐藏、删除或缺少的文字。",
+        "Some of the page's styles could not be applied: a linked stylesheet, or words that a style adds. "
+        "Compare it with the page in a browser for hidden, struck or missing words.",
+    ),
     "repaired": Bilingual(
         "PDF 结构有误，已自动修复。请核对页数。", "The PDF's structure was faulty and was repaired. Check its pages."
     ),
@@ -96,6 +104,11 @@ _WARNINGS = {
 
 def refusal(code: str, **values: object) -> UnreadableFileError:
     return UnreadableFileError(code, _REFUSALS[code].format(**values))
+
+
+def unread_attachment(name: str, error: UnreadableFileError) -> ReadingWarning:
+    zh, en = f"附件“{name}”未予读取：{error.message.zh}", f'The attachment "{name}" was not read. {error.message.en}'
+    return ReadingWarning("attachment", Bilingual(zh, en))
 
 
 def warning(code: str, page: int | None = None, **values: object) -> ReadingWarning:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from core.characters import plain
 from ingestion.reading import limits
 from ingestion.reading.blocks import Block, GridCell, Prose, Run, Table, flattened
+from ingestion.reading.clause_tables import as_clauses
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import find_label
 
@@ -35,6 +36,8 @@ def laid_out(blocks: list[Block]) -> Iterator[Prose | TableRow]:
     for block in blocks:
         if isinstance(block, Prose):
             yield block
+        elif (clauses := as_clauses(block)) is not None:
+            yield from laid_out(clauses)
         elif _is_page_layout(block):
             yield from laid_out([inner for cell in block.cells for inner in cell.blocks])
         else:

@@ -1,1 +1,1 @@
-"""Readers of formats that flow as text: plain text, Markdown and HTML."""
+"""Readers of formats that flow as text: plain text, Markdown, HTML, mail and spreadsheets."""

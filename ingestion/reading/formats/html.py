@@ -1,7 +1,5 @@
-"""Web pages, and the single-file archives (MHT) that browsers and Word save them in."""
+"""Web pages, as a browser shows them."""
 
-import email
-import email.policy
 import re
 from typing import TypeAlias
 
@@ -11,10 +9,12 @@ import lxml.html
 from core.characters import is_wide, raised
 from ingestion.reading import limits
 from ingestion.reading.blocks import Block, Content, GridCell, Table
-from ingestion.reading.formats.text import decode
+from ingestion.reading.formats import css
+from ingestion.reading.formats.css import Look, list_style, style_of
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.numerals import list_number
 from ingestion.reading.prose_builder import ProseBuilder
+from ingestion.reading.symbols import check_box
 
 Element: TypeAlias = lxml.html.HtmlElement
 
@@ -34,94 +34,93 @@ _LIST_FORMATS = {
     "cjk-ideographic": "chineseCountingThousand", "simp-chinese-informal": "chineseCountingThousand",
     "trad-chinese-informal": "chineseCountingThousand", "none": "none",
 }  # fmt: skip
-_LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([\w-]+)")
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_HIDDEN_CLASS = re.compile(r"(?:^|[},>])\s*\.([\w-]+)\s*\{[^{}]{0,300}?display\s*:\s*none")
-_MEDIA_RULE = re.compile(r"@media[^{]*\{(?:[^{}]*\{[^{}]*\})*")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
-def read_html(markup: str) -> Content:
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+def read_html(markup: str, stylesheets: str = "") -> Content:
+    """`stylesheets` are those that came with the page, as in a web archive."""
     # Browsers show what follows a stray closing tag, and the parser would drop it.
-    root = lxml.etree.fromstring(re.sub(r"(?i)</(?:html|body)\s*>", "", markup).encode() or b" ", parser)
+    markup = re.sub(r"(?i)</(?:html|body)\s*>", "", markup)
+    content = Content()
+    if (root := _parsed(markup)) is None:
+        return content
+    links = [link for link in root.iter("link") if "stylesheet" in link.get("rel", "").lower()]
+    if stylesheets or root.find(".//style") is not None:
+        root = _parsed(css.inlined(markup, stylesheets))
+    if (links and not stylesheets) or any(css.adds_words(style.text or "") for style in root.iter("style")):
+        content.warnings.append(warning("stylesheet"))
+    content.blocks = _Walker(content).blocks_of(root, Look())
+    return content
+
+
+def _parsed(markup: str) -> Element:
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = lxml.etree.fromstring(markup.encode() or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):
         raise refusal("too_deep")
-    if root is None:
-        return Content()
-    styles = _MEDIA_RULE.sub("", " ".join(style.text or "" for style in root.iter("style")))
-    walker = _Walker(Content(), frozenset(_HIDDEN_CLASS.findall(styles)))
-    walker.content.blocks = walker.blocks_of(root)
-    return walker.content
-
-
-def read_web_archive(data: bytes) -> Content:
-    for part in email.message_from_bytes(data, policy=email.policy.default).walk():
-        if part.get_content_type() == "text/html" and isinstance(body := part.get_payload(decode=True), bytes):
-            return read_html(decode(body))
-    raise refusal("damaged", format="MHT")
+    return root
 
 
 class _Walker:
-    def __init__(self, content: Content, hidden_classes: frozenset[str]) -> None:
+    def __init__(self, content: Content) -> None:
         self.content = content
-        self.hidden_classes = hidden_classes
         self.blocks: list[Block] = []
         self.prose = ProseBuilder()
         self.label = ""
         self.counters: list[tuple[str, int]] = []
 
-    def blocks_of(self, element: Element) -> list[Block]:
-        self._children(element, frozenset())
+    def blocks_of(self, element: Element, look: Look) -> list[Block]:
+        self._children(element, frozenset(), look.within(style_of(element)))
         self._flush()
         return self.blocks
 
-    def _children(self, element: Element, within: frozenset[str]) -> None:
-        self._text(element.text, within)
+    def _children(self, element: Element, within: frozenset[str], look: Look) -> None:
+        self._text(element.text, within, look)
         for child in element:
-            self._element(child, within)
-            self._text(child.tail, within)
+            self._element(child, within, look)
+            self._text(child.tail, within, look)
 
-    def _element(self, element: Element, within: frozenset[str]) -> None:
+    def _element(self, element: Element, within: frozenset[str], look: Look) -> None:
         tag = element.tag
         if tag in _SKIPPED or self._is_hidden(element):
             return
+        look = look.within(style_of(element))
         if tag == "br":
             self.prose.break_line()
         elif tag == "del":
             self.prose.delete()
         elif tag in ("input", "select"):
-            self.prose.add(_field_value(element))
+            self._text(_field_value(element), within, look)
         elif tag == "img":
             self.content.warnings.append(warning("pictures"))
+            self.prose.add_picture()
+        elif tag == "math":
+            self.prose.add_unreadable(" ".join(" ".join(element.itertext()).split()) or "\ufffd")
         elif tag == "table":
             self._flush()
-            self._table(element)
+            self._table(element, look)
         elif tag in _BLOCKS:
-            self._block(element, within | {tag})
+            self._block(element, within | {tag}, look)
         else:
-            struck = "line-through" in element.get("style", "")
-            self._children(element, within | {"s" if struck else tag})
+            self._children(element, within | {tag}, look)
 
     def _is_hidden(self, element: Element) -> bool:
-        classes = element.get("class", "").split()
-        by_style = _HIDDEN.search(element.get("style", "")) or not self.hidden_classes.isdisjoint(classes)
-        hidden = bool(by_style) or element.get("hidden") is not None
+        is_closed = element.tag == "dialog" and element.get("open") is None
+        hidden = css.hides_all(style_of(element)) or element.get("hidden") is not None or is_closed
         if hidden and element.text_content().strip():
             self.content.warnings.append(warning("hidden_text"))
         # LibreOffice saves a page's header and footer as divisions with these titles.
         return hidden or (element.tag == "div" and element.get("title") in ("header", "footer"))
 
-    def _block(self, element: Element, within: frozenset[str]) -> None:
+    def _block(self, element: Element, within: frozenset[str], look: Look) -> None:
         tag = element.tag
         self._flush()
         if tag in ("ol", "ul"):
-            style = _LIST_STYLE.search(element.get("style", ""))
-            format = _LIST_FORMATS.get(style[1] if style else element.get("type", ""), "decimal")
+            format = _LIST_FORMATS.get(list_style(element) or element.get("type", ""), "decimal")
             self.counters.append((format if tag == "ol" else "bullet", _integer(element, "start", 1) - 1))
         elif tag == "li" and self.counters:
             self.label = self._next_label(element)
-        self._children(element, within)
+        self._children(element, within, look)
         self._flush(int(tag[1]) if re.fullmatch("h[1-6]", tag) else 0)
         if tag in ("ol", "ul"):
             self.counters.pop()
@@ -131,24 +130,26 @@ class _Walker:
     def _next_label(self, item: Element) -> str:
         format, count = self.counters[-1]
         self.counters[-1] = format, (count := _integer(item, "value", count + 1))
-        if format == "none" or "none" in _LIST_STYLE.findall(item.get("style", "")):
+        if format == "none" or list_style(item) == "none":
             return ""
         number = list_number(count, format)
         return "• " if format == "bullet" else f"{number}、" if is_wide(number) else f"{number}. "
 
-    def _text(self, text: str | None, within: frozenset[str]) -> None:
+    def _text(self, text: str | None, within: frozenset[str], look: Look) -> None:
         if not text:
             return
-        revised = not within.isdisjoint(("ins", "s", "strike"))
+        if look.is_invisible and text.strip():
+            self.content.warnings.append(warning("hidden_text"))
+            return
         if "pre" in within:
             for index, line in enumerate(text.split("\n")):
                 if index:
                     self.prose.break_line()
-                self.prose.add(line, revised)
+                self.prose.add(line, look.struck)
             return
         text = _SPACES.sub(_collapsed, text)
         text = raised(text) if "sup" in within else text
-        self.prose.add(text.lstrip(" ") if self.prose.ends_in_space() else text, revised)
+        self.prose.add(text.lstrip(" ") if self.prose.ends_in_space() else text, look.struck)
 
     def _flush(self, heading: int = 0) -> None:
         lines = self.prose.take(self.label)
@@ -158,22 +159,23 @@ class _Walker:
             lines[0].cue, lines[0].level = "heading", heading
         self.blocks += lines
 
-    def _inner(self, element: Element) -> list[Block]:
-        return _Walker(self.content, self.hidden_classes).blocks_of(element)
+    def _inner(self, element: Element, look: Look) -> list[Block]:
+        return _Walker(self.content).blocks_of(element, look)
 
-    def _table(self, table: Element) -> None:
-        rows, cells = [], []
-        pending = list(reversed(table))
+    def _table(self, table: Element, outer: Look) -> None:
+        rows, looks, cells = [], [], []
+        pending = [(child, outer) for child in reversed(table)]
         while pending:
-            child = pending.pop()
+            child, look = pending.pop()
             if child.tag in _SKIPPED or self._is_hidden(child):
                 continue
             if child.tag in ("thead", "tbody", "tfoot", "form"):
-                pending += reversed(child)
+                pending += [(inner, look.within(style_of(child))) for inner in reversed(child)]
             elif child.tag == "tr":
                 rows.append(child)
+                looks.append(look.within(style_of(child)))
             else:
-                self.blocks += self._inner(child)
+                self.blocks += self._inner(child, look)
         covered_until: dict[int, int] = {}
         for number, row in enumerate(rows):
             column = 0
@@ -182,7 +184,7 @@ class _Walker:
                     column += 1
                 height = max(1, _integer(cell, "rowspan", 1) or len(rows))
                 width = min(max(1, _integer(cell, "colspan", 1)), limits.TABLE_COLUMNS)
-                cells.append(GridCell(number, column, self._inner(cell), height, width))
+                cells.append(GridCell(number, column, self._inner(cell, looks[number]), height, width))
                 covered_until.update(dict.fromkeys(range(column, column + width), number + height))
                 column += width
         headers = next((at for at, row in enumerate(rows) if any(cell.tag != "th" for cell in row)), 0)
@@ -200,7 +202,7 @@ def _field_value(field: Element) -> str:
     if field.tag == "select":
         return "".join(option.text_content() for option in field.iter("option") if "selected" in option.attrib)
     if field.get("type") in ("checkbox", "radio"):
-        return "☑" if "checked" in field.attrib else "□"
+        return check_box("checked" in field.attrib)
     return field.get("value", "") if field.get("type", "text") in ("text", "number", "date") else ""
 
 

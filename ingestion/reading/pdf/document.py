@@ -9,10 +9,12 @@ import pymupdf
 from core.characters import plain
 from ingestion.reading import limits
 from ingestion.reading.blocks import Content
+from ingestion.reading.format_detection import IMAGES
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.pdf import opening
 from ingestion.reading.pdf.geometry import Face, Fragment, Rectangle, Rule, Sheet, Transform, share_within, trimmed
 from ingestion.reading.pdf.headers_footers import remove_headers_footers
+from ingestion.reading.pdf.line_numbers import LineNumbers
 from ingestion.reading.pdf.lines import body_size, lines_of
 from ingestion.reading.pdf.page_tables import with_tables
 from ingestion.reading.pdf.paragraphs import flowed
@@ -31,9 +33,12 @@ _OUTLINED_TEXT = 300  # curves
 
 def read_pages(data: bytes, format: str, on_page: Callable[[], object]) -> Content:
     reader = _Reader(on_page)
-    faces = reader.pdf_faces(data) if format == "pdf" else reader.image_faces(data, format)
+    faces = reader.image_faces(data, format) if format in IMAGES else reader.pdf_faces(data, format)
+    sheets, line_numbers = [], LineNumbers()
     try:
-        sheets = [sheet_of(face, number) for number, face in enumerate(faces, start=1)]
+        for number, face in enumerate(faces, start=1):
+            line_numbers.remove(face)
+            sheets.append(sheet_of(face, number))
     except opening.PDF_ERRORS as error:
         raise refusal("damaged", format=format.upper()) from error
     on_page()
@@ -67,8 +72,8 @@ class _Reader:
             yield self._scan(file.draw(number, _OCR_SCALE), number)
             self.warnings.append(warning("ocr", number))
 
-    def pdf_faces(self, data: bytes) -> Iterator[Face]:
-        with opening.open_pdf(data) as document:
+    def pdf_faces(self, data: bytes, format: str) -> Iterator[Face]:
+        with opening.open_pages(data, format) as document:
             if document.is_repaired:
                 self.warnings.append(warning("repaired"))
             for page in document:

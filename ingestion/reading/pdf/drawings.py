@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
+from typing import Any
 
 import pymupdf
 
@@ -9,6 +10,17 @@ from ingestion.reading.pdf.geometry import Face, Fragment, Rectangle, Rule, Tran
 
 _THIN = 3.0
 _DARK = 0.75
+_CHARACTER_SIZED = 30  # points
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """A drawing about the size of a character: a check box, or its tick."""
+
+    area: Rectangle
+    is_closed: bool
+    is_outline: bool
+    is_paper: bool  # a white fill, and no more
 
 
 @dataclass(slots=True)
@@ -16,6 +28,7 @@ class Drawings:
     horizontals: list[Rule]
     dark: list[Rectangle] = field(default_factory=list)
     pictures: list[Rectangle] = field(default_factory=list)
+    small: list[Shape] = field(default_factory=list)
     curves: int = 0  # many of them and no text is text turned into outlines
 
     def is_dark_behind(self, rectangle: Rectangle) -> bool:
@@ -48,6 +61,8 @@ def read_drawings(page: pymupdf.Page, to_upright: Transform, face: Face) -> Draw
         lightness = sum(fill) / len(fill) if fill else 1
         whole = to_upright.rectangle(path["rect"])
         drawings.curves += sum(item[0] in ("c", "l") for item in items) if fill and len(items) > 4 else 0
+        if max(whole[2] - whole[0], whole[3] - whole[1]) < _CHARACTER_SIZED and not _is_thin(whole):
+            drawings.small.append(_shape(path, whole, lightness))
         if lightness < _DARK:
             drawings.dark.append(whole)
         if "s" in path["type"]:
@@ -60,6 +75,17 @@ def read_drawings(page: pymupdf.Page, to_upright: Transform, face: Face) -> Draw
                 _add_rule(rectangle, face)
     face.horizontals.sort()
     return drawings
+
+
+def _shape(path: dict[str, Any], area: Rectangle, lightness: float) -> Shape:
+    kinds = [item[0] for item in path["items"]]
+    lines = [item[1:] for item in path["items"] if item[0] == "l"]
+    is_upright = all(min(abs(start[0] - end[0]), abs(start[1] - end[1])) < 0.5 for start, end in lines)
+    # A square, a square with round corners or a circle; a frame may be one of them less a smaller one.
+    goes_round = bool({"re", "qu"} & set(kinds)) or kinds.count("c") >= 4 or kinds in (["l"] * 3, ["l"] * 4)
+    is_stroked = "s" in path["type"]
+    is_outline = (is_stroked and lightness >= _DARK) or kinds == ["re", "re"]
+    return Shape(area, is_upright and goes_round, is_outline, not is_stroked and lightness > 0.9)
 
 
 def _add_outline(items: list[tuple], to_upright: Transform, face: Face) -> None:  # type: ignore[type-arg]

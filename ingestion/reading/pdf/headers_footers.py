@@ -3,11 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 from core.characters import plain
 from ingestion.reading.pdf.geometry import Piece, Sheet, in_rows
+from ingestion.reading.pdf.page_breaks import clear_page_break, opens_provision
 from ingestion.reading.structure import vocabulary as words
-from ingestion.reading.structure.labels import find_label
 
 _PAGE_NUMBER = re.compile(rf"{words.NAMED_PAGE_NUMBER}|\d{{1,4}}/\d{{1,4}}")
 _BARE_NUMBER = re.compile(r"[-–—·]?(?:(\d{1,5})|[ivx]{1,5}|[IVX]{1,5})[-–—·]?")
@@ -43,6 +44,8 @@ def remove_headers_footers(sheets: list[Sheet], body_size: float) -> None:
     doomed |= _stamps(sheets, body_size)
     for sheet in sheets:
         sheet.pieces = [piece for piece in sheet.pieces if piece not in doomed]
+    for before, after in pairwise(sheets):
+        clear_page_break(before, after)
 
 
 def _stamps(sheets: list[Sheet], body_size: float) -> set[Piece]:
@@ -139,9 +142,7 @@ def _wordings(row: _EdgeRow) -> list[tuple[object, ...]]:
 
 
 def _is_provision(row: _EdgeRow) -> bool:
-    text = plain(" ".join(piece.text for piece in row.pieces))
-    label = find_label(text, 0, len(text))
-    return label is not None and label.style != "•" and (label.rank is None or label.rank >= words.RANKS["article"])
+    return opens_provision(" ".join(piece.text for piece in row.pieces))
 
 
 def _is_evident(row: _EdgeRow, body_size: float) -> bool:

@@ -4,13 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from core.characters import plain
 from ingestion.reading.pdf.columns import Column, in_columns
 from ingestion.reading.pdf.geometry import Grid, Piece, Sheet, in_rows
+from ingestion.reading.structure.languages import is_chinese
 from ingestion.reading.structure.vocabulary import SENTENCE_END
 
-_NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹①-⑳*†]|\[\d+\]|\d{1,3}(?: |$|(?=[A-Z\u3400-\u9fff]))")
+NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹①-⑳*†]|\[\d+\]|\d{1,3}(?: |$|(?=[A-Z\u3400-\u9fff]))")
 
 
 @dataclass(slots=True, eq=False)
@@ -46,14 +48,32 @@ def body_size(sheets: list[Sheet]) -> float:
 
 def lines_of(sheets: list[Sheet], size: float) -> Iterator[Line | Grid]:
     margins = _usual_margins(sheets)
+    translation: list[Line | Grid] = []  # held back, so that each language runs on from page to page
     for sheet in sheets:
-        for column in in_columns([*sheet.pieces, *sheet.grids], size):
+        columns = in_columns([*sheet.pieces, *sheet.grids], size)
+        translated = [right for left, right in pairwise(columns) if _is_translation(left, right)]
+        if not translated:
+            yield from translation
+            translation = []
+        for column in columns:
             measure = _measure(column, sheet, margins, size)
             rows = in_rows(item for item in column.items if isinstance(item, Piece))
             lines = [Line(row, measure) for row in rows]
             _mark_notes(lines, sheet, size)
             parts: list[Line | Grid] = [*lines, *(item for item in column.items if isinstance(item, Grid))]
-            yield from sorted(parts, key=lambda part: part.top if isinstance(part, Grid) else part.main.top)
+            parts.sort(key=lambda part: part.top if isinstance(part, Grid) else part.main.top)
+            if any(column is each for each in translated):
+                translation += parts
+            else:
+                yield from parts
+    yield from translation
+
+
+def _is_translation(left: Column, right: Column) -> bool:
+    if left.full_width or right.full_width or right.items[0].left < left.items[0].right:
+        return False
+    first, second = (" ".join(item.text for item in side.items if isinstance(item, Piece)) for side in (left, right))
+    return is_chinese(first) != is_chinese(second)
 
 
 def _usual_margins(sheets: list[Sheet]) -> dict[int, tuple[float, float]]:
@@ -104,4 +124,4 @@ def _mark_notes(lines: list[Line], sheet: Sheet, size: float) -> None:
 
 
 def opens_note(line: Line) -> bool:
-    return _NOTE_MARK.match(line.text) is not None
+    return NOTE_MARK.match(line.text) is not None

@@ -1,4 +1,4 @@
-"""Opens PDFs and image files, refusing the bad ones, and draws their pages."""
+"""Opens PDFs, OFDs and image files, refusing the bad ones, and draws their pages."""
 
 import io
 import zlib
@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import pymupdf
 
 from ingestion.reading import limits
-from ingestion.reading.format_detection import IMAGES, detect_format
+from ingestion.reading.format_detection import IMAGES, PAGED, detect_format
 from ingestion.reading.messages import refusal
+from ingestion.reading.pdf import ofd
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -20,7 +21,8 @@ PDF_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 pymupdf.TOOLS.mupdf_display_errors(False)
 
 
-def open_pdf(data: bytes) -> pymupdf.Document:
+def open_pages(data: bytes, format: str) -> pymupdf.Document:
+    data = ofd.as_pdf(data) if format == "ofd" else data
     try:
         document = pymupdf.open(stream=data, filetype="pdf")
         page_count = 0 if document.needs_pass else document.page_count
@@ -112,7 +114,7 @@ class ImageFile:
 
 def page_png(data: bytes, page_number: int, scale: float) -> bytes:
     format = detect_format(data, "")
-    source = ImageFile(data, format) if format in IMAGES else open_pdf(data) if format == "pdf" else None
+    source = ImageFile(data, format) if format in IMAGES else open_pages(data, format) if format in PAGED else None
     if source is None or not 1 <= page_number <= source.page_count:
         raise IndexError(page_number)
     if isinstance(source, ImageFile):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import groupby, pairwise
 
 from ingestion.reading.blocks import Block, GridCell, Prose, Run, Table
-from ingestion.reading.pdf.fragment_joining import mended
+from ingestion.reading.pdf.fragment_joining import joined
 from ingestion.reading.pdf.geometry import Face, Fragment, Grid, Piece, Rule, Sheet, in_rows, packed, trimmed
 from ingestion.reading.pdf.ruling_lines import SNAP, implied_walls, merged, meshes
 from ingestion.reading.pdf.spacing import across_line_end, side_by_side
@@ -17,7 +17,7 @@ _WHOLE_FIGURE = re.compile(r"[-($¥]?\d+(?:,\d{3})*(?:\.\d+)?[%)a-z元]?")
 def sheet_of(face: Face, number: int) -> Sheet:
     horizontals, verticals = merged(face.horizontals), merged(face.verticals)
     verticals += implied_walls(horizontals, verticals, face.fragments)
-    fragments, grids = mended(face.fragments), []
+    fragments, grids = joined(face.fragments, horizontals, verticals), []
     for across, down in meshes(horizontals, verticals):
         lattice = _Lattice(across, down)
         contents, outside = lattice.sort(fragments)
@@ -140,7 +140,7 @@ def cell_text(lines: list[list[Piece]], width: float) -> list[Block]:
             ):
                 between = ""
             is_listed = ending[-1] in "日元%。；" and (opening[0].isdecimal() or room >= 3)
-            is_field = room >= 3 and any(mark in ending + opening for mark in "：:□☑")
+            is_field = room >= 3 and any(mark in ending + opening for mark in "：:□☐☑")
             if between == " " or not (
                 is_listed or is_field or (room >= 3 and (ending[-1] + opening[0]).isascii() and ending[-1] != ",")
             ):

@@ -9,18 +9,22 @@ from typing import Any
 
 import pymupdf
 
-from core.characters import from_symbol_font, is_wide, raised, with_ideographs
+from core.characters import is_wide, raised, with_ideographs
 from ingestion.reading import garbled_text
+from ingestion.reading.pdf.check_boxes import add_check_boxes
 from ingestion.reading.pdf.drawings import Drawings, read_drawings
 from ingestion.reading.pdf.fragment_joining import as_justified, without_letter_spacing
 from ingestion.reading.pdf.geometry import Face, Fragment, Glyph, Rectangle, Transform, trimmed
 from ingestion.reading.pdf.spacing import needs_space
+from ingestion.reading.symbols import from_symbol_font
 
 Raw = dict[str, Any]
 
 _PAINTED = 16 | 32  # filled or stroked
 _WIDE_GAP = 0.8  # of the font size
 _PALE, _WHITE = 0.62, 0.96
+_VIVID = 80  # between a colour's strongest and weakest primary, of 255
+_LARGEST_HEADING = 3.5  # times the body's size
 _SMALLEST = 1.5  # points
 _SAME_DIRECTION = 3  # degrees
 
@@ -54,6 +58,7 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
         span.update({} if span["char_flags"] & _PAINTED else {"char_flags": _PAINTED, "alpha": 255})
     unmapped = {font for font, is_mapped in drawn_fonts.items() if not is_mapped}
     _Collector(layer, to_upright, angle, _garbled_fonts(lines) | unmapped).collect(lines)
+    add_check_boxes(page, to_upright, face, layer.drawings)
     return layer
 
 
@@ -174,8 +179,18 @@ class _Collector:
         if not painted or lightness > _WHITE:
             self.layer.hidden += len(span["text"].strip())
             return False
-        tiled = self.repeats[span["text"]] >= 3 and len(span["text"].strip()) > 1
-        return not (span["size"] > 1.6 * self.body_size or tiled or self._lies_over_body(span))
+        return not (self._is_watermark(span) or self._lies_over_body(span))
+
+    def _is_watermark(self, span: Raw) -> bool:
+        """Pale words clear of the body may as well be a coloured title, or a value picked out in colour."""
+        levels = span["color"].to_bytes(3)
+        is_opaque, is_large = span["alpha"] == 255, span["size"] > 1.6 * self.body_size
+        is_vivid = is_opaque and max(levels) - min(levels) > _VIVID
+        if self.repeats[span["text"]] >= 3 and len(span["text"].strip()) > 1:
+            return is_large or not is_vivid
+        heads_page = is_opaque and sum(ink[1] < span["bbox"][1] for ink in self.ink) <= min(2, len(self.ink) - 1)
+        largest_heading = (_LARGEST_HEADING if is_vivid else 2) * self.body_size
+        return is_large and not heads_page and (not is_opaque or span["size"] > largest_heading)
 
     def _lies_over_body(self, span: Raw) -> bool:
         x0, y0, x1, y1 = span["bbox"]

@@ -67,6 +67,14 @@ def find_label(text: str, start: int, end: int) -> Label | None:
     return Label((match.groupdict().get("unit") or style).lower(), _number(match), match.end())
 
 
+def cell_label(text: str, start: int, end: int) -> Label | None:
+    """The label that opens a table's cell. Alone in its cell, a number needs no stop after it."""
+    if text[start:end].isdecimal() and end - start <= 3:
+        return Label("1.", ArticleNumber((int(text[start:end]),)), end)
+    label = find_label(text, start, end)
+    return None if label is None or label.style in ("•", "1") else label
+
+
 def is_caption(text: str) -> bool:
     """Whether words in plain spelling name a subject (违约责任, Governing Law) and assert nothing."""
     text = text.strip(" \t\n.:-–—")

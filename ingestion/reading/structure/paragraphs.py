@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from core.characters import is_wide
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import ArticleNumber, Label, find_label, is_caption
+from ingestion.reading.structure.pipe_tables import clause_label
 from ingestion.reading.types import Cue, Row
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
@@ -94,7 +95,11 @@ class _Joiner:
     def add(self, line: Paragraph) -> None:
         previous = self.paragraphs[-1] if self.paragraphs else None
         self.wrapped = "wrapped" in line.cues
-        label = None if line.row or "not_article" in line.cues else find_label(self.text, line.start, line.end)
+        if line.row:
+            self.paragraphs.append(replace(line, label=clause_label(self.text, line.row)))
+            self.last_line = self.text[line.start : line.end]
+            return
+        label = None if "not_article" in line.cues else find_label(self.text, line.start, line.end)
         if label and label.style == "1":
             label = self._bare_number(label, line, previous)
         is_reference = label is not None and self._is_reference(label, line, previous)
@@ -191,7 +196,7 @@ class _Joiner:
         return self.wrapped or (self.wrap_width is not None and _width(self.last_line) >= _FULL_LINE * self.wrap_width)
 
     def _continues(self, previous: Paragraph, line: Paragraph, is_reference: bool) -> bool:
-        if previous.row or line.row:
+        if previous.row:
             return False
         if "join" in line.cues:
             return True

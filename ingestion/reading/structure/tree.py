@@ -8,6 +8,7 @@ from typing import Literal
 from core.characters import is_wide, with_ideographs
 from ingestion.reading.structure import vocabulary as words
 from ingestion.reading.structure.labels import LETTERED, ArticleNumber, Label, is_caption
+from ingestion.reading.structure.languages import translated_style
 from ingestion.reading.structure.paragraphs import Paragraph
 
 Role = Literal["division", "article", "item"]
@@ -52,6 +53,8 @@ class Tree:
         body = [p for p in self.paragraphs if not p.cues.keys() & {"contents", "note"}]
         styles = {p.label.style for p in body if p.label}
         self.article_style = next((style for style in ("条", "§") if style in styles), None)
+        labels = [p.label for p in body if p.label]
+        self.translated_style = translated_style(labels) if self.article_style == "条" else None
         self.latest, self.latest_index = Placement(), -1
         self.next_labelled: list[int | None] = []
         following = None
@@ -76,7 +79,7 @@ class Tree:
         lead_in = node.lead_in if node else self._shared_introduction(index)
         if node:
             self.stack.append(node)
-        if self.stack and not paragraph.row:
+        if self.stack and (node or not paragraph.row):
             self.stack[-1].last = index
             self.stack[-1].paragraphs += not (node and node.captioned)
         article = next((node for node in reversed(self.stack) if node.role == "article"), None)
@@ -98,7 +101,7 @@ class Tree:
         if label.rank == 0 and self._is_mention_of_annex(index):
             return None
         style, number = self._reading_of(label, index)
-        written = self.original[paragraph.start : label.end]
+        written = self.original[paragraph.start : label.end].lstrip("| ")
         name = "•" if style == "•" else _tidy("".join(written.split()) if style == "条" else written)
         body = paragraph.body(self.text)
         captioned = _is_captioned(body, style) or ("heading" in paragraph.cues and len(body) < 80 and body[-1:] != "。")
@@ -144,6 +147,9 @@ class Tree:
 
     def _nest_ranked(self, node: Node, rank: int) -> None:
         is_article = node.style == self.article_style if self.article_style else rank >= _ARTICLE_RANK
+        if node.style == self.translated_style:
+            is_article = True
+            node.rank = rank = words.RANKS["条"]
         if rank >= _ARTICLE_RANK and self.article_style and not is_article and node.style == "section":
             self._nest_listed(node, node.first)
             return
@@ -202,8 +208,9 @@ class Tree:
 
     def _sibling_position(self, node: Node, index: int) -> int | None:
         """Where in the stack the node takes over, or None if it opens a list inside the latest node."""
+        article_styles = (self.article_style, self.translated_style)
         open_lists = [(at, other) for at, other in enumerate(self.stack) if other.role != "division"]
-        open_lists = [(at, other) for at, other in open_lists if other.style != self.article_style]
+        open_lists = [(at, other) for at, other in open_lists if other.style not in article_styles]
         if node.style == "1.1":
             parts = node.number.parts
             for at, other in open_lists:

@@ -22,6 +22,8 @@ _STORED_ELSEWHERE = (0x6646, 0x646B)
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _WORD_97 = 0xC1
 _PAGE = 512
+_PARAGRAPH_STYLE, _CHARACTER_STYLE = 1, 2
+_SIGNATURES = (b"\xec\xa5", b"\xdc\xa5")
 _NUMBER_FORMATS = {
     1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter", 5: "ordinal", 6: "cardinalText",
     7: "ordinalText", 10: "ideographDigital", 11: "japaneseCounting", 14: "decimalFullWidth",
@@ -35,6 +37,13 @@ _NUMBER_FORMATS = {
 
 def integer(data: bytes, offset: int = 0, size: int = 4) -> int:
     return int.from_bytes(data[offset : offset + size], "little")
+
+
+def disguised_page(data: bytes) -> bytes | None:
+    """Chinese courts publish judgments as a Word container whose document stream is a web page."""
+    storage = olefile.OleFileIO(io.BytesIO(data))
+    stream: bytes = storage.openstream("WordDocument").read() if storage.exists("WordDocument") else b""
+    return stream if b"<" in stream[:200] and not stream.startswith(_SIGNATURES) else None
 
 
 class WordBinary:
@@ -133,7 +142,7 @@ class WordBinary:
         return found
 
     def styles(self) -> list[tuple[int, Properties]]:
-        """Each style's built-in number and its paragraph properties, with those it inherits."""
+        """Each style's built-in number and its paragraph and character properties, with those it inherits."""
         sheet = self.part(STYLES)
         at, base_size = 2 + integer(sheet, 0, 2), integer(sheet, 4, 2)
         styles: list[tuple[int, int, Properties]] = []
@@ -141,9 +150,14 @@ class WordBinary:
             size = integer(sheet, at, 2)
             style, at = sheet[at + 2 : at + 2 + size], at + 2 + size + size % 2
             start = base_size + 4 + 2 * integer(style, base_size, 2)
-            is_paragraph_style = integer(style, 2, 2) & 0xF == 1
-            packed = style[start + 4 : start + 2 + integer(style, start, 2)] if is_paragraph_style else b""
-            styles.append((integer(style, 0, 2) & 0xFFF, integer(style, 2, 2) >> 4, self.properties(packed)))
+            kind, of_paragraph, of_characters = integer(style, 2, 2) & 0xF, b"", b""
+            if kind == _PARAGRAPH_STYLE:
+                length = integer(style, start, 2)
+                of_paragraph, start = style[start + 4 : start + 2 + length], start + 2 + length + length % 2
+            if kind in (_PARAGRAPH_STYLE, _CHARACTER_STYLE):
+                of_characters = style[start + 2 : start + 2 + integer(style, start, 2)]
+            properties = self.properties(of_paragraph) | self.properties(of_characters)
+            styles.append((integer(style, 0, 2) & 0xFFF, integer(style, 2, 2) >> 4, properties))
         resolved = []
         for built_in, base, properties in styles:
             for _ in range(12):
@@ -189,4 +203,6 @@ def _level(data: bytes, at: int) -> tuple[Level, int]:
     text = data[text_at + 2 : end].decode("utf-16-le", "replace")
     template = "".join(f"%{ord(character) + 1}" if ord(character) < LEVELS else character for character in text)
     format = _NUMBER_FORMATS.get(data[at + 4], "decimal")
-    return Level(template, format, integer(data, at), bool(flags & 4), data[at + 26] if flags & 8 else None), end
+    restart_after = data[at + 26] if flags & 8 else None
+    font = "Wingdings" if "\uf000" <= text[:1] <= "\uf0ff" else ""  # where a bullet that is a box comes from
+    return Level(template, format, integer(data, at), bool(flags & 4), restart_after, font), end

@@ -2,28 +2,38 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator
 from functools import cached_property
 
 import lxml.etree
 
-from core.characters import from_symbol_font, raised
-from ingestion.reading import limits
 from ingestion.reading.blocks import Block, Content, GridCell, Prose, Run, Table, flattened
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.prose_builder import ProseBuilder
+from ingestion.reading.word.equations import add_equation
+from ingestion.reading.word.fields import Fields
 from ingestion.reading.word.numbering import Counter
-from ingestion.reading.word.package import Element, Package, W, is_on, number, styled, value
+from ingestion.reading.word.package import (
+    Element,
+    Package,
+    Style,
+    W,
+    children,
+    descendants,
+    formatted,
+    is_on,
+    name_of,
+    number,
+    styled,
+    value,
+)
+from ingestion.reading.word.run_content import control_box, form_value, mark_picture, shown_text
 
 _RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
-_LEFT_OUT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "instrText", "delInstrText", "rt", "sectPr", "tcPr"})
+_INSERTIONS = frozenset({"ins", "moveTo"})
 _DRAWINGS = frozenset({"drawing", "pict", "object"})
 
 
 def read_docx(data: bytes, depth: int = 0) -> Content:
-    if depth > limits.ARCHIVE_DEPTH:
-        raise refusal("too_deep")
     try:
         package = Package(data)
         reader = _Reader(package, depth)
@@ -42,32 +52,13 @@ def read_docx(data: bytes, depth: int = 0) -> Content:
     return reader.content
 
 
-def _name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
-def _content(element: Element) -> Iterator[Element]:
-    """Its children. Of the alternatives that Word writes for older readers, only the first."""
-    for child in element:
-        if _name(child) == "AlternateContent":
-            yield from (inner for choice in list(child)[:1] for inner in _content(choice))
-        elif _name(child) not in _LEFT_OUT:
-            yield child
-
-
-def _descendants(element: Element, name: str) -> Iterator[Element]:
-    """The nearest elements of a name, through content controls and other wrappers."""
-    for child in _content(element):
-        yield from [child] if _name(child) == name else _descendants(child, name)
-
-
 class _Reader:
     def __init__(self, package: Package, depth: int) -> None:
         self.package = package
         self.depth = depth
         self.content = Content()
         self.counter = Counter()
-        self.open_fields: list[bool] = []  # for each, whether its instruction is still being read
+        self.fields = Fields()
 
     @cached_property
     def notes(self) -> dict[tuple[str, str | None], Element]:
@@ -77,8 +68,8 @@ class _Reader:
     def blocks(self, container: Element, revised: bool = False) -> list[Block]:
         blocks: list[Block] = []
         prose = ProseBuilder()
-        for child in _content(container):
-            match _name(child):
+        for child in children(container):
+            match name_of(child):
                 case "p":
                     blocks += self._paragraph(child, prose, revised)
                 case "tbl":
@@ -87,8 +78,13 @@ class _Reader:
                     blocks += self._embedded(child)
                 case "del" | "moveFrom":
                     pass
+                case "oMath":
+                    add_equation(child, prose, revised)
+                    blocks += prose.take()
+                case "sdt" if box := control_box(child):
+                    blocks.append(Prose([Run(box)]))
                 case name:
-                    blocks += self.blocks(child, revised or name in ("ins", "moveTo"))
+                    blocks += self.blocks(child, revised or name in _INSERTIONS)
         return blocks + prose.take()
 
     def _paragraph(self, paragraph: Element, prose: ProseBuilder, revised: bool) -> list[Block]:
@@ -96,7 +92,7 @@ class _Reader:
         style_id = value(properties, "pStyle")
         style = styled(self.package.style(style_id), properties)
         asides: list[Block] = []
-        self._inline(paragraph, prose, asides, revised, style.hidden)
+        self._inline(paragraph, prose, asides, style, revised)
         mark = None if properties is None else properties.find(W + "rPr")
         if is_on(mark, "del") or is_on(mark, "moveFrom"):
             return asides  # its end was deleted, so what is left of it runs into the next paragraph
@@ -113,84 +109,86 @@ class _Reader:
             lines[0].cue, lines[0].level = ("contents", 0) if style.is_contents else ("heading", style.heading)
         return [*lines, *asides]
 
-    def _inline(self, parent: Element, prose: ProseBuilder, asides: list[Block], revised: bool, hidden: bool) -> None:
-        for child in _content(parent):
-            name = _name(child)
-            if name in ("del", "moveFrom"):
-                if any(text.strip() for text in child.itertext()):
-                    prose.delete()
-            elif name == "r":
-                self._run(child, prose, asides, revised, hidden)
-            else:
-                self._inline(child, prose, asides, revised or name in ("ins", "moveTo"), hidden)
+    def _inline(self, parent: Element, prose: ProseBuilder, asides: list[Block], style: Style, revised: bool) -> None:
+        for child in children(parent):
+            match name_of(child):
+                case "del" | "moveFrom":
+                    if any(text.strip() for text in child.itertext()):
+                        prose.delete()
+                case "r":
+                    self._run(child, prose, asides, style, revised)
+                case "oMath":
+                    add_equation(child, prose, revised or style.struck)
+                case "sdt" if box := control_box(child):
+                    prose.add(box, revised or style.struck)
+                case "fldSimple":
+                    self.fields.begin(child.get(W + "instr", ""))
+                    self.fields.separate()
+                    self._inline(child, prose, asides, style, revised)
+                    self.fields.end(prose, revised or style.struck, style.hidden)
+                case name:
+                    self._inline(child, prose, asides, style, revised or name in _INSERTIONS)
 
-    def _run(self, run: Element, prose: ProseBuilder, asides: list[Block], revised: bool, hidden: bool) -> None:
+    def _run(self, run: Element, prose: ProseBuilder, asides: list[Block], style: Style, revised: bool) -> None:
         properties = run.find(W + "rPr")
         if properties is not None:
-            revised = revised or is_on(properties, "strike") or is_on(properties, "dstrike")
-            inherited = hidden or self.package.style(value(properties, "rStyle")).hidden
-            hidden = inherited if value(properties, "vanish") is None else is_on(properties, "vanish")
-        for child in _content(run):
-            name = _name(child)
+            own = self.package.style(value(properties, "rStyle"))
+            style = formatted(Style(hidden=style.hidden or own.hidden, struck=style.struck or own.struck), properties)
+        revised = revised or style.struck
+        for child in children(run):
+            name = name_of(child)
             if name == "fldChar":
-                prose.add(self._field_edge(child), revised)
-            elif any(self.open_fields):
-                continue
-            elif hidden:
+                self._field_edge(child, prose, revised, style.hidden)
+            elif name == "instrText" or self.fields.in_instruction:
+                self.fields.instruct(child.text or "")
+            elif style.hidden:
                 self.content.warnings += [warning("hidden_text")] if name == "t" else []
-            elif name == "t":
-                prose.add(_shown(child.text or "", properties), revised)
-            elif name == "sym":
-                prose.add(
-                    from_symbol_font(chr(int(child.get(W + "char", "20"), 16)), child.get(W + "font", "")), revised
-                )
+            elif text := shown_text(child, properties):
+                self.fields.note_result()
+                prose.add(text, revised)
             elif name in ("br", "cr"):
                 prose.break_line()
-            elif name in _CHARACTERS:
-                prose.add(_CHARACTERS[name], revised)
             elif name in ("footnoteReference", "endnoteReference"):
                 asides += self._note(name.removesuffix("Reference"), child.get(W + "id"), revised)
             elif name in _DRAWINGS:
-                asides += self._drawing(child, revised)
+                asides += self._drawing(child, prose, revised)
             elif name == "ruby":
-                self._inline(child, prose, asides, revised, hidden)
+                self._inline(child, prose, asides, style, revised)
 
-    def _field_edge(self, edge: Element) -> str:
-        """A field shows its result and not its instruction; a form's check box or list has only a state."""
-        kind = edge.get(W + "fldCharType")
-        if kind != "begin":
-            self.open_fields[-1:] = [False] if kind == "separate" else []
-            return ""
-        self.open_fields.append(True)
-        for box in edge.iter(W + "checkBox"):
-            return "☑" if is_on(box, "default" if value(box, "checked") is None else "checked") else "□"
-        for choices in edge.iter(W + "ddList"):
-            entries = [entry.get(W + "val", "") for entry in choices.iter(W + "listEntry")]
-            return "".join(entries[number(choices, "result") or 0 :][:1])
-        return ""
+    def _field_edge(self, edge: Element, prose: ProseBuilder, revised: bool, hidden: bool) -> None:
+        match edge.get(W + "fldCharType"):
+            case "begin":
+                self.fields.begin()
+                self.fields.show("" if hidden else form_value(edge), prose, revised)
+            case "separate":
+                self.fields.separate()
+            case _:
+                self.fields.end(prose, revised, hidden)
 
     def _note(self, kind: str, note_id: str | None, revised: bool) -> list[Block]:
         note = self.notes.pop((kind, note_id), None)
         return [] if note is None else [Prose(flattened(self.blocks(note, revised)), "note", 1)]
 
-    def _drawing(self, drawing: Element, revised: bool) -> list[Block]:
-        if any(_name(element) in ("blip", "imagedata", "chart", "relIds") for element in drawing.iter()):
+    def _drawing(self, drawing: Element, prose: ProseBuilder, revised: bool) -> list[Block]:
+        if any(name_of(element) in ("blip", "imagedata", "chart", "relIds") for element in drawing.iter()):
             self.content.warnings.append(warning("pictures"))
-        blocks = [block for box in _descendants(drawing, "txbxContent") for block in self.blocks(box, revised)]
+            mark_picture(drawing, prose)
+        blocks = [block for box in descendants(drawing, "txbxContent") for block in self.blocks(box, revised)]
         if blocks and isinstance(blocks[0], Prose):
             blocks[0].cue = blocks[0].cue or "split"
         return blocks
 
     def _table(self, table: Element, revised: bool) -> Table:
+        revised = revised or self.package.style(value(table.find(W + "tblPr"), "tblStyle")).struck
         result = Table([])
         above: dict[int, GridCell] = {}
-        rows = [row for row in _descendants(table, "tr") if not is_on(row.find(W + "trPr"), "del")]
+        rows = [row for row in descendants(table, "tr") if not is_on(row.find(W + "trPr"), "del")]
         for index, row in enumerate(rows):
             row_properties = row.find(W + "trPr")
             if is_on(row_properties, "tblHeader") and result.header_rows == index < 3:
                 result.header_rows += 1
             column = number(row_properties, "gridBefore") or 0
-            for element in _descendants(row, "tc"):
+            for element in descendants(row, "tc"):
                 properties = element.find(W + "tcPr")
                 blocks = self.blocks(element, revised or is_on(row_properties, "ins"))
                 width = number(properties, "gridSpan") or 1
@@ -212,12 +210,3 @@ class _Reader:
         content = content_of(self.package.read(path), path, self.depth + 1)
         self.content.warnings += content.warnings
         return content.blocks
-
-
-def _shown(text: str, properties: Element | None) -> str:
-    text = text.replace("\n", " ")
-    if properties is None:
-        return text
-    if (fonts := properties.find(W + "rFonts")) is not None:
-        text = from_symbol_font(text, fonts.get(W + "ascii", ""))
-    return raised(text) if value(properties, "vertAlign") == "superscript" else text

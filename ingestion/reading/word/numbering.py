@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ingestion.reading.numerals import list_number
+from ingestion.reading.symbols import bullet
 
 _PLACEHOLDER = re.compile(r"%([1-9])")
 LEVELS = 9
@@ -17,6 +18,7 @@ class Level:
     start: int = 1
     legal: bool = False  # writes every level in digits, as in Section 1.01 under Article I
     restart_after: int | None = None  # restarts only after the first so many levels
+    font: str = ""
 
 
 @dataclass(slots=True)
@@ -47,7 +49,7 @@ class Counter:
             if limit is None or depth < limit:
                 counts.pop(below, None)
         if level.format == "bullet":
-            return "• "
+            return f"{bullet(level.template, level.font)} "
 
         def written(placeholder: re.Match[str]) -> str:
             shown = levels.get(int(placeholder[1]) - 1, Level())

@@ -3,6 +3,7 @@
 import io
 import posixpath
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
@@ -17,12 +18,14 @@ from ingestion.reading.word.numbering import Level, WordList
 Element: TypeAlias = lxml.etree._Element
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _STRICT_NAMESPACES = {
+    b"http://purl.oclc.org/ooxml/officeDocument/math": b"http://schemas.openxmlformats.org/officeDocument/2006/math",
     b"http://purl.oclc.org/ooxml/wordprocessingml/main": W[1:-1].encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": (
         b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     ),
 }
 _PARSER = lxml.etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+_LEFT_OUT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "delInstrText", "rt", "sectPr", "tcPr"})
 _BODY_TEXT = 9  # Word's outline level for what is no heading
 
 
@@ -33,6 +36,7 @@ class Style:
     heading: int = 0
     is_contents: bool = False
     hidden: bool = False
+    struck: bool = False
 
 
 def value(parent: Element | None, name: str) -> str | None:
@@ -48,6 +52,25 @@ def number(parent: Element | None, name: str) -> int | None:
 
 def is_on(parent: Element | None, name: str) -> bool:
     return value(parent, name) not in (None, "0", "false", "off")
+
+
+def name_of(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def children(element: Element) -> Iterator[Element]:
+    """Less its properties. Of the alternatives that Word writes for older readers, only the first."""
+    for child in element:
+        if name_of(child) == "AlternateContent":
+            yield from (inner for choice in list(child)[:1] for inner in children(choice))
+        elif name_of(child) not in _LEFT_OUT:
+            yield child
+
+
+def descendants(element: Element, name: str) -> Iterator[Element]:
+    """The nearest elements of a name, through content controls and other wrappers."""
+    for child in children(element):
+        yield from [child] if name_of(child) == name else descendants(child, name)
 
 
 class Package:
@@ -95,8 +118,8 @@ class Package:
             if (element := self.styles.get(style_id)) is not None:
                 name = (value(element, "name") or "").lower()
                 style = styled(self.style(value(element, "basedOn") or ""), element.find(W + "pPr"))
-                hidden = style.hidden or is_on(element.find(W + "rPr"), "vanish")
-                self._resolved[style_id] = replace(style, is_contents=name[:-1] == "toc ", hidden=hidden)
+                style = formatted(style, element.find(W + "rPr"))
+                self._resolved[style_id] = replace(style, is_contents=name[:-1] == "toc ")
         return self._resolved[style_id]
 
     @cached_property
@@ -135,6 +158,21 @@ def styled(style: Style, properties: Element | None) -> Style:
     return style
 
 
+def formatted(style: Style, properties: Element | None) -> Style:
+    """The style with a run's own properties laid over it."""
+    if value(properties, "vanish") is not None:
+        style = replace(style, hidden=is_on(properties, "vanish"))
+    # Word writes "no double strike" beside other formatting, which leaves an inherited single one as it is.
+    if value(properties, "strike") is not None or is_on(properties, "dstrike"):
+        style = replace(style, struck=is_on(properties, "strike") or is_on(properties, "dstrike"))
+    return style
+
+
+def font_of(properties: Element | None) -> str:
+    fonts = None if properties is None else properties.find(W + "rFonts")
+    return "" if fonts is None else fonts.get(W + "ascii", "")
+
+
 def _word_list(element: Element, definition: Element) -> WordList:
     levels = {int(level.get(W + "ilvl", 0)): _level(level) for level in definition.findall(W + "lvl")}
     word_list = WordList(definition.get(W + "abstractNumId"), levels)
@@ -155,4 +193,5 @@ def _level(element: Element) -> Level:
         start=number(element, "start") or 0,
         legal=is_on(element, "isLgl"),
         restart_after=number(element, "lvlRestart"),
+        font=font_of(element.find(W + "rPr")),
     )

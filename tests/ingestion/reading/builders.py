@@ -1,6 +1,7 @@
 """Makes the files that the reader's tests read."""
 
 import io
+import struct
 import zipfile
 
 import pymupdf
@@ -9,7 +10,9 @@ from PIL import Image
 NAMESPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" '
-    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:v="urn:schemas-microsoft-com:vml"'
+    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:v="urn:schemas-microsoft-com:vml" '
+    'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math" '
+    'xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"'
 )
 RELATIONSHIP = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 PACKAGE = "http://schemas.openxmlformats.org/package/2006"
@@ -106,6 +109,22 @@ def docx(*body, embedded=None, **parts):
         members[f"word/{embedded[0]}"] = embedded[1]
         links.append(("aFChunk", embedded[0]))
     return archive(members | {"word/_rels/document.xml.rels": relationships(links)})
+
+
+def ole(name, content):
+    """A compound file with one stream of eight sectors."""
+    end, free = 0xFFFFFFFE, 0xFFFFFFFF
+
+    def entry(name, kind, child, start, size):
+        encoded = f"{name}\0".encode("utf-16-le")
+        return struct.pack("<64sHBB3I36xIQ", encoded, len(encoded), kind, 1, free, free, child, start, size)
+
+    header = struct.pack(
+        "<8s16x5H6x10I", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", 62, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, end, 0, end, 0, 0
+    )
+    sectors = struct.pack("<10I", 0xFFFFFFFD, end, *range(3, 10), end)
+    directory = entry("Root Entry", 5, 1, end, 0) + entry(name, 2, free, 2, 4096)
+    return header.ljust(512, b"\xff") + sectors.ljust(512, b"\xff") + directory.ljust(512, b"\0") + content.ljust(4096)
 
 
 class Pdf:

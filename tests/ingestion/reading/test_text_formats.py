@@ -90,3 +90,81 @@ def test_a_header_in_the_middle_of_a_table_renames_its_columns():
 def test_a_table_that_only_lays_out_the_page_is_read_as_provisions():
     page = "<table><tr><td>菜单<td><p>第一条 甲。<p>第二条 乙。</table><table><tr><td>第三条<td>丙。</table>"
     assert articles(read_file(page.encode(), "a.html")) == ["第一条", "第二条", "第三条"]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "#old, .x {display: none !important}",
+        "body > p:last-child {visibility: hidden}",
+        "@media screen {[id=old] {opacity: 0}}",
+        ":root {--size: 0px} p + p {font-size: var(--size)}",
+        "#old {position: absolute; left: -9999px}",
+        "#old {height: 0; overflow: hidden}",
+        "#old {color: #FFF}",
+        "#old {color: rgba(0, 0, 0, 0)}",
+    ],
+)
+def test_text_that_a_stylesheet_hides_is_left_out(rule):
+    reading = read_file(f"<style>{rule}</style><p>Rent is due.<p id=old>Rent is <b>waived</b>.".encode(), "a.html")
+    assert (reading.text, codes(reading)) == ("Rent is due.", ["hidden_text"])
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "@media print {p {display: none}}",
+        "p {display: none} div p {display: block}",
+        "div {font-size: 0} p {font-size: 14px}",
+        "div {visibility: hidden} p {visibility: visible}",
+        "div {background: navy} p {color: white}",
+        "div {background: url(a.png)} p {color: white}",
+    ],
+)
+def test_text_that_a_stylesheet_shows_is_kept(rule):
+    assert read_file(f"<style>{rule}</style><div><p>Rent is due.</div>".encode(), "a.html").text == "Rent is due."
+
+
+def test_a_line_through_an_element_strikes_all_that_it_holds():
+    page = """<style>.old {text-decoration: red line-through}</style><div class=old><p>甲。</div>
+    <table><tr><td>项目<td>金额<tr class=old><td>运费<td><b>90</b></table>"""
+    assert marked(read_file(page.encode(), "a.html"), "revised") == ["甲。", "运费", "90"]
+
+
+@pytest.mark.parametrize("head", ['<link rel=stylesheet href="a.css">', '<style>p::before {content: "不"}</style>'])
+def test_styles_that_cannot_be_applied_are_pointed_out(head):
+    assert codes(read_file(f"{head}<p>得转租。".encode(), "a.html")) == ["stylesheet"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["By <name>, <title>", "<title>", "<style> of cause", "<script>", "At <Site Address>", "a <!-- b", "[1]: Waived"],
+)
+def test_markdown_keeps_what_only_looks_like_markup(line):
+    assert texts(read_file(f"1. Pay.\n\n{line}\n\n2. Go.".encode(), "a.md")) == ["1. Pay.", line, "2. Go."]
+
+
+@pytest.mark.parametrize("opening", ["Tenant: Alder Ltd", "押金: 九千元", "note: Rent is 900.", "- Pay first"])
+def test_text_between_opening_rules_is_no_front_matter(opening):
+    assert opening.lstrip("- ") in read_file(f"---\n{opening}\n---\nPay.".encode(), "a.md").text
+
+
+def test_a_markdown_checklist_has_boxes():
+    assert read_file(b"- [ ] Air\n- [x] Sea", "a.md").text == "☐ Air\n☑ Sea"
+
+
+@pytest.mark.parametrize("page_break", ["\f", "- {} -\n"])
+def test_a_running_header_in_a_text_file_does_not_break_its_sentences(page_break):
+    pages = ["1. Tenant shall pay within", "thirty days of the", "invoice."]
+    text = "".join(f"Alder Lease\n{page}\n{page_break.format(at)}" for at, page in enumerate(pages, 1))
+    assert " ".join(read_file(text.encode(), "a.txt").text.split()) == f"Alder Lease {' '.join(pages)}"
+
+
+def test_line_numbers_in_a_text_file_are_left_out_and_clause_numbers_kept():
+    def numbered(lines):
+        return "\n".join(f"{number:2}  {line}" for number, line in enumerate(lines, 1))
+
+    running = ["The receiver shall account within", "30 days after the order is served."] * 5
+    assert read_file(numbered(running).encode(), "a.txt").text == "\n".join(running)
+    clauses = numbered(["The receiver shall account in full."] * 10)
+    assert read_file(clauses.encode(), "a.txt").text == clauses
