@@ -1,27 +1,68 @@
-"""Tells advice, offers, greetings and topics from assertions."""
-
-import re
+"""Tells advice, offers, greetings and topics from assertions: a classifier proposes, and the guard may refuse."""
 
 from core.folding import fold
 from grounding.verifier.answer.claims import Claim
-from grounding.verifier.language.parsed_text import ParsedText
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.answer.classifier import Model, shipped
+from grounding.verifier.answer.guard import asserted_in_heading, asserted_words
+from grounding.verifier.language.wordlists import pattern, patterns
+
+_CLAUSE_BREAK, _SUBORDINATE, _TRAILING = patterns("assertions", "clause_break", "subordinate", "trailing_advice")
+_ADVISING = pattern("advising", "assertions")
+
+LEAST_ADVICE_PROBABILITY = 0.7  # an assertion taken for advice goes unchecked, so even odds are not enough
+LEAST_CLAUSE_PROBABILITY = 0.3  # a clause says less than its sentence, and need only not look like an assertion
+LEAST_TOPIC_PROBABILITY = 0.6
+LONGEST_ADVICE = 200  # characters; a longer sentence has room to hide an assertion
+LONGEST_TOPIC = 60
 
 
-def is_topic(text: str, question: str) -> bool:
-    parsed = ParsedText(text)
-    is_plain = all(token.kind in ("word", "connective") or token.key == "of" for token in parsed.tokens)
-    is_nominal = not parsed.tokens or parsed.tokens[-1].tag[:1] == "n" or len(parsed.tokens) == 1
-    return (is_plain and is_nominal and len(parsed.content) <= 2) or _is_courtesy(text)
+def is_advice(text: str, question: str = "", told: str = "", model: Model | None = None) -> bool:
+    """Whether a sentence asserts nothing. Each clause is judged too, so that advice cannot carry an assertion."""
+    model = model or shipped("advice")
+    return (
+        len(text) <= LONGEST_ADVICE
+        and model.probability(text) >= LEAST_ADVICE_PROBABILITY
+        and all(model.probability(clause) >= LEAST_CLAUSE_PROBABILITY for clause in clauses(text))
+        and asserted_words(text, question, told) is None
+    )
 
 
-def without_advice(sentence: Claim, question: str) -> list[Claim]:
-    sentence.asserts = not (sentence.text and _is_courtesy(sentence.text))
+def is_topic(text: str, question: str = "", told: str = "", model: Model | None = None) -> bool:
+    model = model or shipped("topic")
+    return (
+        len(text) <= LONGEST_TOPIC
+        and all(model.probability(part) >= LEAST_TOPIC_PROBABILITY for part in {text, *clauses(text)})
+        and asserted_in_heading(text, question, told) is None
+    )
+
+
+def clauses(text: str) -> list[str]:
+    """Those that could assert something: not an "if" or a "so that"."""
+    parts = (part.strip() for part in _CLAUSE_BREAK.split(fold(text).text))
+    return [part for part in parts if any(map(str.isalnum, part)) and not _SUBORDINATE.search(part)]
+
+
+def says_it_advises(text: str) -> bool:
+    return bool(_ADVISING.search(fold(text).text))
+
+
+def without_advice(sentence: Claim, question: str, told: str) -> list[Claim]:
+    """The sentence, marked if it asserts nothing; or its assertion, and then the advice that trails it."""
+    if sentence.text and not sentence.quotations and is_advice(sentence.text, question, told):
+        sentence.asserts = False
+        return [sentence]
+    for joint in _TRAILING.finditer(sentence.text, max(len(sentence.text) - LONGEST_ADVICE, 0)):
+        head, tail = sentence.text[: joint.start()], sentence.text[joint.end() :]
+        is_quoted = any(end > sentence.positions[joint.end()] for _, end in sentence.quotations)
+        if clauses(head) and not is_quoted and is_advice(tail, question, f"{told} {head}"):
+            return [sentence, _cut_off(sentence, joint.start(), joint.end())]
     return [sentence]
 
 
-def _is_courtesy(text: str) -> bool:
-    return all(
-        pattern("courtesy", "assertions").fullmatch(each.strip())
-        for each in re.findall(r"[^,;:。.!?]+", fold(text).text)
-    )
+def _cut_off(sentence: Claim, end: int, resumed: int) -> Claim:
+    advice = sentence.part(resumed, len(sentence.text))
+    advice.asserts, advice.end = False, sentence.end
+    sentence.framing += sentence.positions[end:resumed]
+    sentence.end = sentence.positions[end] + 1
+    sentence.text, sentence.positions = sentence.text[:end], sentence.positions[:end]
+    return advice

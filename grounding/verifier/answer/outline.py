@@ -6,14 +6,15 @@ One that is a mere topic becomes the `context` of what is under it. One that ass
 from dataclasses import dataclass
 
 from core.folding import fold
-from grounding.verifier.answer.assertions import is_topic
+from grounding.verifier.answer.assertions import is_topic, says_it_advises
 from grounding.verifier.answer.claims import Claim
 from grounding.verifier.answer.frames import STOPS
 from grounding.verifier.answer.markdown import Line
 from grounding.verifier.language.parsed_text import ParsedText
-from grounding.verifier.language.wordlists import patterns
+from grounding.verifier.language.wordlists import pattern, patterns
 
 _IDLE, _BARE_COUNT, _LACKS_SUBJECT = patterns("answers", "idle_header", "bare_count", "lacks_subject")
+_COPULA = pattern("copula", "answers")
 _FULL_STOPS = tuple("。.!！?？")
 _FEWEST_WORDS = 3  # with fewer, an item means nothing without its heading
 
@@ -60,7 +61,7 @@ def read_outline(passages: list[Passage], question: str) -> list[Claim]:
             above.pop()
         sentences = list(passage.sentences)
         opening = sentences.pop() if _opens(passage, following) else None
-        _read_under(above, sentences)
+        _read_under(above, passage, sentences)
         claims += sentences
         for each in above:
             each.last = passage
@@ -88,13 +89,15 @@ def _is_topic(opening: Claim, question: str) -> bool:
     words = fold(opening.text).text
     if opening.cited or opening.quotations:
         return False
-    return bool(_IDLE.fullmatch(words.strip(STOPS)) or _BARE_COUNT.fullmatch(words)) or is_topic(opening.text, question)
+    is_idle = not words or _IDLE.fullmatch(words.strip(STOPS)) or _BARE_COUNT.fullmatch(words)
+    return bool(is_idle) or is_topic(opening.text, question)
 
 
-def _read_under(above: list[_Opener], sentences: list[Claim]) -> None:
+def _read_under(above: list[_Opener], passage: Passage, sentences: list[Claim]) -> None:
     context = " / ".join(each.claim.text.rstrip(":： ") for each in above if each.is_topic and each.claim.text)
     for sentence in sentences:
         sentence.context = context
+    _restore_duties(above, passage.line, sentences)
     first = next((each for each in sentences if each.asserts and each.text), None)
     if first is None or not above:
         return
@@ -107,6 +110,16 @@ def _read_under(above: list[_Opener], sentences: list[Claim]) -> None:
         opener.is_read = True
 
 
+def _restore_duties(above: list[_Opener], line: Line, sentences: list[Claim]) -> None:
+    """In a list, 保留好单据 may be one of a party's duties. It is advice only where the answer says so."""
+    if above and above[-1].is_topic and says_it_advises(above[-1].claim.text):
+        return
+    is_listed = line.is_item or bool(above and not above[-1].is_topic and above[-1].line.kind != "heading")
+    for sentence in sentences:
+        sentence.asserts |= is_listed and not says_it_advises(sentence.text)
+        is_listed = sentence.asserts and sentence.text.endswith((";", "；"))
+
+
 def _names_a_subject(opener: _Opener) -> bool:
     return bool(opener.words) and not (_IDLE.fullmatch(opener.words) or _BARE_COUNT.fullmatch(f"{opener.words}:"))
 
@@ -115,4 +128,6 @@ def _is_fragment(claim: Claim) -> bool:
     """Under 押金, the words 6,500元 or 金额为6,500元 say something of the deposit."""
     parsed = ParsedText(claim.text)
     opens_with_value = bool(parsed.content and parsed.content[0].value)
-    return len(parsed.of_kind("word")) < _FEWEST_WORDS or opens_with_value or bool(_LACKS_SUBJECT.match(parsed.text))
+    is_phrase = not (parsed.of_kind("force", "value", "negation") or _COPULA.search(parsed.text))
+    is_short = len(parsed.of_kind("word")) < _FEWEST_WORDS
+    return is_short or is_phrase or opens_with_value or bool(_LACKS_SUBJECT.match(parsed.text))

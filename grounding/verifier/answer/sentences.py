@@ -51,6 +51,7 @@ def carry_opening(sentences: list[Claim]) -> None:
             opening = sentence.part(0, colon.end())
             opening = opening if _ANNOUNCES_LIST.search(fold(opening.text).text) else None
         elif opening and sentence.text:
+            sentence.asserts = True
             sentence.prefix(opening)
         if not sentence.text.endswith((";", "；")):
             opening = None

@@ -115,12 +115,15 @@ def _passages(
             if line.kind == "heading" and polarity(text_at(answer, line.positions), question) is not None:
                 line.kind, line.level = "text", 0
             sentences = [framed_claim(answer, piece, quotations) for piece in own]
-            yield Passage(line, _sorted_out(sentences, line, question), answer[line.positions[-1]] in ":：")
+            yield Passage(line, _sorted_out(answer, question, line, sentences), answer[line.positions[-1]] in ":：")
 
 
-def _sorted_out(sentences: list[Claim], line: Line, question: str) -> list[Claim]:
+def _sorted_out(answer: str, question: str, line: Line, sentences: list[Claim]) -> list[Claim]:
+    """Marks what asserts nothing. A name counts as told once an earlier sentence has used it."""
     if line.kind != "heading":
-        sentences = [part for sentence in sentences for part in without_advice(sentence, question)]
+        sentences = [
+            part for each in sentences for part in without_advice(each, question, releasable_text(answer[: each.start]))
+        ]
     for sentence in sentences:
         if line.is_quoted and sentence.asserts:
             quote_whole(sentence)

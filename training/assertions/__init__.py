@@ -1,0 +1,1 @@
+"""Trains the classifier that tells advice and topics from assertions."""
