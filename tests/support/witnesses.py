@@ -72,7 +72,9 @@ def evm_chain():
 
 def _on_the_wire(value):
     if isinstance(value, Mapping):
-        return {name: _on_the_wire(inner) for name, inner in value.items()}
+        # Inside a block, py-evm calls a transaction's `input` its `data`.
+        renamed = {"data": "input"} if "nonce" in value else {}
+        return {renamed.get(name, name): _on_the_wire(inner) for name, inner in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_on_the_wire, value))
     if isinstance(value, bytes):
