@@ -30,12 +30,6 @@ _PLAIN_PATTERN = re.compile(f"[{''.join(_PLAIN)}]")
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _RAISABLE = re.compile(r"\s*[-+−]?\d{1,3}(?:,\d{1,3})*\s*")
-_SYMBOL_FONTS = {
-    "wingdings": dict(zip(b"lnopqruvx\x9f\xa1\xa7\xa8\xd8\xfb\xfc\xfd\xfe", "●■□□□□◆◆☒•○▪□•✗✓☒☑", strict=True)),
-    "wingdings2": dict(zip(b"*OPQRST\x97\xa2\xa3", "□✗✓☒☑☒☒•■□", strict=True)),
-    "symbol": dict(zip(b"\xa3\xb3\xb1\xb4\xb8\xb9\xb7\xb0\xd6abgm", "≤≥±×÷≠•°√αβγμ", strict=True))
-    | {code: chr(code) for code in b" !%()+,-./0123456789:;<=>[]"},
-}
 _WIDE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\U00020000-\U0003ffff]")
 
 
@@ -62,16 +56,3 @@ def is_wide(text: str) -> bool:
 def raised(text: str) -> str:
     """Superscript digits, so that 10⁶ or a footnote's mark after an amount does not read as more digits."""
     return text.translate(_SUPERSCRIPTS) if _RAISABLE.fullmatch(text) else text
-
-
-def from_symbol_font(text: str, font: str) -> str:
-    """Ticked and empty boxes, bullets and signs, which symbol fonts store under other characters' codes."""
-    family = re.sub(r"^\w{6}\+|[\s-]|regular|mt$", "", font.lower())
-    if family not in _SYMBOL_FONTS:
-        return text
-    return "".join(
-        _SYMBOL_FONTS[family].get(ord(character) & 0xFF, character)
-        if character < "\u0100" or "\uf000" <= character <= "\uf0ff"
-        else character
-        for character in text
-    )
