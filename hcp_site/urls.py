@@ -45,7 +45,7 @@ urlpatterns = [
     path("language/", set_language, name="set-language"),
     path("profile/", profile.edit_profile, name="profile"),
     path("projects/new/", projects.new_project, name="project-new"),
-    path("accounts/", include("allauth.urls")),
+    path("accounts/", include("accounts.pages.sign_in_urls")),
     path("api/v1/", include(api)),
     path("p/<slug:project>/", include(project_pages)),
 ]
