@@ -5,6 +5,8 @@ from django.utils.translation import gettext_lazy as _
 EVENT_TITLES = {
     "project.created": _("Project created"),
     "member.roles_set": _("Member's roles set"),
+    "member.corrected": _("Member's name or address changed"),
+    "member.link_issued": _("Password link issued"),
     "key.created": _("API key created"),
     "key.rotated": _("API key replaced"),
     "key.revoked": _("API key revoked"),
