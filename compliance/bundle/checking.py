@@ -169,7 +169,7 @@ def _anchor_notes(record: format.Record, trusted: Trusted) -> Iterator[str]:
             link = earlier[link]
         events = sum(event.checkpoint in reached for event in record.events)
         subject = "the snapshot" if anchor.digest == record.snapshot.root else f"{events} of the events"
-        needed = "--authority" if anchor.method == "rfc3161" else "--chain"
+        needed = {"rfc3161": "--authority", "antchain": "--antchain"}.get(anchor.method, "--chain")
         state = "checked" if trusted.can_check(anchor.method) else f"not checked; give {needed}"
         yield f"Anchored outside by {anchor.method} at {anchor.anchored_at:%Y-%m-%d %H:%M:%S %Z}: {subject} ({state})."
     if not record.anchors:

@@ -30,11 +30,16 @@ class Command(BaseCommand):
         )
         parser.add_argument("--authority", metavar="PEM", help="root certificates to check time stamps against")
         parser.add_argument("--chain", metavar="URL", default="", help="an EVM node to check anchors against")
+        parser.add_argument("--antchain", action="store_true", help="check anchors with the HCP_ANTCHAIN_* account")
         parser.add_argument("--project", metavar="SLUG", help="audit only this project")
         parser.add_argument("--show-key", action="store_true", help="print this installation's public keys")
 
     def handle(self, *args: Any, bundle: Path | None, public_key: list[str], **options: Any) -> None:
-        trusted = Trusted(options["authority"] or Witnesses.from_environment().authority_roots, options["chain"])
+        witnesses = Witnesses.from_environment()
+        if options["antchain"] and not witnesses.antchain:
+            raise CommandError("--antchain needs HCP_ANTCHAIN_ACCESS_KEY and its secret.", returncode=UNUSABLE)
+        antchain = witnesses.antchain if options["antchain"] else None
+        trusted = Trusted(options["authority"] or witnesses.authority_roots, options["chain"], antchain)
         if trusted.authority_roots and not Path(trusted.authority_roots).is_file():
             raise CommandError(f"There is no file {trusted.authority_roots}.", returncode=UNUSABLE)
         if options["show_key"]:
