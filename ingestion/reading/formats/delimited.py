@@ -5,7 +5,7 @@ import io
 import re
 
 from ingestion.reading import limits
-from ingestion.reading.blocks import Content, GridCell, Prose, Run
+from ingestion.reading.blocks import Content, GridCell, Prose, Run, flattened
 from ingestion.reading.formats.sheets import sheet_blocks
 from ingestion.reading.messages import refusal
 
@@ -51,11 +51,15 @@ def _delimiter(text: str) -> str:
     return max(_DELIMITERS, key=lambda each: sum(len(row) > 1 for row in _rows(text[:_SAMPLE], each)))
 
 
+def _has_figure(cell: GridCell) -> bool:
+    return any(run.text[0].isdecimal() for run in flattened(cell.blocks))
+
+
 def _doubt_overfull_rows(cells: list[GridCell]) -> None:
     """More values than the header has names: an unquoted 12,300 was cut in two, and no value's column is sure."""
     widths = {cell.row: cell.column + 1 for cell in cells}
-    header = next((width for width in widths.values() if width > 1), 1)
-    is_header_short = sum(width > header for width in widths.values()) > len(widths) / 2
+    named = {cell.row for cell in cells} - {cell.row for cell in cells if _has_figure(cell)}
+    header = max((widths[row] for row in named), default=0)  # the widest row of words
     for cell in cells:
-        if widths[cell.row] > header and not is_header_short:
+        if widths[cell.row] > header > 1:
             cell.blocks = [Prose([Run(block.text, ("doubtful",))]) for block in cell.blocks if isinstance(block, Prose)]

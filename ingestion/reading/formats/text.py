@@ -10,7 +10,7 @@ from ingestion.reading.blocks import Content, Prose, Run
 from ingestion.reading.garbled_text import is_mojibake
 from ingestion.reading.messages import refusal
 
-_LINE_BREAK = re.compile("\r\r?\n?|[\v\x85\u2028\u2029]")
+_LINE_BREAK = re.compile("\r\r\n|\r\n?|[\v\x85\u2028\u2029]")
 # Only encodings that Chinese and English documents come in: short Chinese passes for Korean otherwise.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs")
 # English saved on a Chinese system passes for Western text, but for these two-byte quotation marks and spaces.

@@ -10,7 +10,7 @@ LINES = ["第一条 甲。", "（一）乙；", "第二条 丙。"]
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16", "utf-32"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    "text", ["第一条 定金", "第一条 定金\n第二条 押金不退。\n", "1. The “Tenant” pays the Landlord’s costs.\n"]
+    "text", ["第一条 定金", "第一条 定金\n\n第二条 押金不退。\n", "1. The “Tenant” pays the Landlord’s costs.\n"]
 )
 def test_encodings_and_line_ends_read_as_clean_utf8(text, encoding, line_end):
     reading = read_file(text.replace("\n", line_end).encode(encoding), "合同.txt")
