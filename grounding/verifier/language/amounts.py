@@ -25,17 +25,21 @@ _ORDINALS = {"首": 1} | {word: index for index, word in enumerate(_ENGLISH["ord
 _ORDINAL_UNITS = {word: f"th {unit}" for unit, words in _LISTS["ordinals"].items() for word in words.split()}
 _PARTS = {word + ending: part for word, part in _ENGLISH["parts"].items() for ending in ("", "s")}
 
-_CURRENCY = any_of(word for word, (kind, *_) in UNITS.items() if kind == "money" and word not in "元圆块钱角")
-_MINUS = r"零下|minus[ ]|(?<![\da-z%℃)年月日元])-(?=[\d.]+[ ]?(?:℃|°|degrees))|(?<![^ (:为])-(?=\d)(?<!\d[ ]-)"
+CURRENCY = any_of(word for word, (kind, *_) in UNITS.items() if kind == "money" and word not in "元圆块钱角")
+MINUS = (
+    r"零下|(?:minus|negative)[ ]|(?<=[为是])负|(?<![\da-z%℃)年月日元])-(?=[\d.]+[ ]?(?:℃|°|degrees))"
+    rf"|(?<![^ (:=为是付偿达计])-(?=\d|{CURRENCY}[ ]?\d)(?<![\d%)][ ]-)"
+)
 _FEW = any_of(_ENGLISH["numbers"].split())
 _ANNIVERSARY = r"(?: \(\w+\))?(?P<anniversary> anniversary)?"
 _AMOUNT = rf"""(?x)
-    (?P<minus>{_MINUS})? (?:(?P<currency>{_CURRENCY})[ :]?[¥$]?)? (?P<number>{NUMBER}) (?P<vague>[余多几][万亿]?)?
+    (?P<minus>{MINUS})? (?P<either_way>±[ ]?)? (?:(?P<currency>{CURRENCY})[ :]?[¥$]?(?P<minus_after>-)?)?
+    (?P<number>{NUMBER}) (?P<vague>[余多几][万亿]?|来(?=[天个年万元块])|个多(?=月|小时))?
     (?:\ (?:&|and)\ (?P<cents>\d\d|no)/100)?
     (?:\ ?\( (?P<figures>{NUMBER}) (?P<percent>%|\ per\ ?cent)? \))? (?:\](?=\ [a-z]))?
     (?: (?P<half>个半(?=月|小时)|\ and\ (?:a|one)[ -]half\ ) | [ -] | 个?(?:连续|完整)的? )?
     (?:(?:consecutive|full|additional|more|successive)[ -])?
-    (?P<unit>{any_of(UNITS)} | (?<=\d)m[gl](?=[a-z]{{2}}) | (?<=个半)月)?
+    (?P<unit>{any_of(UNITS)} | (?<=\d)m[gl](?=[a-z]{{2}}) | (?<=个[半多])月|(?<=\d)x(?![a-z]|[ ]?\d))?
     (?: (?<=年)(?P<half_after>半)
       | (?<=成)(?P<tenths_of_ratio>[一二三四五六七八九])
       | (?<=[元圆角]) (?:零?(?P<tenths>{HAN_DIGIT}|\d)角)? (?:零?(?P<hundredths>{HAN_DIGIT}|\d)分(?![期别批摊]))?
@@ -69,11 +73,11 @@ def _ordinal(match: re.Match[str]) -> Quantity:
 
 def _amount(match: re.Match[str]) -> Quantity | None:
     spelling, written = _spelling(match), _written(match)
-    vague = "+" if match["vague"] else match["number"] if written is None else ""
+    vague = "+" if match["vague"] else match["number"] if written is None else "±" if match["either_way"] else ""
     disputed = bool(match["figures"]) and number(match["figures"]) != written
     if not spelling:
         # Without a unit, a short Chinese numeral is more likely part of a word.
-        is_word = not re.match(r"\d|[a-z]|..+[万亿]|.[十百千]", match["number"]) or match["number"] == "one"
+        is_word = not re.match(r"\d|[a-z]|.+[万亿]|.[十百千]", match["number"]) or match["number"] == "one"
         return None if is_word else Quantity("number", "", written, written, vague=vague, disputed=disputed)
     dimension, unit, factor = UNITS[spelling]
     if written is None:
@@ -87,7 +91,8 @@ def _amount(match: re.Match[str]) -> Quantity | None:
 def _spelling(match: re.Match[str]) -> str | None:
     if match["unit"] in ("元", "圆", "dollars"):
         return match["currency"] or match["currency_after"] or match["unit"]
-    return "个月" if match["unit"] == "月" else match["unit"] or (match["percent"] and "%") or match["currency"]
+    unit = {"月": "个月", "x": "倍"}.get(match["unit"], match["unit"])
+    return unit or (match["percent"] and "%") or match["currency"]
 
 
 def _written(match: re.Match[str]) -> Fraction | None:
@@ -96,7 +101,7 @@ def _written(match: re.Match[str]) -> Fraction | None:
     if written is None and match["unit"] == "折":
         written = number(f"{text[0]}点{text[1:]}")
     scale = {"万": 10**4, "亿": 10**8}.get((match["vague"] or "")[-1:], 1)
-    return None if written is None else written * scale * (-1 if match["minus"] else 1)
+    return None if written is None else written * scale * (-1 if match["minus"] or match["minus_after"] else 1)
 
 
 def _remainder(match: re.Match[str]) -> Fraction:
@@ -139,6 +144,6 @@ _ENGLISH_OPENINGS = [
 ]
 # Where one of the forms may start. Trying them only there is what keeps the search quick.
 AMOUNT_OPENING = (
-    rf"[\d十拾参第首]|{HAN_DIGIT}|[百千万]分之|{_MINUS}|{any_of(word for word in _IDIOMS if not word.isascii())}"
-    rf"|(?<![a-z])(?:(?=[a-z]){any_of(_ENGLISH_OPENINGS)}|{_CURRENCY})"
+    rf"[\d十拾参第首±]|{HAN_DIGIT}|[百千万]分之|{MINUS}|{any_of(word for word in _IDIOMS if not word.isascii())}"
+    rf"|(?<![a-z])(?:(?=[a-z]){any_of(_ENGLISH_OPENINGS)}|{CURRENCY})"
 )

@@ -23,8 +23,10 @@ FIGURES = r"(?:\d{1,3}(?:,\d{3}){1,8}(?!\d)|\d{1,30})(?:\.\d{1,12})?"
 HAN_DIGIT = "[零〇一二两三四五六七八九壹贰叁肆伍陆柒捌玖]"
 _PLACE = f"[{''.join(_PLACES)}]"
 _HAN_PART = rf"(?:{HAN_DIGIT}|{_PLACE}|参(?=[拾佰仟万亿])|(?<=[拾佰仟万零])参)"
+# The 一 of 两万一个月 opens the next word, as does any digit after 2万.
+_NEXT_WORD = rf"(?<=\d[万亿]){HAN_DIGIT}[^十百千]|(?<=[百千万])一[个年月天次]"
 CHINESE = (
-    rf"(?:{FIGURES}|{HAN_DIGIT}|[十拾]|参(?=[拾佰仟万]))(?:(?!(?<=\d[万亿]){HAN_DIGIT}[^十百千]){_HAN_PART}|(?<=[十百千万亿零]){FIGURES}){{0,30}}"
+    rf"(?:{FIGURES}|{HAN_DIGIT}|[十拾]|参(?=[拾佰仟万]))(?:(?!{_NEXT_WORD}){_HAN_PART}|(?<=[十百千万亿零]){FIGURES}){{0,30}}"
     rf"(?:点{HAN_DIGIT}{{1,8}}[万亿]?)?"
 )
 _SCALE = any_of(_SCALES)

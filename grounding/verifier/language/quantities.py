@@ -7,14 +7,15 @@ from itertools import pairwise
 
 from grounding.verifier.language.amounts import AMOUNT_FORMS, AMOUNT_OPENING
 from grounding.verifier.language.dates import DATE_FORMS, MONTHS
+from grounding.verifier.language.notations import NOTATION_FORMS, VULGAR_FRACTION
 from grounding.verifier.language.numerals import number
 from grounding.verifier.language.quantity import Quantity
 from grounding.verifier.language.wordlists import any_of, pattern
 
 __all__ = ["Found", "Quantity", "find_quantities"]
 
-_FORMS = [(re.compile(form), read) for form, read in (*DATE_FORMS, *AMOUNT_FORMS)]
-_OPENING = re.compile(rf"{AMOUNT_OPENING}|[上下]午|晚|(?<![a-z])(?=[a-z]){any_of(MONTHS)}")
+_FORMS = [(re.compile(form), read) for form, read in (*DATE_FORMS, *NOTATION_FORMS, *AMOUNT_FORMS)]
+_OPENING = re.compile(rf"{AMOUNT_OPENING}|{VULGAR_FRACTION}|[上下]午|晚|(?<![a-z])(?=[a-z]){any_of(MONTHS)}")
 _NOT_A_NUMBER = pattern("not_a_number")
 _RANGE = re.compile(r" ?(?:至|到|-|~|、|或者?|to|or|and) ?")
 _BARE_WORD = "word"

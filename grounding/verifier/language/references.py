@@ -9,6 +9,7 @@ from grounding.verifier.language.wordlists import pattern
 
 _REFERENCE = pattern("reference")
 _STEP = pattern("reference_step")
+_CODE_HEADING = pattern("code_heading")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 
@@ -40,9 +41,15 @@ def find_references(text: str) -> Iterator[tuple[int, int, Reference]]:
             yield match.start(), match.end(), Reference(found)
 
 
-def _code_title(code: str) -> str:
-    """One spelling for 46 USC and 46 U.S.C.A."""
-    return f"{code.split()[0]} {'c.f.r.' if 'f' in code else 'u.s.c.'}"
+def code_titles(opening: str) -> list[str]:
+    """The title of the U.S. Code or the C.F.R. that a document's folded opening says it is from."""
+    return [_code_title(match[0]) for match in _CODE_HEADING.finditer(opening)][:1]
+
+
+def _code_title(name: str) -> str:
+    """One spelling for 46 USC, 46 U.S.C.A. and "Title 46, United States Code"."""
+    code = "c.f.r." if re.search(r"c\.?f\.?r|federal", name) else "u.s.c."
+    return f"{re.findall('[0-9]+', name)[0]} {code}"
 
 
 def _listed(match: re.Match[str]) -> Iterator[tuple[int, int, Reference]]:
