@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from core.folding import fold
 from grounding.verifier.language.numerals import number
 from grounding.verifier.language.wordlists import pattern
 
 _REFERENCE = pattern("reference")
 _STEP = pattern("reference_step")
 _CODE_HEADING = pattern("code_heading")
+_OPENING = 300  # characters; further down, a title is one that the document cites
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 
@@ -41,8 +43,9 @@ def find_references(text: str) -> Iterator[tuple[int, int, Reference]]:
             yield match.start(), match.end(), Reference(found)
 
 
-def code_titles(opening: str) -> list[str]:
-    """The title of the U.S. Code or the C.F.R. that a document's folded opening says it is from."""
+def code_titles(document: str) -> list[str]:
+    """The title of the U.S. Code or the C.F.R. that a document's opening says it is from."""
+    opening = fold(document[:_OPENING]).text
     return [_code_title(match[0]) for match in _CODE_HEADING.finditer(opening)][:1]
 
 
