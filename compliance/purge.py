@@ -78,9 +78,7 @@ def finish_purge(purge_id: str) -> None:
             still_working = runs.filter(_unfinished()).exists()
             _erase(erasure, reach_of(erasure, runs), None)
             if still_working:
-                Purge.objects.filter(pk=job.pk).update(
-                    wake_at=timezone.now() + LOOK_AGAIN, leased_until=None, attempts=0
-                )
+                job.put_off(timezone.now() + LOOK_AGAIN, attempts=0)
             else:
                 job.finish()
 
@@ -135,7 +133,7 @@ def _runs_on(document: Document) -> QuerySet[Run]:
 
 
 def _unfinished() -> Q:
-    return Q(wake_at__isnull=False) | Q(rechecks__wake_at__isnull=False)
+    return Run.UNFINISHED | Q(rechecks__wake_at__isnull=False)
 
 
 def _active_since(moment: datetime) -> Q:

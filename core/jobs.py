@@ -3,10 +3,11 @@
 import logging
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, ClassVar, TypeVar
 
 from celery import current_app
@@ -21,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=30)
 REMINDER = timedelta(seconds=30)
+# A worker's clock may be behind that of the machine which has just queued the job.
+CLOCK_SKEW = timedelta(seconds=2)
 MAX_ATTEMPTS = 3
 # A connection pooler may swallow notifications.
 LOOK_AGAIN_SECONDS = 0.5
@@ -31,15 +34,21 @@ GAVE_UP = Bilingual(
 
 
 class Job(models.Model):
-    """A row that a worker has to finish. `wake_at` is when the sweep next looks at it, and null once it is done."""
+    """A row that a worker has to finish. No worker takes it before `wake_at`, or while that is null."""
 
     task_name: ClassVar[str]
     queue: ClassVar[str]
+    UNFINISHED: ClassVar[Q] = Q(wake_at__isnull=False)
 
     attempts = models.PositiveSmallIntegerField(default=0)
     wake_at = models.DateTimeField(null=True, default=timezone.now)
+    reminded_at = models.DateTimeField(null=True)
+    lease_owner = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)
     error = models.JSONField(null=True)
+
+    # Set on the instance that `leased` yields, which can end the job only while the lease is still its own.
+    _taken_by: uuid.UUID | None = None
 
     class Meta:
         abstract = True
@@ -55,15 +64,16 @@ class Job(models.Model):
         )
 
     def finish(self, error: tuple[str, Bilingual] | None = None, **changes: Any) -> bool:
-        """Store the outcome. False means that another attempt got there first, and nothing was changed."""
-        changes |= {"wake_at": None, "leased_until": None}
+        """Store the outcome. False means that the job is finished or another worker's, and nothing was changed."""
         changes["error"] = {"code": error[0], **asdict(error[1])} if error else None
-        if not _unfinished(type(self)).filter(pk=self.pk).update(**changes):
+        if not self._let_go(wake_at=None, **changes):
             return False
-        for name, value in changes.items():
-            setattr(self, name, value)
         _execute(f"NOTIFY {self._channel}")
         return True
+
+    def put_off(self, until: datetime, **changes: Any) -> bool:
+        """Give the job up until then. False means the same as for `finish`."""
+        return self._let_go(wake_at=until, **changes)
 
     def wait(self, seconds: float) -> None:
         """Sleep until the job is finished or the time is up, then reload it."""
@@ -77,6 +87,15 @@ class Job(models.Model):
                 while (left := deadline - time.monotonic()) > 0 and _unfinished(type(self)).filter(pk=self.pk).exists():
                     sleep(min(left, LOOK_AGAIN_SECONDS))
 
+    def _let_go(self, **changes: Any) -> bool:
+        changes |= {"lease_owner": None, "leased_until": None}
+        job = _unfinished(type(self)).filter(pk=self.pk)
+        if not (job.filter(lease_owner=self._taken_by) if self._taken_by else job).update(**changes):
+            return False
+        for name, value in changes.items():
+            setattr(self, name, value)
+        return True
+
     @property
     def _channel(self) -> str:
         return connection.ops.quote_name(f"{self._meta.model_name} {self.pk}")
@@ -87,22 +106,23 @@ J = TypeVar("J", bound=Job)
 
 @contextmanager
 def leased(model: type[J], pk: str, **changes: Any) -> Iterator[J | None]:
-    """Yield the job, or None if it is finished or another worker has it. Callers give up past MAX_ATTEMPTS."""
-    now = timezone.now()
-    job = _unfinished(model).filter(pk=pk)
-    free = job.filter(Q(leased_until=None) | Q(leased_until__lt=now))
-    if not free.update(attempts=F("attempts") + 1, leased_until=now + LEASE, wake_at=now + LEASE, **changes):
+    """Yield the job, or None if it is finished, put off or another worker's. Callers give up past MAX_ATTEMPTS."""
+    now, owner = timezone.now(), uuid.uuid4()
+    due = _unfinished(model).filter(pk=pk, wake_at__lte=now + CLOCK_SKEW).exclude(leased_until__gte=now)
+    lease = {"lease_owner": owner, "leased_until": now + LEASE, "wake_at": now + LEASE, "reminded_at": None}
+    if not due.update(attempts=F("attempts") + 1, **lease, **changes):
         yield None
         return
+    owned = _unfinished(model).filter(pk=pk, lease_owner=owner, leased_until__isnull=False)
     done = threading.Event()
-    renewal = threading.Thread(target=_renew, args=(job, done), daemon=True)
+    renewal = threading.Thread(target=_renew, args=(owned, done), daemon=True)
     renewal.start()
     try:
-        yield model._default_manager.get(pk=pk)
+        job = model._default_manager.get(pk=pk)
+        job._taken_by = owner
+        yield job
     except Exception:
-        done.set()
-        renewal.join()
-        job.update(leased_until=None, wake_at=timezone.now())
+        owned.update(lease_owner=None, leased_until=None, wake_at=timezone.now())
         raise
     finally:
         done.set()
@@ -113,9 +133,9 @@ def sweep() -> None:
     for model in job_models():
         with transaction.atomic():
             now = timezone.now()
-            due = model._default_manager.filter(wake_at__lte=now).order_by("wake_at")
-            stalled = list(due.select_for_update(skip_locked=True, no_key=True)[:1000])
-            _unfinished(model).filter(pk__in=[job.pk for job in stalled]).update(wake_at=now + REMINDER)
+            due = model._default_manager.filter(wake_at__lte=now).exclude(reminded_at__gt=now - REMINDER)
+            stalled = list(due.order_by("wake_at").select_for_update(skip_locked=True, no_key=True)[:1000])
+            _unfinished(model).filter(pk__in=[job.pk for job in stalled]).update(reminded_at=now)
             for job in stalled:
                 job.wake_worker()
 
@@ -125,7 +145,7 @@ def job_models() -> list[type[Job]]:
 
 
 def _unfinished(model: type[J]) -> models.QuerySet[J]:
-    return model._default_manager.filter(wake_at__isnull=False)
+    return model._default_manager.filter(model.UNFINISHED)
 
 
 def _execute(statement: str) -> None:

@@ -51,6 +51,9 @@ class RunStatus(models.TextChoices):
     FAILED = "failed", _("Failed")
 
 
+UNDER_WAY = (RunStatus.QUEUED, RunStatus.RUNNING)
+
+
 class Releaser(models.TextChoices):
     VERIFIER = "verifier", _("Released by the verifier")
     REVIEWER = "reviewer", _("Released by a reviewer")
@@ -61,6 +64,8 @@ class Run(Job):
 
     task_name = "grounding.workers.verify_run"
     queue = "models"
+    # A run that waits for its generator's draft is unfinished, though it has no time to wake at yet.
+    UNFINISHED = models.Q(status__in=UNDER_WAY)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     project = models.ForeignKey(Project, models.PROTECT, related_name="runs", db_index=False)
@@ -102,6 +107,10 @@ class Run(Job):
         triggers = frozen(
             "id", "project", "snapshot", "policy", "kind", "question", "scope", "historical", "incident", "created_at"
         )
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in UNDER_WAY
 
 
 class StoredVerdict(models.Model):

@@ -102,7 +102,7 @@ def _settle(generation: Generation, writing: Writing, outcome: Drafted | Failure
         if not generation.finish(None if isinstance(outcome, Drafted) else outcome, **trace):
             return
         # A purge may have ended the run meanwhile, and then none of its text may be written back.
-        if Run.objects.filter(pk=run.pk, wake_at__isnull=False).exists():
+        if Run.objects.filter(Run.UNFINISHED, pk=run.pk).exists():
             Exchange.objects.bulk_create(Exchange(generation=generation, **each) for each in exchanges)
             facts = {"template": generation.template_id, "prompt_version": generation.prompt_version}
             record(run.project_id, "run.generated", run, actor=None, sha256=canonical_sha256(exchanges), **facts)

@@ -1,7 +1,6 @@
 """Accepting a run, and taking it to its first verdict."""
 
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -34,8 +33,6 @@ from ingestion.snapshots.sealing import load_snapshot, require_sealed
 
 Result = TypeVar("Result")
 
-# Leaves a run unfinished, so that requests wait for it, but out of the sweep's sight.
-AWAITING_DRAFT = datetime(9000, 1, 1, tzinfo=UTC)
 NO_MODEL = Bilingual("核验模型无法加载：{cause}", "The verifier's models could not load: {cause}")
 
 
@@ -78,7 +75,7 @@ def submit_run(
             draft=draft.to_json(),
             incident=incident,
             repeats=repeats,
-            wake_at=timezone.now() if is_posted else AWAITING_DRAFT,
+            wake_at=timezone.now() if is_posted else None,
         )
         desk().admit(run)
         record(project.pk, "run.submitted", run, actor=actor, snapshot=snapshot.pk, sha256=request_sha256(run))
@@ -106,7 +103,7 @@ def request_sha256(run: Run) -> str:
 def deliver_draft(run: Run, draft: Draft, remarks: Remarks, *, quoted: bool) -> None:
     """Pass a generated draft to the verifier. Call inside `changing`."""
     changes = {"draft": draft.to_json(), "remarks": msgspec.to_builtins(remarks), "quoted": quoted}
-    if Run.objects.filter(pk=run.pk, wake_at=AWAITING_DRAFT).update(wake_at=timezone.now(), **changes):
+    if Run.objects.filter(Run.UNFINISHED, pk=run.pk, wake_at=None).update(wake_at=timezone.now(), **changes):
         run.wake_worker()
 
 

@@ -62,10 +62,8 @@ def continue_trial(trial_id: str) -> None:
         progress = {"replayed": trial.replayed, "changes": trial.changes}
         if trial.replayed == len(trial.runs):
             trial.finish(**progress)
-            return
-    unfinished = PolicyTrial.objects.filter(pk=trial.pk, wake_at__isnull=False)
-    if unfinished.update(**progress, attempts=0, leased_until=None, wake_at=timezone.now()):
-        trial.wake_worker()
+        elif trial.put_off(timezone.now(), attempts=0, **progress):
+            trial.wake_worker()
 
 
 def _changes(run: Run, verdict: Verdict) -> bool:

@@ -75,24 +75,18 @@ def never_connected(error: requests.RequestException) -> bool:
 def retry_or_give_up(job: Job, error: DeliveryError) -> bool:
     """Put the job off and show why. False means that it has failed for good instead."""
     if error.final or job.attempts >= MAX_ATTEMPTS:
-        job.finish((error.code, error.message))
-        return False
+        return not job.finish((error.code, error.message))
     # The spread keeps a backlog from coming back all at once.
     pause = min(FIRST_PAUSE * 2 ** (job.attempts - 1), LONGEST_PAUSE) * random.uniform(1, 1.2)
-    _put_off(job, timezone.now() + max(pause, error.pause or pause), error=error.as_json())
+    job.put_off(timezone.now() + max(pause, error.pause or pause), error=error.as_json())
     return True
 
 
 def wait_until(job: Job, moment: datetime) -> None:
     """Put the job off without counting this attempt."""
-    _put_off(job, moment, attempts=max(job.attempts - 1, 0))
+    job.put_off(moment, attempts=max(job.attempts - 1, 0))
 
 
 def afresh() -> dict[str, Any]:
     """The columns of a job that starts again now."""
     return {"attempts": 0, "error": None, "wake_at": timezone.now()}
-
-
-def _put_off(job: Job, moment: datetime, **changes: Any) -> None:
-    unfinished = type(job)._default_manager.filter(pk=job.pk, wake_at__isnull=False)
-    unfinished.update(wake_at=moment, leased_until=None, **changes)

@@ -28,7 +28,27 @@ def test_a_leased_job_is_nobody_elses_until_the_lease_lapses(document):
         lapse()
         with jobs.leased(Document, document.pk) as third:
             assert third.attempts == 2
-            assert (third.finish(), first.finish()) == (True, False)
+            assert (first.finish(), first.put_off(timezone.now()), third.finish()) == (False, False, True)
+
+
+def test_a_worker_that_lost_its_lease_cannot_free_the_next_ones(document):
+    slow = jobs.leased(Document, document.pk)
+    slow.__enter__()
+    lapse()
+    with jobs.leased(Document, document.pk) as second:
+        slow.__exit__(OSError, OSError(), None)
+        with jobs.leased(Document, document.pk) as third:
+            assert (second, third) == (document, None)
+
+
+def test_a_duplicate_message_does_not_skip_the_back_off(document):
+    with jobs.leased(Document, document.pk) as first:
+        assert first.put_off(timezone.now() + timedelta(minutes=1))
+    with jobs.leased(Document, document.pk) as duplicate:
+        assert duplicate is None
+    lapse()
+    with jobs.leased(Document, document.pk) as second:
+        assert second.attempts == 2
 
 
 def test_the_sweep_wakes_a_worker_once_for_a_job_whose_message_was_lost(document, django_capture_on_commit_callbacks):
@@ -40,6 +60,8 @@ def test_the_sweep_wakes_a_worker_once_for_a_job_whose_message_was_lost(document
             jobs.sweep()
         assert queue.qsize() == 1
         assert queue.get_nowait().payload[0] == [str(document.pk)]
+    with jobs.leased(Document, document.pk) as woken:
+        assert woken == document
 
 
 def test_a_document_that_keeps_killing_its_worker_fails_and_blocks_nothing(firm, document):
