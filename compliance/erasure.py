@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
-import msgspec
 from django.db.models import Model, Q
 
 from audit.triggers import erasing
@@ -14,12 +13,14 @@ from compliance.seals import leave_tombstone
 from grounding.generation.models import Example, Exchange, Generation
 from grounding.models import Recheck, Run, StoredVerdict
 from grounding.runs.drafts import GONE, Draft
-from grounding.runs.verdicts import STANDING_RULE, citations_of, verdict_json
+from grounding.runs.verdict_json import load_verdict, verdict_json
+from grounding.runs.verdicts import STANDING_RULE, citations_of
 from grounding.verifier.verdict import Finding, Verdict
 from ingestion.documents.standing import FALLEN
 from ingestion.models import Document, Standing
 from review.coach.erasure import erase_lessons
 from review.incidents.models import Mistake
+from review.integrations.webhooks.outbox import forget_metadata
 from review.models import Incident, Note, Signature, Task
 
 ERASED_DRAFT = Draft(GONE).to_json()
@@ -46,7 +47,7 @@ class Erasure:
 
     def erase_run(self, run: Run) -> None:
         """For a run that rests on the document: its answer, findings and notes all derive from it."""
-        self._erase_question(run)
+        self._erase_request(run)
         self.change(run, draft=ERASED_DRAFT, remarks={})
         verdicts: list[StoredVerdict | Recheck] = [*run.verdicts.all(), *run.rechecks.all()]
         for stored in verdicts:
@@ -60,13 +61,12 @@ class Erasure:
 
     def erase_passages(self, run: Run) -> None:
         """For a run that rests on other documents, and only retrieved or asked about this one."""
-        self._erase_question(run)
+        self._erase_request(run)
         verdicts: list[StoredVerdict | Recheck] = [*run.verdicts.all(), *run.rechecks.exclude(content=None)]
         for stored in verdicts:
-            verdict = msgspec.convert(stored.content, Verdict)
-            kept = tuple(passage for passage in verdict.passages if passage.source != self.key)
-            if kept != verdict.passages:
-                self.change(stored, content=verdict_json(replace(verdict, passages=kept)))
+            verdict = load_verdict(stored.content)
+            if (kept := self._without_passages(verdict)) != verdict:
+                self.change(stored, content=verdict_json(kept))
         passages = run.remarks.get("passages", [])
         if (others := [passage for passage in passages if passage["source"] != self.key]) != passages:
             Run.objects.filter(pk=run.pk).update(remarks=run.remarks | {"passages": others})
@@ -88,10 +88,24 @@ class Erasure:
         for run_id in prompted_runs:
             self._erase_prompts(run_id)
 
-    def _erase_question(self, run: Run) -> None:
+    def _erase_request(self, run: Run) -> None:
         if self.quotations.are_in(run.question):
             self.change(run, question=GONE)
             run.tasks.update(title=GONE, search_text=GONE)
+        if self.quotations.are_in(run.messages):
+            self.change(run, messages=[message | {"content": GONE} for message in run.messages])
+        if self.quotations.are_in(run.metadata):
+            self.change(run, metadata={})
+            forget_metadata(run)
+
+    def _without_passages(self, verdict: Verdict) -> Verdict:
+        passages = tuple(passage for passage in verdict.passages if passage.source != self.key)
+        provisions = tuple(each for each in verdict.provisions if each.citation.source != self.key)
+        claims = tuple(
+            replace(claim, suggestion=None) if self.quotations.are_in(claim.suggestion) else claim
+            for claim in verdict.claims
+        )
+        return replace(verdict, passages=passages, provisions=provisions, claims=claims)
 
     def _erase_prompts(self, run_id: UUID) -> None:
         Generation.objects.filter(run=run_id).update(server_said="")
@@ -114,7 +128,7 @@ class Erasure:
         leave_tombstone(self.document.project_id, row, self.key)
 
     def _erased(self, content: Any) -> Any:
-        verdict = msgspec.convert(content, Verdict)
+        verdict = load_verdict(content)
         finding = Finding(STANDING_RULE, FALLEN[Standing.PURGED].format(name=self.document.name), 0, 0, verdict.risk)
         return verdict_json(
             Verdict(verdict.passed, verdict.confidence, verdict.risk, (), (finding,), (), verdict.models)

@@ -4,20 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import Actor, Project
 from core.bilingual import Bilingual
 from core.changes import changing
 from core.errors import RefusedError
-from grounding.models import Run, RunStatus
+from grounding.models import Run, RunStatus, StoredVerdict
 from grounding.runs.drafts import Draft
-from grounding.runs.lifecycle import submit_run
-from grounding.runs.verdicts import citations_of
-from grounding.verifier.verdict import Verdict
+from grounding.runs.lifecycle import Asked, submit_run
+from grounding.runs.verdicts import citations_of, spans_of
 from ingestion.alerts import alert_admins
-from ingestion.documents.standing import Currency, Span, latest_version
+from ingestion.documents.standing import Currency, Lapse, latest_version
 from ingestion.models import Document, Snapshot
 
 AFFECTED = Bilingual(
@@ -31,25 +29,26 @@ class Affected(NamedTuple):
     reason: Bilingual
 
 
-def lapsed_documents(project: Project) -> QuerySet[Document]:
-    lapsed = Q(superseded_by__isnull=False) | Q(withdrawn_at__isnull=False) | Q(source__revoked_at__isnull=False)
-    return project.documents.filter(lapsed)
-
-
 def affected_runs(project: Project, documents: Iterable[Document]) -> Iterator[Affected]:
-    """Newest first. A request for the law as it then stood is never affected."""
-    ids = {str(document.pk) for document in documents}
-    released = project.runs.filter(status=RunStatus.RELEASED, historical=False)
-    citing = released.filter(release__cited_documents__overlap=list(ids)).select_related("release")
-    currency = Currency()
+    """Newest first. A request for the law as it then stood is affected only by a misreading."""
+    released = project.runs.filter(status=RunStatus.RELEASED).select_related("release")
+    citing = released.filter(release__cited_documents__overlap=[document.pk for document in documents])
+    currencies = {historical: Currency(historical=historical) for historical in (False, True)}
     for run in citing.order_by("-created_at").iterator(200):
-        assert run.release is not None
-        if reason := currency.objection(run.snapshot_id, _spans_in(run.release.detail, ids)):
-            yield Affected(run, reason)
+        if lapse := lapse_of(run, currencies[run.historical]):
+            yield Affected(run, lapse.reason)
 
 
-def _spans_in(verdict: Verdict, document_ids: set[str]) -> list[Span]:
-    return [(cited.source, cited.start, cited.end) for cited in citations_of(verdict) if cited.source in document_ids]
+def lapse_of(run: Run, currency: Currency) -> Lapse | None:
+    """What has befallen the text that a run's release rests on."""
+    assert run.release is not None
+    return currency.lapse(run.snapshot_id, spans_of(citations_of(run.release.detail)), run.release.created_at)
+
+
+def plain_draft(released: StoredVerdict) -> Draft:
+    """Without the supplied citations and quotes, which point into the old text."""
+    draft = Draft.from_json(released.draft)
+    return Draft(draft.answer, fields=tuple(replace(field, quote=None) for field in draft.fields))
 
 
 def alert_to_impact(project: Project, documents: Iterable[Document]) -> None:
@@ -63,9 +62,7 @@ def check_again(run: Run, snapshot: Snapshot, *, actor: Actor) -> Run:
         run.refresh_from_db()
         if run.status != RunStatus.RELEASED or run.release is None:
             raise RefusedError("run_changed", _("This run has changed in the meantime."))
-        released = Draft.from_json(run.release.draft)
-        # Supplied citations and quotes point into the old text.
-        draft = Draft(released.answer, fields=tuple(replace(field, quote=None) for field in released.fields))
         latest = [latest_version(document).pk for document in Document.objects.filter(pk__in=run.scope)]
-        question = "" if run.quoted else run.question
-        return submit_run(run.project, snapshot.pk, draft, actor=actor, question=question, scope=latest, repeats=run)
+        asked = Asked(question="" if run.quoted else run.question, messages=run.messages, metadata=run.metadata)
+        asked |= Asked(scope=latest, repeats=run)
+        return submit_run(run.project, snapshot.pk, plain_draft(run.release), actor=actor, **asked)

@@ -129,7 +129,7 @@ def _logged_erased(project: Project) -> set[str]:
 
 
 def _run_faults(project: Project) -> Iterator[str]:
-    outcomes, releases = _logged(project, *RUN_EVENTS), _logged(project, "run.released")
+    outcomes, releases = _logged(project, *RUN_EVENTS), _logged(project, "run.released", "run.partly_released")
     columns = ("pk", "status", "release", "released_by", "verdict__run")
     for pk, status, release, released_by, verdict_run in project.runs.values_list(*columns).iterator(2000):
         action = outcomes.get(str(pk), ("", {}))[0]

@@ -1,6 +1,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
+from accounts.models import Project
 from core.jobs import Job
 from ingestion.models import Document
 
@@ -14,4 +15,17 @@ class Purge(Job):
     document = models.ForeignKey(Document, models.PROTECT, related_name="+")
     # Runs that a worker may have been holding the text for, and may yet write it into.
     runs_under_way = ArrayField(models.UUIDField(), default=list)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Reassessment(Job):
+    """A look at each released answer that cites these documents, whose standing has changed."""
+
+    task_name = "compliance.workers.continue_reassessment"
+    queue = "models"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+")
+    documents = ArrayField(models.UUIDField())
+    # Runs are taken in the order of their ids, and this is the last one that is done.
+    reached = models.UUIDField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)

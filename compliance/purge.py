@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from functools import partial
 from uuid import UUID
 
-import msgspec
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -20,9 +19,9 @@ from core import jobs
 from core.caches import announce_purge
 from core.changes import changing
 from core.errors import RefusedError
-from grounding.models import Recheck, Run, RunStatus, StoredVerdict
+from grounding.models import Recheck, Run, RunStatus, StoredVerdict, Withdrawal
 from grounding.runs.outcomes import fail_run, reject_run, withdraw_run
-from grounding.verifier.verdict import Verdict
+from grounding.runs.verdict_json import load_verdict
 from ingestion.documents.erasure import discard_file, erase_document
 from ingestion.documents.file_store import DamagedError
 from ingestion.documents.readings import load_reading
@@ -95,10 +94,13 @@ def reach_of(erasure: Erasure, runs: QuerySet[Run]) -> Reach:
     for model in (StoredVerdict, Recheck):
         mentioning = model.objects.filter(run__in=runs, content__icontains=erasure.key)
         for run_id, content in mentioning.values_list("run", "content").iterator(200):
-            cites = erasure.key in documents_behind(msgspec.convert(content, Verdict))
+            cites = erasure.key in documents_behind(load_verdict(content))
             (reach.resting if cites else reach.retrieving).add(run_id)
     reach.retrieving |= set(runs.filter(remarks__icontains=erasure.key).values_list("pk", flat=True))
     columns = ("pk", "verdict__cited_documents", "question", "draft", "rechecks__draft", "verdicts__draft")
+    for run_id, *context in runs.values_list("pk", "messages", "metadata").iterator(200):
+        if erasure.quotations.are_in(context):
+            reach.retrieving.add(run_id)
     for run_id, cited, *texts in runs.values_list(*columns).iterator(200):
         if run_id not in reach.resting and erasure.quotations.are_in(texts):
             (reach.retrieving if cited else reach.resting).add(run_id)
@@ -122,8 +124,8 @@ def _end(run: Run, document: Document, actor: Actor) -> None:
         recheck.finish(("purged", cause))
     if not run.is_finished:
         fail_run(run, "purged", cause)
-    elif run.status == RunStatus.RELEASED:
-        withdraw_run(run, actor=actor, reason="purged")
+    elif run.is_out:
+        withdraw_run(run, actor=actor, reason=Withdrawal.PURGED)
     elif run.status == RunStatus.PENDING_REVIEW:
         reject_run(run, actor=actor)
 

@@ -71,7 +71,7 @@ class Job(models.Model):
         _execute(f"NOTIFY {self._channel}")
         return True
 
-    def put_off(self, until: datetime, **changes: Any) -> bool:
+    def put_off(self, until: datetime | None, **changes: Any) -> bool:
         """Give the job up until then. False means the same as for `finish`."""
         return self._let_go(wake_at=until, **changes)
 
@@ -94,6 +94,7 @@ class Job(models.Model):
             return False
         for name, value in changes.items():
             setattr(self, name, value)
+        self._taken_by = None
         return True
 
     @property

@@ -156,7 +156,8 @@ def _quote_faults(record: format.Record, files: dict[str, Place]) -> Iterator[st
 
 
 def _citations(verdict: dict[str, Any]) -> list[dict[str, Any]]:
-    return [citation for part in [*verdict["claims"], *verdict["fields"]] for citation in part["citations"]]
+    cited = [citation for part in [*verdict["claims"], *verdict["fields"]] for citation in part["citations"]]
+    return cited + [provision["citation"] for provision in verdict.get("provisions", ())]
 
 
 def _anchor_notes(record: format.Record, trusted: Trusted) -> Iterator[str]:

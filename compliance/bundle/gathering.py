@@ -14,10 +14,10 @@ from audit.log import reference
 from audit.merkle import MerkleTree
 from audit.models import AuditEvent, Checkpoint
 from compliance.bundle import format
-from compliance.erasure import documents_behind
 from compliance.names import names_of
 from compliance.seals import SEALS
 from grounding.models import PolicyVersion, Run, StoredVerdict
+from grounding.runs.verdicts import evidence_in
 from ingestion.anchoring.anchors import anchored_checkpoint
 from ingestion.anchoring.models import Anchor
 from ingestion.models import DocumentStatus, Pin
@@ -54,7 +54,7 @@ class Evidence:
 
     @cached_property
     def pins(self) -> list[Pin]:
-        cited = {key for verdict in self.verdicts for key in documents_behind(verdict.detail)}
+        cited = {citation.source for verdict in self.verdicts for citation in evidence_in(verdict.detail)}
         cited |= {str(key) for verdict in self.verdicts for key in verdict.cited_documents}
         pins = self.run.snapshot.pins.filter(document__pk__in=cited).select_related("document__source")
         return list(pins.order_by("document"))

@@ -15,10 +15,10 @@ from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest, project_page
 from accounts.models import Project
-from compliance.impact import affected_runs, check_again, lapsed_documents
+from compliance.impact import affected_runs, check_again
 from compliance.pages.bundle import EXPORTERS
 from core.errors import RefusedError
-from grounding.models import Run, RunStatus
+from grounding.models import Run, RunStatus, Withdrawal
 from grounding.runs.outcomes import withdraw_run
 from ingestion.documents.amendments import amended_through
 from ingestion.models import Document, SnapshotStatus
@@ -47,7 +47,7 @@ def impact(request: ProjectRequest) -> HttpResponse:
     if request.method == "POST":
         _act(request)
         return redirect(request.get_full_path())
-    wanted, documents = FilterForm(request.GET), lapsed_documents(request.project)
+    wanted, documents = FilterForm(request.GET), Document.objects.lapsed().filter(project=request.project)
     wanted.is_valid()
     if document := wanted.cleaned_data.get("document"):
         documents = documents.filter(pk__in=_fallen_with(request.project.documents.filter(pk=document)))
@@ -81,7 +81,7 @@ def _act(request: ProjectRequest) -> None:
     runs = list(form.cleaned_data["runs"].filter(status=RunStatus.RELEASED))
     if request.POST.get("action") == "withdraw":
         for run in runs:
-            withdraw_run(run, actor=request.user, reason="outdated")
+            withdraw_run(run, actor=request.user, reason=Withdrawal.OUTDATED)
         messages.success(request, _("Answers withdrawn: %d.") % len(runs))
         return
     snapshot = load_snapshot(request.project, form.cleaned_data["snapshot"])

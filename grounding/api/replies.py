@@ -10,8 +10,10 @@ from grounding.generation.drafting.values import as_json
 from grounding.generation.results import Result, results_of
 from grounding.models import Run, RunKind, RunStatus, StoredVerdict
 from grounding.runs.generator_findings import is_remark
+from grounding.runs.parts import standing_part
 from grounding.runs.review_seam import ReviewSummary, desk
-from grounding.verifier.verdict import Citation, Finding
+from grounding.runs.verdicts import claims_of, evidence_in
+from grounding.verifier.verdict import Citation, ClaimResult, Finding, Provision
 from ingestion.models import Document
 
 # Name and file hash, by document id.
@@ -35,8 +37,23 @@ def _shown(run: Run) -> StoredVerdict | None:
 
 
 def _documents_in(verdict: StoredVerdict) -> set[str]:
-    evidence = {finding.evidence.source for finding in verdict.detail.findings if finding.evidence}
-    return evidence | set(map(str, verdict.cited_documents))
+    return {citation.source for citation in evidence_in(verdict.detail)}
+
+
+def provisions_of(run: Run) -> tuple[Provision, ...]:
+    """The documents' own words, so a held answer has them whoever wrote it. An extraction's would be its values."""
+    verdict = _shown(run) or (run.verdict if run.kind == RunKind.ANSWER else None)
+    return verdict.detail.provisions if verdict and run.status != RunStatus.WITHDRAWN else ()
+
+
+def provisional_of(run: Run) -> str | None:
+    part = standing_part(run)
+    return part.answer or None if part else None
+
+
+def shown_claims(run: Run) -> list[ClaimResult]:
+    shown = _shown(run)
+    return claims_of(run, shown) if shown else []
 
 
 def _reply(run: Run, review: ReviewSummary | None, files: Files) -> dict[str, Any]:
@@ -47,22 +64,29 @@ def _reply(run: Run, review: ReviewSummary | None, files: Files) -> dict[str, An
         "id": run.pk,
         "kind": run.kind,
         "status": run.status,
-        "status_label": run.get_status_display(),
+        "status_label": run.status_label,
         "snapshot": run.snapshot_id,
         "question": run.question,
+        "metadata": run.metadata,
         "answer": shown.answer if released and shown else None,
         "quoted": released and run.quoted and shown is not None and shown.answer == run.draft["answer"],
         "released_by": run.released_by if released else None,
         "risk": graded and graded.risk,
         "confidence": graded and graded.confidence,
-        "claims": _claims(shown, files) if shown else [],
+        "provisional": provisional_of(run),
+        "claims": [_claim(claim, shown.answer, files) for claim in shown_claims(run)] if shown else [],
+        "provisions": [{"role": each.role, **_citation(each.citation, files)} for each in provisions_of(run)],
         "findings": _findings(run, shown, files),
         "fields": [field_reply(result, files) for result in results_of(run)],
         "generation": _generation(run),
         "review": review and asdict(review),
         "policy_version": run.policy.number,
         "models": graded.detail.models if graded else {},
-        "error": run.error and {"code": run.error["code"], "message": localized(run.error)},
+        "error": _cause(run.error),
+        "outdated": _cause(run.outdated),
+        "withdrawal": {"code": run.withdrawal, "message": run.get_withdrawal_display()} if run.withdrawal else None,
+        "shadow": _shadow(run),
+        "bulk": run.bulk_id,
         "retry_url": f"/api/v1/runs/{run.pk}/retry/" if run.status == RunStatus.FAILED else None,
         "repeats": run.repeats_id,
         "incident": run.incident or None,
@@ -70,17 +94,34 @@ def _reply(run: Run, review: ReviewSummary | None, files: Files) -> dict[str, An
     }
 
 
-def _claims(verdict: StoredVerdict, files: Files) -> list[dict[str, Any]]:
-    return [
-        {
-            "start": claim.start,
-            "end": claim.end,
-            "text": verdict.answer[claim.start : claim.end],
-            "confidence": claim.confidence,
-            "citations": [_citation(citation, files) for citation in claim.citations],
-        }
-        for claim in verdict.detail.claims
-    ]
+def _claim(claim: ClaimResult, answer: str, files: Files) -> dict[str, Any]:
+    return {
+        "start": claim.start,
+        "end": claim.end,
+        "text": answer[claim.start : claim.end],
+        "status": claim.status,
+        "basis": claim.basis,
+        "steps": [asdict(step) for step in claim.steps],
+        "proved_by": claim.proved_by,
+        "suggestion": claim.suggestion,
+        "confidence": claim.confidence,
+        "citations": [_citation(citation, files) for citation in claim.citations],
+    }
+
+
+def _shadow(run: Run) -> dict[str, Any] | None:
+    if not run.shadow:
+        return None
+    forecast = run.forecast or {}
+    return {
+        "would_release": run.verdict and run.verdict.passed,
+        "level": forecast.get("level"),
+        "signatures_required": forecast.get("signatures_required", 0),
+    }
+
+
+def _cause(cause: dict[str, str] | None) -> dict[str, str] | None:
+    return {"code": cause["code"], "message": localized(cause)} if cause else None
 
 
 def _findings(run: Run, shown: StoredVerdict | None, files: Files) -> list[dict[str, Any]]:

@@ -10,8 +10,9 @@ from accounts.models import Scope
 from core.api.paging import CURSOR, Newest, page_of
 from core.api.problems import PROBLEM
 from grounding.api import schema
+from grounding.api.filters import METADATA, RunFilterSerializer, filtered
 from grounding.api.replies import run_replies
-from grounding.api.requests import RunFilterSerializer, VerificationSerializer
+from grounding.api.requests import VerificationSerializer, asked_in
 from grounding.models import Run
 from grounding.runs.drafts import Draft
 from grounding.runs.lifecycle import load_run, runs_of, submit_run
@@ -38,17 +39,8 @@ class VerificationsView(StartsRunView):
         body = self.validated(VerificationSerializer)
 
         def submit() -> list[UUID]:
-            run = submit_run(
-                self.project,
-                body["snapshot"],
-                Draft.from_json(body),
-                actor=self.key,
-                question=body["question"] or "",
-                scope=body.get("documents", ()),
-                historical=body["historical"],
-                incident=body["incident"],
-            )
-            return [run.pk]
+            draft = Draft.from_json(body)
+            return [submit_run(self.project, body["snapshot"], draft, actor=self.key, **asked_in(body)).pk]
 
         return self.started(*self.create_once(body, submit))
 
@@ -65,15 +57,13 @@ class RunsView(KeyView):
 
     @extend_schema(
         operation_id="runs_list",
-        parameters=[CURSOR, RunFilterSerializer],
+        parameters=[CURSOR, RunFilterSerializer, METADATA],
         responses={200: page_of(schema.Run), **PROBLEM},
     )
     def get(self, request: Request) -> Response:
         """List the project's runs, newest first."""
-        wanted = RunFilterSerializer(data=request.query_params)
-        wanted.is_valid(raise_exception=True)
         paginator = Newest()
-        page = paginator.paginate_queryset(runs_of(self.project).filter(**wanted.validated_data), request, self)
+        page = paginator.paginate_queryset(filtered(runs_of(self.project), request.query_params), request, self)
         return paginator.get_paginated_response(run_replies(page or []))
 
 

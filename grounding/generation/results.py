@@ -9,7 +9,7 @@ from grounding.generation.drafting.template import TYPED, FieldSpec, Outcome, Te
 from grounding.models import Run, RunKind, RunStatus
 from grounding.runs import generator_findings
 from grounding.runs.drafts import Draft
-from grounding.runs.verdicts import objection_to
+from grounding.runs.parts import standing_part
 from grounding.verifier import Field
 from grounding.verifier.language.quantities import Quantity
 from grounding.verifier.verdict import Citation, FieldResult
@@ -38,16 +38,14 @@ def field_of(name: str) -> str:
 
 
 def results_of(run: Run) -> list[Result]:
-    """A proven field stands while others wait for review, for as long as its sources do."""
+    """A released field stands while others wait for review, for as long as its sources do."""
     verdict = run.release if run.status == RunStatus.RELEASED else run.verdict
     if verdict is None or not verdict.detail.fields:
         return []
-    is_open = run.status == RunStatus.PENDING_REVIEW and objection_to(run, verdict.detail) is None
+    released = run.release if run.status == RunStatus.RELEASED else standing_part(run)
+    standing = {judged.name for judged in released.detail.fields} if released else set()
     drafted = {field.name: field for field in Draft.from_json(verdict.draft).fields}
-    results = [
-        _result(run, drafted[judged.name], judged, run.status == RunStatus.RELEASED or (is_open and judged.passed))
-        for judged in verdict.detail.fields
-    ]
+    results = [_result(run, drafted[judged.name], judged, judged.name in standing) for judged in verdict.detail.fields]
     template = run.generation.template if run.kind == RunKind.EXTRACTION else None
     return _by_template(run, template.detail, results) if template else results
 

@@ -1,7 +1,6 @@
 """Accepting a question or an extraction."""
 
-from collections.abc import Sequence
-from uuid import UUID
+from typing import Unpack
 
 from accounts.models import Actor, Project
 from core.changes import changing
@@ -10,7 +9,7 @@ from core.localization import localized
 from grounding.generation.models import Generation, TemplateVersion
 from grounding.models import Run, RunKind
 from grounding.runs.drafts import Draft
-from grounding.runs.lifecycle import submit_run
+from grounding.runs.lifecycle import Asked, submit_run
 from inference.llm import LlmError, LlmSettings
 
 
@@ -21,31 +20,12 @@ def require_llm() -> None:
 
 
 def submit_generation(
-    project: Project,
-    snapshot_id: str,
-    *,
-    actor: Actor,
-    question: str = "",
-    template: TemplateVersion | None = None,
-    scope: Sequence[UUID] = (),
-    historical: bool = False,
-    incident: str = "",
-    repeats: Run | None = None,
+    project: Project, snapshot_id: str, *, actor: Actor, template: TemplateVersion | None = None, **asked: Unpack[Asked]
 ) -> Run:
     """Start an answer to `question`, or an extraction by `template` from the one document in `scope`."""
+    kind = RunKind.EXTRACTION if template else RunKind.ANSWER
     with changing(project.pk):
-        run = submit_run(
-            project,
-            snapshot_id,
-            Draft(""),
-            actor=actor,
-            question=question,
-            scope=scope,
-            historical=historical,
-            kind=RunKind.EXTRACTION if template else RunKind.ANSWER,
-            incident=incident,
-            repeats=repeats,
-        )
+        run = submit_run(project, snapshot_id, Draft(""), actor=actor, kind=kind, **asked)
         if template:
             require_llm()
         Generation.objects.create(run=run, template=template).wake_worker()

@@ -64,5 +64,5 @@ def trial_page(request: ProjectRequest, trial_id: UUID) -> HttpResponse:
 
 
 def _was_wrong(run: Run) -> bool:
-    corrected = run.release is not None and run.release.draft != run.draft
+    corrected = run.released_by and run.release is not None and run.release.draft != run.draft
     return corrected or run.status in (RunStatus.REJECTED, RunStatus.WITHDRAWN)

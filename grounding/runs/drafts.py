@@ -1,12 +1,15 @@
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import msgspec
 
 from grounding.verifier import Field, SuppliedCitation
+from grounding.verifier.answer.reasoning import releasable_text
 
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_QUESTION_CHARACTERS = 4_000
+MAX_MESSAGES = 100
+MAX_CONVERSATION_CHARACTERS = 50_000
 MAX_CITATIONS = MAX_FIELDS = 200
 # What stands in place of text that a purge has erased.
 GONE = "〔已清除 · purged〕"
@@ -27,6 +30,10 @@ class Draft:
     @property
     def is_empty(self) -> bool:
         return not self.answer.strip() and not any(field.value.strip() for field in self.fields)
+
+    def without_reasoning(self) -> "Draft":
+        """The verifier skips a leading `<think>` block unread, so it is dropped before anything is checked."""
+        return replace(self, answer=releasable_text(self.answer))
 
     @classmethod
     def from_json(cls, stored: Any) -> "Draft":

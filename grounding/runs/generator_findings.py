@@ -96,4 +96,5 @@ def with_remarks(draft: Draft, verdict: Verdict, remarks: Remarks) -> Verdict:
         risk=highest(risks),
         findings=(*remarks.findings, *verdict.findings),
         fields=tuple(fields),
+        provisional=None if None in doubted else verdict.provisional,
     )

@@ -1,7 +1,7 @@
 """Accepting a run, and taking it to its first verdict."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar, Unpack
 from uuid import UUID
 
 import msgspec
@@ -17,13 +17,15 @@ from core import jobs
 from core.bilingual import Bilingual
 from core.changes import changing
 from core.errors import RefusedError
-from grounding.models import Releaser, Run, RunKind, RunStatus
+from grounding.models import Bulk, Releaser, Run, RunKind, RunStatus, ShadowKey
 from grounding.policies import current_policy, load_policy
+from grounding.runs.bulk_queue import wake_bulk_runs
 from grounding.runs.drafts import Draft
 from grounding.runs.generator_findings import Remarks
-from grounding.runs.outcomes import fail_run, release_run
+from grounding.runs.outcomes import fail_run, hold_run, release_run, shadow_run
 from grounding.runs.review_seam import desk
-from grounding.runs.verdicts import first_verdict, store_verdict, with_history, with_standing
+from grounding.runs.same_answer import with_history
+from grounding.runs.verdicts import first_verdict, store_verdict, with_standing
 from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 from grounding.verifier.verdict import Verdict
 from ingestion.documents import standing
@@ -44,49 +46,53 @@ def load_run(project: Project, run_id: UUID | str) -> Run:
     return get_object_or_404(runs_of(project), pk=run_id)
 
 
+class Asked(TypedDict, total=False):
+    """What a request may say besides its snapshot and its draft. Each is a column of the run."""
+
+    question: str
+    messages: list[dict[str, str]]
+    scope: Sequence[UUID]
+    historical: bool
+    metadata: dict[str, Any]
+    shadow: bool
+    incident: str
+    repeats: Run | None
+    bulk: Bulk
+
+
 def submit_run(
     project: Project,
     snapshot_id: str,
     draft: Draft,
     *,
     actor: Actor,
-    question: str = "",
-    scope: Sequence[UUID] = (),
-    historical: bool = False,
     kind: RunKind = RunKind.VERIFICATION,
-    incident: str = "",
-    repeats: Run | None = None,
+    **asked: Unpack[Asked],
 ) -> Run:
     """A run of any kind but a verification has no draft yet, and waits for `deliver_draft`."""
-    is_posted = kind == RunKind.VERIFICATION
+    run = Run(project=project, kind=kind, draft=draft.without_reasoning().to_json(), **asked)
+    run.scope = sorted(set(run.scope))
+    run.api_key = actor if isinstance(actor, ApiKey) else None
+    run.user = actor if isinstance(actor, User) else None
+    run.wake_at = timezone.now() if kind == RunKind.VERIFICATION and not run.bulk else None
     with changing(project.pk):
-        snapshot = load_snapshot(project, snapshot_id)
-        require_sealed(snapshot)
-        require_pinned(snapshot, [*scope, *(UUID(c.source) for c in draft.citations if c.source)])
-        run = project.runs.create(
-            snapshot=snapshot,
-            policy=current_policy(project),
-            kind=kind,
-            api_key=actor if isinstance(actor, ApiKey) else None,
-            user=actor if isinstance(actor, User) else None,
-            question=question,
-            scope=sorted(set(scope)),
-            historical=historical,
-            draft=draft.to_json(),
-            incident=incident,
-            repeats=repeats,
-            wake_at=timezone.now() if is_posted else None,
-        )
+        run.snapshot, run.policy = load_snapshot(project, snapshot_id), current_policy(project)
+        require_sealed(run.snapshot)
+        require_pinned(run.snapshot, [*run.scope, *(UUID(c.source) for c in draft.citations if c.source)])
+        run.shadow = run.shadow or (run.api_key is not None and ShadowKey.objects.filter(pk=run.api_key).exists())
+        if run.shadow and run.incident:
+            raise RefusedError("invalid", _("A run in shadow mode cannot put an incident right."), 400)
+        run.save(force_insert=True)
         desk().admit(run)
-        record(project.pk, "run.submitted", run, actor=actor, snapshot=snapshot.pk, sha256=request_sha256(run))
-        if is_posted:
+        record(project.pk, "run.submitted", run, actor=actor, snapshot=run.snapshot_id, sha256=request_sha256(run))
+        if run.wake_at:
             run.wake_worker()
     return run
 
 
 def request_of(run: Run) -> dict[str, Any]:
     """What was asked. A generated draft is no part of that; its verdict covers it."""
-    return {
+    request = {
         "snapshot": run.snapshot_id,
         "kind": run.kind,
         "question": run.question,
@@ -94,6 +100,8 @@ def request_of(run: Run) -> dict[str, Any]:
         "historical": run.historical,
         "draft": run.draft if run.kind == RunKind.VERIFICATION else None,
     }
+    # Left out when empty, as they are from the hashes of runs that were sealed before there were such things.
+    return request | {name: value for name in ("messages", "shadow") if (value := getattr(run, name))}
 
 
 def request_sha256(run: Run) -> str:
@@ -102,7 +110,7 @@ def request_sha256(run: Run) -> str:
 
 def deliver_draft(run: Run, draft: Draft, remarks: Remarks, *, quoted: bool) -> None:
     """Pass a generated draft to the verifier. Call inside `changing`."""
-    changes = {"draft": draft.to_json(), "remarks": msgspec.to_builtins(remarks), "quoted": quoted}
+    changes = {"draft": draft.without_reasoning().to_json(), "remarks": msgspec.to_builtins(remarks), "quoted": quoted}
     if Run.objects.filter(Run.UNFINISHED, pk=run.pk, wake_at=None).update(wake_at=timezone.now(), **changes):
         run.wake_worker()
 
@@ -118,7 +126,7 @@ def verify_run(run_id: str) -> None:
     with jobs.leased(Run, run_id, status=RunStatus.RUNNING) as run:
         if run is None:
             return
-        draft = Draft.from_json(run.draft)
+        draft = Draft.from_json(run.draft).without_reasoning()
         verdict = attempt(run, lambda: first_verdict(run, draft, load_policy(run.policy_id)))
         if isinstance(verdict, Verdict):
             settle_verdict(run, draft, verdict)
@@ -139,16 +147,29 @@ def attempt(job: jobs.Job, work: Callable[[], Result]) -> Result | tuple[str, Bi
         return "damaged", standing.DAMAGED.format(name=error.document.name)
 
 
+def park(run: Run) -> bool:
+    """Keep the run from workers, unfinished, until another job settles or fails it. False if it is not ours to keep."""
+    return run.put_off(None)
+
+
 def settle_verdict(run: Run, draft: Draft, verdict: Verdict) -> None:
     """Store the first verdict, and release the run or open its review, all in one transaction."""
     with changing(run.project_id):
         if not run.finish(status=RunStatus.PENDING_REVIEW):
             return
-        verdict = with_history(run, draft, with_standing(run, draft, verdict))
+        verdict = with_history(run, draft, with_standing(run, draft, desk().recall(run, draft, verdict)))
         run.verdict = store_verdict(run, draft, verdict, run.policy_id)
         run.save(update_fields=["verdict"])
-        if run.verdict.passed:
-            release_run(run, run.verdict, by=Releaser.VERIFIER, actor=None)
+        if run.shadow:
+            shadow_run(run)
+        elif verdict.passed:
+            release_run(run, run.verdict, by=_releaser(verdict), actor=None)
         else:
-            record(run.project_id, "run.held", run, actor=None, risk=run.verdict.risk)
-            desk().open_review(run)
+            hold_run(run)
+        if run.bulk_id:
+            wake_bulk_runs(run.project_id)
+
+
+def _releaser(verdict: Verdict) -> Releaser:
+    claims = [*verdict.claims, *(claim for field in verdict.fields for claim in field.claims)]
+    return Releaser.REVIEWER if any(claim.proved_by == "reviewer" for claim in claims) else Releaser.VERIFIER

@@ -7,7 +7,8 @@ from grounding.models import Recheck, Run
 from grounding.policies import current_policy, load_policy
 from grounding.runs.drafts import Draft
 from grounding.runs.lifecycle import attempt
-from grounding.runs.verdicts import judge, verdict_json, with_standing
+from grounding.runs.verdict_json import verdict_json
+from grounding.runs.verdicts import judge, with_standing
 from grounding.verifier.verdict import Verdict
 
 

@@ -47,6 +47,9 @@ def _again(run: Run, snapshot: Snapshot, template: TemplateVersion | None, actor
     same: dict[str, Any] = {
         "actor": actor,
         "question": run.question,
+        "messages": run.messages,
+        "metadata": run.metadata,
+        "shadow": run.shadow,
         "scope": [counterpart(run, document, snapshot) for document in run.scope],
         "historical": run.historical,
         "incident": incident,

@@ -8,8 +8,15 @@ from typing import Protocol, cast
 from uuid import UUID
 
 from django.conf import settings
+from django.dispatch import Signal
 
 from grounding.models import Run
+from grounding.runs.drafts import Draft
+from grounding.verifier.verdict import Verdict
+
+# Sent inside the change, with a `run` and an `event` that does not end it: run.held, run.partly_released,
+# run.outdated or run.restored.
+run_notified = Signal()
 
 
 @dataclass(frozen=True)
@@ -20,9 +27,22 @@ class ReviewSummary:
     signatures_required: int
 
 
+@dataclass(frozen=True)
+class Forecast:
+    level: str
+    signatures_required: int
+    task: str  # the same for runs that would share one
+
+
 class Desk(Protocol):
     def admit(self, run: Run) -> None:
         """Raise RefusedError to turn a new run away. Called in the transaction that creates it."""
+
+    def recall(self, run: Run, draft: Draft, verdict: Verdict) -> Verdict:
+        """Prove the claims that reviewers have signed before. Called in the first verdict's transaction."""
+
+    def forecast(self, run: Run) -> Forecast:
+        """Say what `open_review` would ask for, and change nothing."""
 
     def open_review(self, run: Run) -> None:
         """Take on a held run. Called in its verdict's transaction."""

@@ -1,5 +1,6 @@
 """Getting a verdict on a run's draft, and storing it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -8,28 +9,33 @@ import msgspec
 from audit.hashing import canonical_sha256
 from audit.log import record
 from core.bilingual import Bilingual
-from grounding.models import Run, RunStatus, StoredVerdict
+from grounding.models import Releaser, Run, StoredVerdict
 from grounding.runs.corpus import corpus_for
 from grounding.runs.drafts import Draft
-from grounding.runs.generator_findings import NO_EVIDENCE, WITHDRAWN_BEFORE, Remarks, remark, with_remarks
+from grounding.runs.generator_findings import NO_EVIDENCE, Remarks, remark, with_remarks
 from grounding.runs.role_fields import as_defined
+from grounding.runs.verdict_json import verdict_json
 from grounding.verifier import Policy, verify
-from grounding.verifier.verdict import Citation, FieldResult, Finding, Verdict
+from grounding.verifier.verdict import Citation, ClaimResult, FieldResult, Finding, Verdict
 from ingestion.documents import standing
 from ingestion.snapshots.integrity import check_cited
 
 STANDING_RULE = "standing"
 
 
-def judge(run: Run, draft: Draft, policy: Policy) -> Verdict:
-    """Slow: runs the models, so call it in a worker and outside any transaction."""
+def judge(run: Run, draft: Draft, policy: Policy, *, as_now: bool = False) -> Verdict:
+    """Slow: runs the models, so call it in a worker and outside any transaction.
+
+    `as_now` is as for `corpus_for`. Such a verdict may cite text that no snapshot has sealed, so never store it.
+    """
     stated = [field for field in draft.fields if field.value.strip()]
     if draft.is_empty:
         verdict = Verdict(False, 0.0, "low", (), (remark(NO_EVIDENCE),))
     else:
         # Quotations do not claim to answer the question. Search has judged their relevance.
         question = "" if run.quoted and draft.answer == run.draft["answer"] else run.question
-        corpus = corpus_for(run.snapshot, run.scope, [run.question, draft.answer, *(field.value for field in stated)])
+        statements = [*run.earlier, run.question, draft.answer, *(field.value for field in stated)]
+        corpus = corpus_for(run.snapshot, run.scope, statements)
         verdict = verify(
             draft.answer,
             question,
@@ -37,8 +43,10 @@ def judge(run: Run, draft: Draft, policy: Policy) -> Verdict:
             policy,
             citations=draft.citations,
             fields=[as_defined(field, corpus) for field in stated],
+            earlier=run.earlier,
         )
-        check_cited(run.snapshot_id, _spans(verdict))
+        if not as_now:
+            check_cited(run.snapshot_id, spans_of(citations_of(verdict)))
     results = {result.name: result for result in verdict.fields}
     blank = FieldResult(name="", passed=not draft.is_empty, confidence=0.0, risk="low", citations=(), findings=())
     fields = tuple(results.get(field.name) or replace(blank, name=field.name) for field in draft.fields)
@@ -55,37 +63,62 @@ def citations_of(verdict: Verdict) -> list[Citation]:
     return claimed + [citation for field in verdict.fields for citation in field.citations]
 
 
-def _spans(verdict: Verdict) -> list[tuple[str, int, int]]:
-    return [(citation.source, citation.start, citation.end) for citation in citations_of(verdict)]
+def evidence_in(verdict: Verdict) -> list[Citation]:
+    """All that it shows of its sources: for a claim, against one, or as governing the question."""
+    against = [finding.evidence for finding in verdict.findings if finding.evidence]
+    return [*citations_of(verdict), *against, *(provision.citation for provision in verdict.provisions)]
+
+
+def spans_of(citations: Iterable[Citation]) -> list[standing.Span]:
+    return [(citation.source, citation.start, citation.end) for citation in citations]
 
 
 def objection_to(run: Run, verdict: Verdict) -> Bilingual | None:
-    return standing.objection(run.snapshot_id, _spans(verdict), historical=run.historical)
+    return standing.objection(run.snapshot_id, spans_of(citations_of(verdict)), historical=run.historical)
 
 
 def with_standing(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
-    """Hold a verdict whose sources can no longer be relied on."""
+    """Hold a verdict whose sources can no longer be relied on. Lapsed text is not offered as governing."""
+    currency = standing.Currency(historical=run.historical)
+
+    def has_lapsed(*citations: Citation) -> bool:
+        return currency.objection(run.snapshot_id, spans_of(citations)) is not None
+
+    verdict = replace(verdict, provisions=tuple(each for each in verdict.provisions if not has_lapsed(each.citation)))
     if (objection := objection_to(run, verdict)) is None:
         return verdict
-    return _held(verdict, Finding(STANDING_RULE, objection, 0, len(draft.answer), "high"))
+    finding = Finding(STANDING_RULE, objection, 0, len(draft.answer), "high", final=True)
+    return held_whole(verdict, finding, doubts=lambda claim: has_lapsed(*claim.citations))
 
 
-def with_history(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
-    """Hold what was released once and taken back: the verifier would only make the same mistake again."""
-    withdrawn = Run.objects.filter(snapshot=run.snapshot_id, status=RunStatus.WITHDRAWN, question=run.question)
-    releases = withdrawn.filter(release__draft__answer=draft.answer).values_list("release__draft", flat=True)
-    if not any(Draft.from_json(release).values == draft.values for release in releases):
-        return verdict
-    return _held(verdict, replace(remark(WITHDRAWN_BEFORE), end=len(draft.answer), risk="high"))
+def held_whole(verdict: Verdict, finding: Finding, *, doubts: Callable[[ClaimResult], bool]) -> Verdict:
+    """Hold every part of a draft, and take back the proof of each claim that the finding `doubts`."""
+    return replace(
+        verdict,
+        passed=False,
+        risk="high",
+        findings=(*verdict.findings, finding),
+        claims=tuple(_in_doubt(claim) if doubts(claim) else claim for claim in verdict.claims),
+        fields=tuple(replace(field, passed=False) for field in verdict.fields),
+        provisional=None,
+    )
 
 
-def _held(verdict: Verdict, finding: Finding) -> Verdict:
-    fields = tuple(replace(field, passed=False) for field in verdict.fields)
-    return replace(verdict, passed=False, risk="high", findings=(*verdict.findings, finding), fields=fields)
+def _in_doubt(claim: ClaimResult) -> ClaimResult:
+    if claim.status == "proven":
+        claim = replace(claim, status="unproven", basis=None, proved_by=None)
+    return replace(claim, suggestion=None)
 
 
-def verdict_json(verdict: Verdict) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(verdict))
+def claims_of(run: Run, stored: StoredVerdict) -> list[ClaimResult]:
+    """With what has become of them: a signature on the whole text settles each claim that was in doubt."""
+    is_signed = run.released_by == Releaser.REVIEWER and stored.pk == run.release_id
+    return [
+        replace(claim, status="proven", proved_by="reviewer", suggestion=None)
+        if is_signed and claim.status in ("refuted", "unproven")
+        else claim
+        for claim in stored.detail.claims
+    ]
 
 
 def covered_by(stored: StoredVerdict) -> dict[str, Any]:

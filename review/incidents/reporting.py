@@ -9,11 +9,11 @@ from audit.hashing import sha256_of
 from audit.log import record
 from core.changes import changing
 from core.errors import RefusedError
-from grounding.models import Run, RunStatus
+from grounding.models import Run, Withdrawal
+from grounding.runs.outcomes import withdraw_everywhere
 from grounding.verifier.verdict import Citation
 from review.configuration import reason_codes
 from review.decisions.findings import place_of
-from review.decisions.spot_checks import withdraw_everywhere
 from review.incidents.lookup import ESCAPES
 from review.incidents.owners import tell_owner
 from review.incidents.recording import record_incident
@@ -44,10 +44,10 @@ def report_escape(
         verdict = run.release.detail
         citations = {result.name: result.citations for result in verdict.fields}
         if field and citations and field not in citations:
-            raise RefusedError("no_field", _("This run has no field “%s”.") % field, 400)
+            raise RefusedError("no_field", _("This run has released no field “%s”.") % field, 400)
         place = place or next(iter(citations.get(field, ())), None) or place_of(verdict)
-        if run.status == RunStatus.RELEASED:
-            withdraw_everywhere(run, actor=actor, reason="escape")
+        if run.is_out:
+            withdraw_everywhere(run, actor=actor, reason=Withdrawal.ESCAPE, field=field)
         return record_incident(
             run, Origin.ESCAPE, reason_code, actor=actor, stage=stage, place=place, field=field, loss=loss, note=note
         )

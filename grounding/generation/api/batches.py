@@ -1,21 +1,19 @@
-from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpResponse
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.views import IDEMPOTENCY, KeyView
 from accounts.models import Scope
 from core.api.problems import PROBLEM
+from grounding.api.downloads import DOWNLOAD, DownloadView
 from grounding.generation.api import serializers
 from grounding.generation.api.runs import template_named
 from grounding.generation.batches import load_batch, progress_of, retry_batch, start_batch
-from grounding.generation.exports import EXTENSIONS, export
+from grounding.generation.exports import export
 from grounding.generation.models import Batch
-from grounding.generation.spreadsheets import CONTENT_TYPES
 
 
 def _reply(batch: Batch, status: int) -> Response:
@@ -69,19 +67,8 @@ class RetryView(KeyView):
         return _reply(batch, 202)
 
 
-class ResultsView(KeyView):
-    scopes = {"GET": [Scope.VERIFY, Scope.AUDIT]}
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        # The address names the format, whatever Accept says.
-        return super().perform_content_negotiation(request, force=True)
-
-    @extend_schema(
-        parameters=[OpenApiParameter("extension", location="path", enum=EXTENSIONS)],
-        responses={**{(200, kind): OpenApiTypes.BINARY for kind in CONTENT_TYPES.values()}, **PROBLEM},
-    )
+class ResultsView(DownloadView):
+    @DOWNLOAD
     def get(self, request: Request, id: UUID, extension: str) -> HttpResponse:
         """Download the results so far, with citations. Held values are left out."""
-        if extension not in EXTENSIONS:
-            raise Http404
         return export(load_batch(self.project, id), extension)

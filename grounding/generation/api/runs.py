@@ -10,6 +10,7 @@ from accounts.models import Project, Scope
 from core.api.paging import page_of
 from core.api.problems import PROBLEM
 from core.localization import localized
+from grounding.api.requests import asked_in
 from grounding.api.runs import STARTED, StartsRunView
 from grounding.generation.api import serializers
 from grounding.generation.api.serializers import AnswerSerializer, ExtractionSerializer
@@ -28,7 +29,7 @@ def template_named(project: Project, body: dict[str, Any]) -> TemplateVersion:
 
 class GenerationView(StartsRunView):
     def start(self, body: dict[str, Any]) -> Response:
-        asked = {"actor": self.key, "historical": body["historical"], **self._asked(body)}
+        asked: dict[str, Any] = {"actor": self.key, **asked_in(body), **self._asked(body)}
         ids = self.create_once(body, lambda: [submit_generation(self.project, body["snapshot"], **asked).pk])
         return self.started(*ids)
 

@@ -3,7 +3,7 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 
-from grounding.api.requests import RunRequestSerializer, documents_field
+from grounding.api.requests import RunRequestSerializer, SnapshotRequestSerializer, documents_field
 from grounding.api.schema import TemplateName
 from grounding.runs.drafts import MAX_QUESTION_CHARACTERS
 
@@ -15,14 +15,14 @@ class AnswerSerializer(RunRequestSerializer):
     documents = documents_field()
 
 
-class TemplateRequestSerializer(RunRequestSerializer):
+class TemplateRequestSerializer(SnapshotRequestSerializer):
     template = serializers.CharField(max_length=50, help_text="A name from `templates/`.")
     template_version = serializers.IntegerField(
         default=None, allow_null=True, min_value=1, max_value=LARGEST_VERSION, help_text="The newest if left out."
     )
 
 
-class ExtractionSerializer(TemplateRequestSerializer):
+class ExtractionSerializer(RunRequestSerializer, TemplateRequestSerializer):
     document = serializers.UUIDField()
 
 

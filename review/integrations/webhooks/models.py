@@ -19,6 +19,14 @@ class Event(models.TextChoices):
     NO_EVIDENCE = "run.no_evidence", _("A reviewer confirms that there is no evidence")
     FAILED = "run.failed", _("A run fails")
     WITHDRAWN = "run.withdrawn", _("A released answer is withdrawn")
+    OUTDATED = "run.outdated", _("The text behind a released answer is superseded or amended")
+    RESTORED = "run.restored", _("The text behind an outdated answer is in force again")
+    HELD = "run.held", _("An answer is held for review")
+    PARTLY_RELEASED = "run.partly_released", _("The proven part of a held answer is released")
+
+
+# An app that waits for its verdicts has learnt of these already.
+AT_FIRST_VERDICT = (Event.HELD, Event.PARTLY_RELEASED)
 
 
 class Endpoint(models.Model):

@@ -1,38 +1,30 @@
-"""Writing deliveries. An event holds ids and codes only: the app fetches the run, and so gets what stands now."""
+"""Writing deliveries. Each is written in the transaction of the change that it tells of."""
 
 import json
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from audit.log import record
 from core.changes import changing
-from grounding.models import Run, RunStatus
+from grounding.models import Run
 from review.integrations.deliveries import afresh
 from review.integrations.webhooks.models import Delivery, Endpoint
+from review.integrations.webhooks.payloads import TEST_EVENT, RunEventSerializer
 
-TEST_EVENT = "endpoint.test"
 KEPT_FOR = timedelta(days=90)
 
 
-def announce(run: Run) -> None:
-    """Called in the transaction that settles the run."""
-    event = f"run.{run.status}"
-    data = {
-        "id": str(run.pk),
-        "kind": run.kind,
-        "status": run.status,
-        "snapshot": run.snapshot_id,
-        "released_by": run.released_by if run.status == RunStatus.RELEASED else None,
-        "error": run.error and run.error["code"],
-        "url": f"{settings.HCP_URL}/api/v1/runs/{run.pk}/",
-    }
-    for endpoint in Endpoint.objects.filter(project=run.project_id, events__contains=[event]):
-        _queue(endpoint, event, data, run)
+def announce(run: Run, event: str = "") -> None:
+    """Called in the transaction that changes the run. With no `event`, it is the run's status that has changed."""
+    event = event or f"run.{run.status}"
+    if endpoints := list(Endpoint.objects.filter(project=run.project_id, events__contains=[event])):
+        data = RunEventSerializer(run).data
+        for endpoint in endpoints:
+            _queue(endpoint, event, data, run)
 
 
 def send_test(endpoint: Endpoint, *, actor: User) -> Delivery:
@@ -53,6 +45,13 @@ def forget_delivered() -> None:
     """Failed deliveries stay until someone replays them."""
     old = Delivery.objects.filter(wake_at=None, error__isnull=True, created_at__lt=timezone.now() - KEPT_FOR)
     Delivery.objects.filter(pk__in=old.values("pk")[:20_000]).delete()
+
+
+def forget_metadata(run: Run) -> None:
+    for delivery in Delivery.objects.filter(run=run):
+        body = json.loads(delivery.body)
+        body["data"]["metadata"] = {}
+        Delivery.objects.filter(pk=delivery.pk).update(body=json.dumps(body))
 
 
 def _queue(endpoint: Endpoint, event: str, data: dict[str, Any], run: Run | None) -> Delivery:

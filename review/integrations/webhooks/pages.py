@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import ADMINS, ProjectRequest, project_page
 from core.outbound import validate_url
 from review.integrations.webhooks import endpoints, outbox
-from review.integrations.webhooks.models import FAILED, Delivery, Endpoint, Event
+from review.integrations.webhooks.models import AT_FIRST_VERDICT, FAILED, Delivery, Endpoint, Event
 
 PAGE_SIZE = 50
 TEST_WAIT_SECONDS = 3
@@ -21,7 +21,10 @@ TEST_WAIT_SECONDS = 3
 class NewEndpointForm(forms.Form):
     url = forms.CharField(label=_("Address"), validators=[validate_url], widget=forms.URLInput)
     events = forms.MultipleChoiceField(
-        label=_("Tell it when"), choices=Event, initial=Event.values, widget=forms.CheckboxSelectMultiple
+        label=_("Tell it when"),
+        choices=Event,
+        initial=[event.value for event in Event if event not in AT_FIRST_VERDICT],
+        widget=forms.CheckboxSelectMultiple,
     )
 
 

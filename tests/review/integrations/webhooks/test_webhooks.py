@@ -11,7 +11,7 @@ from review.integrations.deliveries import MAX_ATTEMPTS
 from review.integrations.webhooks.models import Delivery, Endpoint, Event
 from review.integrations.webhooks.outbox import forget_delivered
 from review.models import Notification
-from tests.support.cast import RIGHT, WRONG, work
+from tests.support.cast import RIGHT, work
 from tests.support.incidents import QUESTION, clock, escape, press, reject, text_of
 
 
@@ -54,6 +54,7 @@ def test_each_ending_of_a_run_is_told_signed_and_with_no_text(firm, snapshot, ap
     monkeypatch.setattr(entailment, "model_name", lambda: "/no/such/folder")
     failed = firm.api.verify(snapshot, "乙方逾期还款的，应当向甲方支付违约金20万元。")
     assert [(event["type"], event["data"]["id"]) for event in events(app)] == [
+        ("run.held", str(rejected.run_id)),
         ("run.rejected", str(rejected.run_id)),
         ("run.released", str(escaped.run_id)),
         ("run.withdrawn", str(escaped.run_id)),
@@ -62,8 +63,7 @@ def test_each_ending_of_a_run_is_told_signed_and_with_no_text(firm, snapshot, ap
     assert json.dumps(events(app), ensure_ascii=False).isascii()
 
 
-def test_a_hold_another_projects_run_and_an_unwanted_event_are_not_told(firm, stranger, snapshot, app):
-    firm.api.verify(snapshot, WRONG)
+def test_another_projects_run_and_an_unwanted_event_are_not_told(firm, stranger, snapshot, app):
     stranger.api.verify(stranger.api.seal(note=RIGHT), RIGHT)
     press(firm, "admin", "webhook", app.endpoint, url=app.url, events=[Event.WITHDRAWN])
     firm.api.verify(snapshot, RIGHT)
