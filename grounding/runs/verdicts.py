@@ -15,7 +15,7 @@ from grounding.runs.drafts import Draft
 from grounding.runs.generator_findings import NO_EVIDENCE, Remarks, remark, with_remarks
 from grounding.runs.role_fields import as_defined
 from grounding.runs.verdict_json import verdict_json
-from grounding.verifier import Policy, verify
+from grounding.verifier import Policy, Submission, verify_many
 from grounding.verifier.verdict import Citation, ClaimResult, FieldResult, Finding, Verdict
 from ingestion.documents import standing
 from ingestion.snapshots.integrity import check_cited
@@ -23,28 +23,26 @@ from ingestion.snapshots.integrity import check_cited
 STANDING_RULE = "standing"
 
 
+def submission_of(run: Run, draft: Draft, *, as_now: bool = False) -> Submission:
+    """What the verifier is asked about a draft of this run."""
+    stated = [field for field in draft.fields if field.value.strip()]
+    statements = [*run.earlier, run.question, draft.answer, *(field.value for field in stated)]
+    corpus = corpus_for(run.snapshot, run.scope, statements)
+    # Quotations do not claim to answer the question. Search has judged their relevance.
+    question = "" if run.quoted and draft.answer == run.draft["answer"] else run.question
+    fields = [as_defined(field, corpus) for field in stated]
+    return Submission(draft.answer, question, corpus, draft.citations, fields, run.earlier)
+
+
 def judge(run: Run, draft: Draft, policy: Policy, *, as_now: bool = False) -> Verdict:
     """Slow: runs the models, so call it in a worker and outside any transaction.
 
     `as_now` is as for `corpus_for`. Such a verdict may cite text that no snapshot has sealed, so never store it.
     """
-    stated = [field for field in draft.fields if field.value.strip()]
     if draft.is_empty:
         verdict = Verdict(False, 0.0, "low", (), (remark(NO_EVIDENCE),))
     else:
-        # Quotations do not claim to answer the question. Search has judged their relevance.
-        question = "" if run.quoted and draft.answer == run.draft["answer"] else run.question
-        statements = [*run.earlier, run.question, draft.answer, *(field.value for field in stated)]
-        corpus = corpus_for(run.snapshot, run.scope, statements)
-        verdict = verify(
-            draft.answer,
-            question,
-            corpus,
-            policy,
-            citations=draft.citations,
-            fields=[as_defined(field, corpus) for field in stated],
-            earlier=run.earlier,
-        )
+        [verdict] = verify_many([submission_of(run, draft, as_now=as_now)], policy)
         if not as_now:
             check_cited(run.snapshot_id, spans_of(citations_of(verdict)))
     results = {result.name: result for result in verdict.fields}
@@ -54,8 +52,12 @@ def judge(run: Run, draft: Draft, policy: Policy, *, as_now: bool = False) -> Ve
 
 
 def first_verdict(run: Run, draft: Draft, policy: Policy) -> Verdict:
-    """Slow. Only the first verdict carries the generator's remarks: a reviewer's own text is judged without them."""
-    return with_remarks(draft, judge(run, draft, policy), msgspec.convert(run.remarks, Remarks))
+    return with_its_remarks(run, draft, judge(run, draft, policy))
+
+
+def with_its_remarks(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
+    """Only the first verdict carries the generator's remarks: a reviewer's own text is judged without them."""
+    return with_remarks(draft, verdict, msgspec.convert(run.remarks, Remarks))
 
 
 def citations_of(verdict: Verdict) -> list[Citation]:

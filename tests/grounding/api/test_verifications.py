@@ -42,7 +42,7 @@ def test_a_held_verdict_is_not_stored_without_its_task(firm, snapshot, monkeypat
 
 
 def test_a_run_that_keeps_crashing_fails_and_releases_nothing(firm, snapshot, monkeypatch):
-    monkeypatch.setattr("grounding.runs.verdicts.verify", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr("grounding.runs.verdicts.verify_many", lambda *arguments, **options: 1 / 0)
     posted = firm.api.post("verifications/", {"snapshot": snapshot, "answer": RIGHT}).json()
     for _ in range(3):
         with pytest.raises(ZeroDivisionError):
