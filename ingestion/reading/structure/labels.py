@@ -94,9 +94,12 @@ def _pattern(style: str) -> re.Pattern[str]:
 def _number(match: re.Match[str]) -> ArticleNumber:
     groups = match.groupdict()
     parts = tuple(_value(part) for part in re.split("[.-]", groups.get("number") or "0"))
-    insertion = groups.get("insertion") or "0"
-    is_letter = insertion.isascii() and insertion.isalpha()
-    return ArticleNumber(parts, int(insertion, 36) - 9 if is_letter else _value(insertion))
+    if lettered := groups.get("letter"):
+        letters, _, further = lettered.replace("–", "-").partition("-")
+        place = int(letters[0], 36) - 9 + 26 * (len(letters) - 1)
+        # 450e-1 must differ from 450e, and from 450f.
+        return ArticleNumber(parts, place * 1000 + int(further) if further else place)
+    return ArticleNumber(parts, _value(groups.get("insertion") or "0"))
 
 
 @lru_cache(maxsize=4096)

@@ -25,7 +25,8 @@ _ZH_NUMBER = rf"(?:{_NUMERAL}(?: ?{_NUMERAL}){{0,9}}|\d{{1,4}}(?:\.\d{{1,3}}){{0
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6},? \d|[年月日天个份名人次件台套项号时分]"
 _DOTTED = r"\d{1,4}(?:[.-]\d{1,4}){0,4}"
 _EN_NUMBER = rf"(?:{_DOTTED}|[IVXLC]{{1,7}}|(?i:{'|'.join(ENGLISH_NUMBERS)}))"
-_ARTICLE = rf"第 {{0,3}}(?P<number>{_ZH_NUMBER}) {{0,3}}条(?:\s{{0,4}}之\s?(?P<insertion>{_SMALL}|\d\d?))?"
+_LETTER = r"(?P<letter>(?<=\d)(?:[A-Za-z]|[a-z]{2}(?<!st|nd|rd|th))(?:[-–]\d{1,2}(?!\d))?)?"  # § 210A, § 450e-1
+_ARTICLE = rf"第 {{0,3}}(?P<number>{_ZH_NUMBER}){_LETTER} {{0,3}}条(?:\s{{0,4}}之\s?(?P<insertion>{_SMALL}|\d\d?))?"
 
 # A label's style and its pattern; the first that matches wins.
 LABELS = {
@@ -36,15 +37,16 @@ LABELS = {
     rf" +\"?(?P<number>{_EN_NUMBER}|[A-Z])(?:-\d)?\"?(?=$|[\s:.–—-])",
     "part": r"(?P<unit>TITLE|PART|CHAPTER|SUBCHAPTER|Title|Part|Chapter|Subchapter)"
     rf" +(?P<number>{_EN_NUMBER}|[A-Z])(?=$|[\s:.–—-])",
-    "§": rf"§ {{0,2}}(?P<number>{_DOTTED})(?P<insertion>[a-z])?(?!\w)",
-    "article": rf"(?:ARTICLE|Article) +(?P<number>{_EN_NUMBER})(?P<insertion>[A-Za-z])?(?![A-Za-z\d])",
+    "§": rf"§ {{0,2}}(?P<number>{_DOTTED}){_LETTER}(?!\w)",
+    "article": rf"(?:ARTICLE|Article) +(?P<number>{_EN_NUMBER}){_LETTER}(?![A-Za-z\d])",
     "section": rf"(?:SECTION|Section|SEC\.|Sec\.|CLAUSE|Clause|RULE|Rule|REGULATION|Regulation)"
     rf" +(?P<number>{_EN_NUMBER})"
-    r"(?P<insertion>[A-Za-z])?(?![A-Za-z\d])",
+    rf"{_LETTER}(?![A-Za-z\d])",
     "一、": rf"(?P<number>{_SMALL}) ?(?:、|\.(?!\d))",
     "(一)": rf"\( ?(?P<number>{_SMALL}) ?\)",
-    "1.1": rf"(?P<number>[1-9]\d?(?:\.\d\d?){{1,4}})(?=\.?(?:\s|$)|[、【\"“{HAN}]|[A-Z][a-z])",
-    "1.": r"(?P<number>\d{1,3}) ?(?:、|\.(?!\d)|\.(?=\d{4}年))",
+    "1.1": rf"(?P<number>[1-9]\d?(?:\.\d\d?){{1,4}})(?P<letter>[A-Z](?=\.? +[A-Z{HAN}]))?"
+    rf"(?=\.?(?:\s|$)|[、【\"“{HAN}]|[A-Z][a-z])",
+    "1.": r"(?P<number>\d{1,3})(?P<letter>[A-Z])? ?(?:、|\.(?!\d)|\.(?=\d{4}年))",
     "1": rf"(?P<number>[1-9]\d?)(?=[ \t]+(?!{_MONTH})[A-Z{HAN}])",
     "(1)": r"\( ?(?P<number>\d{1,2}) ?\)",
     "1)": r"(?P<number>\d{1,2})\)",
@@ -68,7 +70,7 @@ REFERENCES = (
     re.compile(
         rf"(?:§§?|\b(?i:articles?|art\.|sections?|sec\.|clauses?|paragraphs?|rules?|regulations?))"
         rf" *(?P<number>{_EN_NUMBER})"
-        r"(?P<insertion>[A-Za-z])?(?![A-Za-z\d])"
+        rf"{_LETTER}(?![A-Za-z\d])"
     ),
     re.compile(rf"^\s*(?P<number>{_DOTTED}|{_SMALL}|[IVXLC]{{1,7}})(?:[.、]|\s|\(|$)"),
 )

@@ -223,3 +223,20 @@ def test_chunks_are_ordered_spans_that_lose_no_word(text):
         position = chunk.end
     assert not any(map(str.isalnum, text[position:]))
     assert len(outline(reading)) >= len(articles(reading))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["§ 210", "§ 210A", "§ 210B"],
+        ["§ 450e", "§ 450e-1", "§ 450e-2", "§ 450aa"],
+        ["Section 4", "Section 4A", "Section 5"],
+        ["5", "5A", "6"],
+        ["2.1", "2.1A", "2.2"],
+        ["第5条", "第5A条", "第6条"],
+    ],
+)
+def test_an_inserted_article_keeps_its_whole_label(labels):
+    lines = (f"{label} 甲方付款。" if "条" in label else f"{label}. The fee is due." for label in labels)
+    assert articles(read_text("\n".join(lines))) == labels
+    assert len(set(map(article_number, (f"§ {label}" for label in labels)))) == len(labels)
