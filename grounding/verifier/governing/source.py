@@ -12,6 +12,7 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.tables import stated_unit
 from grounding.verifier.language.lexicon import stem
 from grounding.verifier.language.prose import is_prose
+from grounding.verifier.language.references import code_titles
 from grounding.verifier.verdict import Citation
 from ingestion.reading import read_text
 from ingestion.reading.types import Reading
@@ -67,7 +68,8 @@ class Source:
 
     @cached_property
     def titles(self) -> list[str]:
-        return [title for title in map(short_title, (self.reading.title, self.name)) if len(title) > 1]
+        names = (self.reading.title, self.name, *code_titles(self.reading.text))
+        return [title for title in map(short_title, names) if len(title) > 1]
 
     @cached_property
     def postings(self) -> dict[str, list[int]]:
