@@ -13,7 +13,8 @@ from core.folding import fold
 from grounding.retrieval.search import search
 from grounding.verifier import MemoryCorpus, Source
 from ingestion.documents.readings import load_reading
-from ingestion.models import Snapshot
+from ingestion.documents.standing import FALLEN, latest_version
+from ingestion.models import Document, Snapshot
 
 # Up to here every document in scope is read. Past it, search picks the documents that matter.
 WHOLE_SCOPE_CHARACTERS = 1_000_000
@@ -31,13 +32,23 @@ class Pinned(NamedTuple):
     characters: int
 
 
-def corpus_for(snapshot: Snapshot, scope: Sequence[UUID], statements: Sequence[str]) -> MemoryCorpus:
+def corpus_for(
+    snapshot: Snapshot, scope: Sequence[UUID], statements: Sequence[str], *, as_now: bool = False
+) -> MemoryCorpus:
+    """`as_now` leaves out the documents that have been withdrawn since, and reads the rest with misreadings fixed."""
     pins = snapshot.pins.filter(document__in=scope) if scope else snapshot.pins.all()
-    columns = ("document", "document__name", "reading", "reading__title", "reading__characters")
+    if as_now:
+        pins = pins.filter(pk__in=[pin.pk for pin in pins.select_related("document__source") if _stands(pin.document)])
+    reading = "document__reading" if as_now else "reading"
+    columns = ("document", "document__name", reading, f"{reading}__title", f"{reading}__characters")
     pinned = [Pinned(*row) for row in pins.order_by("pk").values_list(*columns)]
     if len(pinned) > 1 and sum(pin.characters for pin in pinned) > WHOLE_SCOPE_CHARACTERS:
         pinned = _shortlist(snapshot, scope, pinned, [statement for statement in statements if statement.strip()])
     return MemoryCorpus([_source(pin) for pin in pinned])
+
+
+def _stands(document: Document) -> bool:
+    return all(version.standing not in FALLEN for version in (document, latest_version(document)))
 
 
 def _shortlist(snapshot: Snapshot, scope: Sequence[UUID], pinned: list[Pinned], statements: list[str]) -> list[Pinned]:
