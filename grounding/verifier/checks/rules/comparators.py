@@ -71,7 +71,9 @@ def _is_limit_changed(c: Comparison, token: Token, same: Spot, bound: Bound) -> 
     is_sum = token.value and token.value.dimension in ("money", "ratio")
     is_plain = c.is_verbatim and len(c.claim.clauses) == 1 and len(c.matches(same.token)) == 1
     if bound.word in c.claim.tokens:
-        return bool(is_plain and is_sum and len(same.parsed.of_kind("bound", "limit")) == 0)
+        is_sign = not bound.word.text[0].isalnum()
+        is_added = is_sign or (is_plain and (is_sum or bound.is_threshold))
+        return bool(is_added and not same.parsed.of_kind("bound", "limit"))
     is_equated = any(each.text in ("为", "是", "is") for each in c.claim.before(token)[:1])
     return is_plain and is_equated and bool(bound.negator) and not c.claim.of_kind("bound", "limit", "limiting")
 

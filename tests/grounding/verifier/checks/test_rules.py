@@ -133,7 +133,7 @@ ENGLISH_WRONG = [
     ("", "Buyer may inspect the goods within ten days after delivery.", "value"),
     ("", "Buyer shall pay a deposit of $50,000 on March 10, 2025.", "value"),
     ("", "Late payments bear interest at 1.5% per day.", "rate"),
-    ("", "Late payments bear interest at 1.5% a year.", "value"),
+    ("", "Late payments bear interest at 1.5% a year.", "rate"),
     ("What is the deposit?", "$1,500,000", "value_field"),
     ("", "Buyer shall pay the purchase price within 30 days after the date of the invoice.", "starting_point"),
     ("", "Supplier shall pay Buyer a purchase price of $1,500,000 within 30 days after delivery.", "party"),
