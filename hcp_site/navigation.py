@@ -34,6 +34,7 @@ MENU = [
             Entry(_("Try it"), "try", WORKERS),
             Entry(_("Ask"), "ask", WORKERS),
             Entry(_("Extract"), "extractions"),
+            Entry(_("Shadow mode"), "shadow"),
         ],
     ),
     (

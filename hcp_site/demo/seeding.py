@@ -11,6 +11,7 @@ from django.db import transaction
 from accounts.models import ApiKey, Project, Role, Scope, User
 from accounts.projects import create_project, new_password, set_roles
 from core.localization import localized
+from grounding.models import Run
 from grounding.runs.drafts import Draft
 from grounding.runs.lifecycle import submit_run
 from hcp_site.demo.files import demo_files
@@ -57,7 +58,7 @@ def seed_demo(supervisor: Supervisor) -> None:
         for case in demo_answers():
             draft, scope = Draft(case["answer"]), [documents[case["document"]]]
             submit_run(project, snapshots[0].pk, draft, actor=key, question=case["question"], scope=scope)
-    supervisor.wait_until(lambda: not project.runs.filter(wake_at__isnull=False).exists(), "the demo's answers")
+    supervisor.wait_until(lambda: not project.runs.filter(Run.UNFINISHED).exists(), "the demo's answers")
 
 
 @transaction.atomic

@@ -14,7 +14,7 @@ WRONG = Q(outcome=Outcome.REJECTED)
 
 
 def judged_runs(scope: Scope) -> QuerySet[Run]:
-    return scope.project.runs.filter(scope.period.holds("created_at"), verdict__isnull=False)
+    return scope.project.runs.filter(scope.period.holds("created_at"), verdict__isnull=False, shadow=False)
 
 
 def closed_tasks(scope: Scope) -> QuerySet[Task]:

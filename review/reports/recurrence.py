@@ -53,7 +53,7 @@ def _runs_before(scope: Scope, moments: Sequence[datetime]) -> dict[datetime, in
     """How many runs came between the first moment and each of the others."""
     if not moments:
         return {}
-    runs = scope.project.runs.filter(created_at__range=(moments[0], moments[-1]))
+    runs = scope.project.runs.filter(created_at__range=(moments[0], moments[-1]), shadow=False)
     sizes = dict(runs.values_list(bucket("created_at", moments)).annotate(size=Count("*")))
     return dict(zip(moments, accumulate(sizes.get(number, 0) for number in range(len(moments))), strict=True))
 
