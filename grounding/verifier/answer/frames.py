@@ -9,7 +9,7 @@ from grounding.verifier.language.references import Reference, find_references
 from grounding.verifier.language.wordlists import patterns
 
 _FRAME, _INNER, _CONNECTIVE = patterns("answers", "source_frame", "inner_frame", "connective")
-_ASIDE, _POINTER, _LAW = patterns("answers", "aside", "pointer", "unmarked_law")
+_ASIDE, _POINTER, _LAW, _FILE = patterns("answers", "aside", "pointer", "unmarked_law", "file_name")
 _CLAUSE = re.compile(r"[^,;:。.!?()\[\]]++[,;:。.!?()\[\] ]*+")
 _NAMING = re.compile(r"[0-9第《§]")
 STOPS = ",;:。.!?()[] "
@@ -41,7 +41,7 @@ def framed_claim(answer: str, positions: list[int], quotations: list[Span]) -> C
 
 def _trimmed(answer: str, positions: list[int]) -> list[int]:
     text = text_at(answer, positions)
-    if not fold(text).text.strip(STOPS + "-_…、\"'"):
+    if not fold(text).text.strip(STOPS + "-=_…、\"'"):
         return []
     return positions[len(text) - len(text.lstrip()) : len(text.rstrip())]
 
@@ -61,6 +61,7 @@ def _candidates(text: str) -> Iterator[tuple[int, int, str]]:
         yield 0, len(text), ""
         return
     position = 0
+    lifted: set[int] = set()
     for clause in _CLAUSE.finditer(text):
         at = clause.start()
         if at < position or (at > position and not _INNER.match(text, at)):
@@ -68,7 +69,8 @@ def _candidates(text: str) -> Iterator[tuple[int, int, str]]:
         if frame := _CONNECTIVE.match(text, at) or _FRAME.match(text, at):
             position = frame.end()
             yield at, position, frame.groupdict().get("title") or ""
-    yield from ((*match.span(), "") for match in _ASIDE.finditer(text, position))
+            lifted.update(range(at, position))
+    yield from ((*match.span(), "") for match in _ASIDE.finditer(text) if lifted.isdisjoint(range(*match.span())))
 
 
 def _references(frame: str, title: str) -> list[Found]:
@@ -76,5 +78,6 @@ def _references(frame: str, title: str) -> list[Found]:
     if title:
         return [*found, (0, len(title), Reference(title=title))]
     marked = {at for start, end, _ in found for at in range(start, end)}
-    laws = [match for match in _LAW.finditer(frame) if match["law"] and match.end() - 1 not in marked]
-    return sorted([*found, *((*law.span(), Reference(title=law[0])) for law in laws)], key=lambda each: each[0])
+    names = [*_FILE.finditer(frame)] or [match for match in _LAW.finditer(frame) if match["law"]]
+    unmarked = [(*name.span(), Reference(title=name[0])) for name in names if name.end() - 1 not in marked]
+    return sorted([*found, *unmarked], key=lambda each: each[0])

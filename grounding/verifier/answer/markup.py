@@ -11,6 +11,7 @@ from grounding.verifier.language.wordlists import patterns
 
 _BLOCK, _INERT, _HELD, _SYMBOL = patterns("markup", "block_markup", "inert_markup", "held_markup", "plain_symbol")
 _ROW = re.compile(r"[^\r\n]+")
+_NUMBER = re.compile(r"(?<![\d\[【:,#^])(\d\d?)[.．)）、]")
 _ACCENTS = range(0x300, 0x330)  # the marks after these strike letters out
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 
@@ -47,6 +48,13 @@ def held_markup(answer: str, start: int, inert: set[int]) -> set[int]:
     strange = {character for character in set(answer[start:]) if not _is_plain(character)}
     held |= {at for at in range(start, len(answer)) if answer[at] in strange and at not in inert}
     return held | offsets(_between_digits(answer, inert))
+
+
+def stray_numbers(answer: str, markup: set[int]) -> set[int]:
+    """A list's number of two digits that follows no number before it, as the 30 of "30) days" does."""
+    numbers = [match for match in _NUMBER.finditer(answer) if match.start(1) in markup]
+    used = {int(match[1]) for match in numbers}
+    return offsets(match.span(1) for match in numbers if len(match[1]) > 1 and int(match[1]) - 1 not in used)
 
 
 def _is_plain(character: str) -> bool:

@@ -3,7 +3,8 @@
 One that is a mere topic becomes the `context` of what is under it. One that asserts something is read with each item.
 """
 
-from dataclasses import dataclass
+from bisect import bisect
+from dataclasses import dataclass, field
 
 from core.folding import fold
 from grounding.verifier.answer.assertions import is_topic, says_it_advises
@@ -32,7 +33,7 @@ class _Opener:
     line: Line
     is_topic: bool
     last: Passage | None = None  # the latest passage under it
-    is_read: bool = False  # with some item
+    readers: list[Claim] = field(default_factory=list)  # the claims that are read with it
 
     @property
     def words(self) -> str:
@@ -69,10 +70,20 @@ def read_outline(passages: list[Passage], question: str) -> list[Claim]:
             opener = _Opener(opening, passage.line, _is_topic(opening, question))
             openers.append(opener)
             above.append(opener)
-    for opener in openers:
-        opener.claim.asserts = not opener.is_topic
-    alone = [opener.claim for opener in openers if not opener.is_read or (opener.is_topic and opener.claim.text)]
-    return sorted([*claims, *alone], key=lambda claim: claim.start)
+    for opener in reversed(openers):
+        _place(opener, claims)
+    return claims
+
+
+def _place(opener: _Opener, claims: list[Claim]) -> None:
+    """An opener that is read with the claim after it becomes part of that claim. Any other is a claim itself."""
+    own = opener.claim
+    own.asserts = not opener.is_topic
+    index = bisect(claims, own.start, key=lambda claim: claim.start)
+    if own.asserts and index < len(claims) and claims[index] in opener.readers:
+        claims[index].start = own.start
+    else:
+        claims.insert(index, own)
 
 
 def _opens(passage: Passage, following: Passage | None) -> bool:
@@ -103,11 +114,11 @@ def _read_under(above: list[_Opener], passage: Passage, sentences: list[Claim]) 
         return
     needs_topic = _is_fragment(first)
     for opener in reversed(above):
-        if opener.is_topic and not (needs_topic and _names_a_subject(opener)):
+        if opener.is_topic and not (needs_topic and _adds_a_subject(opener, first)):
             continue
         needs_topic = False
         first.prefix(opener.claim, "" if opener.claim.text.endswith((":", "：")) else "：")
-        opener.is_read = True
+        opener.readers.append(first)
 
 
 def _restore_duties(above: list[_Opener], line: Line, sentences: list[Claim]) -> None:
@@ -120,8 +131,9 @@ def _restore_duties(above: list[_Opener], line: Line, sentences: list[Claim]) ->
         is_listed = sentence.asserts and sentence.text.endswith((";", "；"))
 
 
-def _names_a_subject(opener: _Opener) -> bool:
-    return bool(opener.words) and not (_IDLE.fullmatch(opener.words) or _BARE_COUNT.fullmatch(f"{opener.words}:"))
+def _adds_a_subject(topic: _Opener, claim: Claim) -> bool:
+    words = topic.words
+    return not (words in fold(claim.text).text or _IDLE.fullmatch(words) or _BARE_COUNT.fullmatch(f"{words}:"))
 
 
 def _is_fragment(claim: Claim) -> bool:

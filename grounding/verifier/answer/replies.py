@@ -15,6 +15,7 @@ _YES, _NO, _ECHO, _ASKS_WHETHER = patterns("answers", "yes", "no", "echo", "asks
 _CAVEAT, _CONDITION, _EXCEPTION = patterns("answers", "caveat", "states_condition", "states_exception")
 _CONCLUDING = pattern("concluding", "answers")
 _CLAUSE = re.compile(r"([^,，。.!！;；:：—]++)[,，。.!！;；:：—]*+\s*+")
+_NUMBERED = re.compile(r"No\. ?\d+(?! ?(?:days|weeks|months|years|%))")
 _DRAWS_CONCLUSION = re.compile(r"因此|所以|综上|(?:so|therefore)\b")
 
 
@@ -44,7 +45,7 @@ def join_reply(claims: list[Claim], question: str) -> Iterator[Finding]:
         words = first.part(body, len(first.text))
         yield Finding("logic", _UNMET.format(words=words.text.rstrip("。.")), words.start, words.end, "medium")
     elif rest and (caveat or body == len(first.text)):
-        joint = " " if first.text.isascii() else ""
+        joint = _joint(first.text)
         if claims.index(rest[0]) == claims.index(first) + 1:
             rest[0].start = first.start
         rest[0].prefix(first, joint)
@@ -53,9 +54,15 @@ def join_reply(claims: list[Claim], question: str) -> Iterator[Finding]:
     first.reply, first.reply_span, first.body = reply, span, body
 
 
+def _joint(reply: str) -> str:
+    """A reply that is a heading has no full stop of its own."""
+    stop, space = (".", " ") if reply.isascii() else ("。", "")
+    return stop + space if reply[-1].isalnum() else space
+
+
 def _opening(text: str, question: str) -> tuple[bool, int, int] | None:
     """The reply, where its words end, and where the text goes on. "No, it cannot." is a reply of two clauses."""
-    first = _CLAUSE.match(text)
+    first = None if _NUMBERED.match(text) else _CLAUSE.match(text)
     second = first and _CLAUSE.match(text, first.end())
     for clause in filter(None, (second, first)):
         if (reply := polarity(text[: clause.end(1)], question)) is not None:

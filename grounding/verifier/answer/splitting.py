@@ -10,7 +10,7 @@ from grounding.verifier.answer.counts import check_counts
 from grounding.verifier.answer.frames import framed_claim
 from grounding.verifier.answer.lines import text_lines
 from grounding.verifier.answer.markdown import Layout, Line
-from grounding.verifier.answer.markup import block_markup, held_markup, inline_markup, offsets, spans_of
+from grounding.verifier.answer.markup import block_markup, held_markup, inline_markup, offsets, spans_of, stray_numbers
 from grounding.verifier.answer.outline import Passage, read_outline
 from grounding.verifier.answer.reasoning import releasable_text
 from grounding.verifier.answer.replies import join_reply, mark_conclusions, polarity
@@ -69,11 +69,11 @@ def _parse(answer: str, question: str) -> ParsedAnswer:
     _limit(len(question), LONGEST_CLAIM)
     layout = Layout(answer, start)
     inert = inline_markup(layout, start)
-    held = held_markup(answer, start, inert)
     structure = block_markup(layout, start)
     quotations = [match.span() for match in _QUOTATION.finditer(answer, start)]
     quoted = offsets((first + 1, last - 1) for first, last in quotations)
     lines = text_lines(layout, inert, quoted)
+    held = held_markup(answer, start, inert) | stray_numbers(answer, inert | structure)
     passages = list(_passages(answer, question, lines, quotations, quoted))
     findings = list(check_counts(passages))
     for passage in passages:
