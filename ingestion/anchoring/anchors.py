@@ -100,9 +100,8 @@ def _put_off(anchor: Anchor, cause: Bilingual | None) -> None:
         # The oldest anchor of an outage speaks for the rest.
         if cause and anchor.attempts == ALERT_AT_ATTEMPT and not waiting.filter(pk__lt=anchor.pk).exists():
             alert_admins(anchor.project, cause, "snapshots")
-        waiting.filter(pk=anchor.pk).update(
-            wake_at=timezone.now() + timedelta(seconds=delay),
-            leased_until=None,
+        anchor.put_off(
+            timezone.now() + timedelta(seconds=delay),
             attempts=min(anchor.attempts, 100),
             receipt=anchor.receipt,
             error=cause and {"code": "delayed", **asdict(cause)},
