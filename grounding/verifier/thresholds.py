@@ -189,3 +189,18 @@ CONDITION_CLAUSES = 3  # a condition governs an outcome fewer than this many cla
 OTHER_REFERENCE_LEAD = 0.8  # another provision that the source cites must fit this much better than the claim's
 CITED_SENTENCES = 40  # bounds the work where a whole chapter is cited
 CITED_SUPPORT_GAP = 0.9  # the cited provision may hold fewer of the claim's words than the evidence, by less than one
+
+# Limits on an answer, checked before anything is searched.
+LONGEST_ANSWER = 20_000  # characters, not counting a model's reasoning
+LONGEST_CLAIM = 3_000  # also of a question
+MOST_CLAIMS = 300
+MOST_CHECKED = 2 * LONGEST_ANSWER  # headings and column names are read again with each item, and count again
+
+# Words that assert nothing.
+LEAST_ADVICE_PROBABILITY = 0.7  # an assertion taken for advice goes unchecked, so even odds are not enough
+LEAST_CLAUSE_PROBABILITY = 0.3  # a clause says less than its sentence, and need only not look like an assertion
+LEAST_TOPIC_PROBABILITY = 0.6  # a topic still reaches its items as their context, so less is at stake
+LONGEST_ADVICE = 200  # characters; a longer sentence has room to hide an assertion
+LONGEST_TOPIC = 60  # characters; a longer heading says more than what it is about
+FEWEST_WORDS_ALONE = 3  # an item with fewer words means nothing without its heading
+IDLE_COUNT = 2  # "a copy" and "one or two" count nothing that a document could state
