@@ -27,7 +27,7 @@ def submission_of(run: Run, draft: Draft, *, as_now: bool = False) -> Submission
     """What the verifier is asked about a draft of this run."""
     stated = [field for field in draft.fields if field.value.strip()]
     statements = [*run.earlier, run.question, draft.answer, *(field.value for field in stated)]
-    corpus = corpus_for(run.snapshot, run.scope, statements)
+    corpus = corpus_for(run.snapshot, run.scope, statements, as_now=as_now)
     # Quotations do not claim to answer the question. Search has judged their relevance.
     question = "" if run.quoted and draft.answer == run.draft["answer"] else run.question
     fields = [as_defined(field, corpus) for field in stated]
