@@ -232,7 +232,12 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    # Webhooks came with OpenAPI 3.1.
+    "OAS_VERSION": "3.1.0",
+    "WEBHOOKS": "review.integrations.webhooks.payloads.WEBHOOKS",
     "ENUM_NAME_OVERRIDES": {
+        "ClaimStatus": "grounding.api.schema.CLAIM_STATUSES",
+        "ProvisionRole": "grounding.api.schema.PROVISION_ROLES",
         "IncidentStatus": "review.models.IncidentStatus",
         "Stage": "review.models.Stage",
         "RunStatus": "grounding.models.RunStatus",

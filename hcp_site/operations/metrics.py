@@ -62,7 +62,7 @@ def _reviews(now: datetime) -> Iterator[Gauge]:
 
 def _verification_time(now: datetime) -> Gauge:
     gauge = Gauge("hcp_verification_seconds", "From request to verdict, over five minutes.", labels=["quantile"])
-    runs = Run.objects.filter(kind=RunKind.VERIFICATION, verdict__created_at__gt=now - RECENT)
+    runs = Run.objects.filter(kind=RunKind.VERIFICATION, bulk=None, verdict__created_at__gt=now - RECENT)
     seconds = [(end - start).total_seconds() for start, end in runs.values_list("created_at", "verdict__created_at")]
     if seconds:
         # Doubled, because quantiles need two values at least.
