@@ -3,6 +3,7 @@
 from django import template
 from django.utils.translation import gettext_lazy as _
 
+from grounding.rule_titles import rule_title
 from grounding.verifier.verdict import ClaimResult
 
 STATUSES = {
@@ -32,6 +33,7 @@ ROLES = {
 SPEAKERS = {"system": _("Instructions"), "user": _("Asker"), "assistant": _("Chatbot")}
 
 register = template.Library()
+register.filter(rule_title)
 register.filter("status_title", lambda status: STATUSES[status])
 register.filter("role_title", lambda role: ROLES[role])
 register.filter("speaker_title", lambda role: SPEAKERS[role])
