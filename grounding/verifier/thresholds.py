@@ -204,3 +204,38 @@ LONGEST_ADVICE = 200  # characters; a longer sentence has room to hide an assert
 LONGEST_TOPIC = 60  # characters; a longer heading says more than what it is about
 FEWEST_WORDS_ALONE = 3  # an item with fewer words means nothing without its heading
 IDLE_COUNT = 2  # "a copy" and "one or two" count nothing that a document could state
+
+# Amendments: which old text an instruction is about. Likeness is the weighted share of its words that the text has.
+SAME_SUBJECT = 0.5  # half of the words that say what is changed
+SAME_CASE = 0.7  # a condition that the old text states too; with less, it is a new special case
+UNNAMED_DELETION = 0.6  # a deletion that names no provision must resemble it more closely
+SAME_TOPIC = 0.4  # what it adds to likeness that both are about, say, the price
+TOLD_CHANGE = 0.2  # "is raised to" says that some value changes, so the likest will do
+UNTOLD_CHANGE = 0.75  # a value that is merely stated replaces another only on plainly the same point
+TIED_PLACES = 0.03  # two old values that fit this equally leave the effect unclear
+LIKE_VALUE = 0.06  # for the same unit, or a like size: enough to break such a tie and no more
+NEAR_VALUE = 3  # the reach within which words describe a value
+
+# Governing text: how far a sentence is favoured as evidence. 1 is a clear reason.
+FOLLOWED_HITS = 6  # the best hits, whose amendments are considered too
+AGAINST_OLD_TEXT = 1.5  # enough to outweigh being cited, since an answer cites a restated clause by its old number
+AGAINST_VOID_TEXT = 0.8  # the court's own words, or the chosen option, win wherever they say as much
+AGAINST_OTHER_MATTER = 2.0  # a claim that names its contract rests on it, however well a look-alike fits
+FOR_OWN_MATTER = 0.3  # a contract's own term comes before the law's default
+
+# Governing text: when a claim is held.
+RESTS_ON = 0.6  # of a passage's words, or of the claim's: more than a shared subject accounts for
+TELLS_NEW_TERM = 0.35  # of an amendment's new words; an answer that has these has not hidden the change
+TELLS_EXCEPTION = 0.45  # of an exception's own words; a mere mention of the asker's fact has fewer
+STATES_RULE = 0.3  # of a claim's words, for it to be giving a sentence as the rule
+FITS_CASE = 0.6  # the question has one rare word of a contract's special case, or two in English
+FITS_CASE_OF_LAW = 1.4  # two, of a statute's, where any one word turns up by chance
+SHARE_OF_CASE = 0.5  # and those words are at least half of what the case says
+NEAR_CANDIDATES = 3  # the best sentences, from which a claim may have its words though it rests on another
+SAME_SUBJECT_OF_RULE = 0.5  # one fairly rare word that a rule and a special case share
+SAME_SUBJECT_OF_LAW = 1.0  # two, in a statute, where any word recurs
+SAME_CLAUSE_OF_FORM = 0.65  # of a sentence's words, for another contract's to be on the same point
+SAME_POINT_ELSEWHERE = 0.45  # of a claim's words, for a contract to have its own term on what the law says
+LEAST_COPIED_WORDS = 4  # a shorter claim is found in any contract
+COPIED_SHARE = 0.8  # of the claim's words, in one sentence of another matter
+BETTER_ELSEWHERE = 2.0  # words that the other matter has and the claim's own evidence lacks
