@@ -1,7 +1,10 @@
 """Reads the project's own model-labelled cases. Run as a module, it prints them as JSON lines.
 
-A file holds documents. Each is `=== name`, the source, `---`, then one case a line:
-`+ kind | question | right answer` or `- kind | question | answer with the ⟦wrong words⟧ marked`.
+A file holds documents. Each is `=== name`, the source, `---`, then one line for each case or set of cases:
+
+    + kind | question | a right answer
+    - kind | question | an answer with the ⟦wrong words⟧ marked
+    * kind | question | a right answer, in which each ⟦right words→wrong words⟧ makes a wrong twin. ⟪Mere advice.⟫
 """
 
 import json
@@ -13,9 +16,12 @@ from pathlib import Path
 
 CASES_FOLDER = Path(__file__).with_name("cases")
 HELD_OUT_ONE_IN = 5
+TWIN = "twin"
 
-_CASE_LINE = re.compile(r"([+-]) (\w+) \|([^|]*)\| (.+)")
+_CASE_LINE = re.compile(r"([+*-]) (\w+) \|([^|]*)\| (.+)")
 _MARKED = re.compile(r"⟦([^⟦⟧]*)⟧")
+_EDIT = re.compile(r"⟦([^⟦⟧→]*)→([^⟦⟧]*)⟧")
+_ADVICE = re.compile("⟪[^⟪⟫]*⟫")
 
 Span = tuple[int, int]
 
@@ -30,6 +36,7 @@ class WrittenCase:
     supported: bool
     kind: str
     wrong: tuple[Span, ...] = ()
+    is_whole: bool = False  # a chatbot's whole answer, rather than one statement
 
 
 def is_held_out(document: str) -> bool:
@@ -50,10 +57,24 @@ def _read_file(path: Path) -> Iterator[WrittenCase]:
             if not match or not source:
                 raise ValueError(f"{path.name}: not a case of a document: {line}")
             sign, kind, question, marked = match.groups()
-            answer, wrong = unmark(marked.replace("\\n", "\n"))
-            yield WrittenCase(
-                f"{document}-{number}", document, source, question.strip(), answer, sign == "+", kind, wrong
-            )
+            for suffix, is_right, version in _versions(sign, marked.replace("\\n", "\n")):
+                answer, wrong = unmark(version)
+                name, own_kind = f"{document}-{number}{suffix}", TWIN if suffix else kind
+                yield WrittenCase(
+                    name, document, source, question.strip(), answer, is_right, own_kind, wrong, sign == "*"
+                )
+
+
+def _versions(sign: str, marked: str) -> Iterator[tuple[str, bool, str]]:
+    """Each answer that a line stands for: what its id ends in, whether it is right, and its marked text."""
+    if sign != "*":
+        yield "", sign == "+", marked
+        return
+    marked = _ADVICE.sub("", marked)
+    yield "", True, _EDIT.sub(r"\1", marked)
+    for number, edit in enumerate(_EDIT.finditer(marked), 1):
+        before, after = (_EDIT.sub(r"\1", part) for part in (marked[: edit.start()], marked[edit.end() :]))
+        yield f"-{number}", False, f"{before}⟦{edit[2]}⟧{after}"
 
 
 def unmark(marked: str) -> tuple[str, tuple[Span, ...]]:

@@ -239,3 +239,46 @@ SAME_POINT_ELSEWHERE = 0.45  # of a claim's words, for a contract to have its ow
 LEAST_COPIED_WORDS = 4  # a shorter claim is found in any contract
 COPIED_SHARE = 0.8  # of the claim's words, in one sentence of another matter
 BETTER_ELSEWHERE = 2.0  # words that the other matter has and the claim's own evidence lacks
+# Evidence for a whole answer.
+REWORDED_SHARE = 0.55  # evidence with less of a claim's telling words may well be the wrong sentence
+SAME_PROVISION_LEANING = 0.6  # an answer tends to stay with the provision that it has just used
+NEIGHBOUR_LEANING = 0.8  # a conclusion or an application rests on what the claims beside it rest on
+MEANING_LEANING = 1.6  # for the sentence nearest in meaning; the second gets half, and so on
+CITATION_LEANING = 10.0  # an answer that stands word for word in its own citation rests there
+MOST_POINTED = 30  # sentences taken from one citation or quotation
+STALE_WORD = 0.7  # a word with less freshness is everywhere in its document
+SHORT_CLAIM_WORDS = 4  # a shorter claim is looked up together with its question
+MOST_EMBEDDED = 600  # sentences; in more, only those found by their words are ranked by meaning
+EARLIER_TURNS = 4  # facts from further back in a conversation are seldom still meant
+RECALLED = 4  # the sentences nearest in meaning that become candidates
+
+# Calculations.
+MOST_CALCULATED = 24  # bounds the search; an answer with more results is held
+MOST_OPERANDS = 8  # from the question, and as many from the source: each further one is another chance of luck
+MOST_CHANCE = 0.25  # a result that a wrong value would match more often than this proves nothing
+COARSEST_GRAIN = 10  # even a round result is one of at least this many that a writer might have given
+NEAR_DAYS = 60  # a wrong date is one of about this many
+BASE_WORDS = 3  # 合同总价的: what a share is a share of
+
+# Lists and absence.
+ITEM_IS_TOLD = 0.3  # answers shorten a list's items even more than conditions
+LEAST_LISTED = 3  # two things joined by "and" are no list
+SUBJECT_IS_THERE = 0.5  # a sentence with this share of the words that are said to be absent has the term
+ABSENT_SIMILARITY = 0.42  # a sentence nearer in meaning than this may have the term in other words
+MOST_READ_FOR_ABSENCE = 600  # sentences; the whole document must be read to say that it lacks something
+
+# Which findings are final.
+NEAR_COPY_UNCOVERED = 0.15  # with no more words of its own, a claim follows its source, and the rules read it reliably
+MOSTLY_UNKNOWN = 0.55  # with more strange words, the evidence is only the nearest sentence, and details would mislead
+SIBLING_CLAIMS = 8  # on each side; a reader no longer has one further off in mind
+
+# Confidence.
+COPY_CONFIDENCE = 0.999  # a plain copy, which no model need read
+ABSENCE_CONFIDENCE = 0.9  # search found nothing against the claim, which is less sure than finding it stated
+LEFT_IF_REFUTED = 0.5  # of a claim's confidence, so that the queue can sort held answers
+LEFT_IF_UNSETTLED = 0.8  # the same where a rule holds the claim without saying that it is false
+REPLY_MARGIN = 1.0  # in log-odds: how much better supported a yes or no must be than its opposite
+PASSAGES_KEPT = 5  # of each claim's candidates, for the reviewer to look through
+FULL_SIGNAL_LENGTH = 25  # content words
+FULL_SIGNAL_SENTENCES = 3  # that a claim rests on, after its first
+CLOSE_WORDING_SLOPE = 4  # close wording counts for nothing once a quarter of the words are the claim's own

@@ -71,6 +71,7 @@ class ClaimResult:
     basis: Basis | None = None
     steps: tuple[Step, ...] = ()
     proved_by: Prover | None = None
+    is_conclusion: bool = False
     suggestion: str | None = None  # a rewording of a held claim, which has itself passed
 
 

@@ -7,7 +7,9 @@ from functools import cached_property
 from core.bilingual import Bilingual
 from grounding.verifier.answer.splitting import Claim, Span
 from grounding.verifier.checks.evidence import Evidence
+from grounding.verifier.checks.limits import Measured
 from grounding.verifier.checks.quotation_search import Place
+from grounding.verifier.checks.replacements import replaced_words, replacement
 from grounding.verifier.checks.word_presence import Around, Spot, affinity, best_presence, nearness, share_present
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.text import GoverningText
@@ -25,7 +27,7 @@ from grounding.verifier.thresholds import (
     NEIGHBOUR_REACH,
     PRESENCE_POWER,
 )
-from grounding.verifier.verdict import Finding, Risk
+from grounding.verifier.verdict import Finding, Risk, Step
 
 _EXCERPT = 160
 
@@ -46,8 +48,14 @@ class Comparison:
     quotations: dict[Span, list[Place]]
     corpus: GoverningText
     policy: Policy
+    earlier: Sequence[ParsedText] = ()  # what the asker said before the question
+    previous: "Comparison | None" = None
     siblings: Sequence[ParsedText] = ()  # the answer's other claims
     answered_from: list[Sentence] | None = None  # on the first claim only: what the whole answer rests on
+    calculated: dict[Token, tuple[Step, ...]] = field(default_factory=dict)  # values that code has worked out
+    operands: list[Spot] = field(default_factory=list)  # the source's values that they were worked out from
+    premises: set[Token] = field(default_factory=set)  # the asker's figures, where the claim only reasons from them
+    measured: list[Measured] = field(default_factory=list)  # those figures against the source's limits
     signals: dict[str, float] = field(default_factory=dict)
     _around: dict[Token, Around] = field(default_factory=dict)
     _affinities: dict[tuple[Token, Token], float] = field(default_factory=dict)
@@ -71,6 +79,38 @@ class Comparison:
         """The claim, the question and the answer's other claims: all that the reader has before them."""
         return [self.claim, self.question, *self.siblings]
 
+    @property
+    def is_conclusion(self) -> bool:
+        return self.written.is_conclusion or self.written.reply is not None
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        calculated = (step for steps in self.calculated.values() for step in steps)
+        return tuple(dict.fromkeys([*calculated, *(each.step for each in self.measured)]))
+
+    @property
+    def cited(self) -> list[Sentence]:
+        """What the claim rests on, best first."""
+        read = (each for each in self.evidence.whole if not each.is_heading)
+        return list(dict.fromkeys([*self.evidence.core, *read, *(spot.sentence for spot in self.operands)]))
+
+    @property
+    def facts(self) -> list[ParsedText]:
+        return [self.question, *self.earlier]
+
+    def is_asked(self, token: Token) -> bool:
+        """Whether the asker gave this word or value."""
+        return best_presence(token, self.facts) == 1
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the claim needs the one before it, as one that opens with 这种情况下 or "that" does."""
+        return self.previous is not None and bool(pattern("goes_on", "proving").match(self.claim.text))
+
+    @cached_property
+    def is_translated(self) -> bool:
+        return bool(self.evidence.core) and {_language(self.claim), _language(self.main.parsed)} == {"zh", "en"}
+
     def asks(self, name: str) -> bool:
         return bool(pattern(f"asks_{name}").search(self.question.text))
 
@@ -78,7 +118,9 @@ class Comparison:
     def found(self) -> dict[Token, float]:
         """How far each of the claim's content tokens is present in its evidence."""
         parsed_texts = self.evidence.parsed_texts
-        return {token: best_presence(token, parsed_texts) for token in self.claim.content}
+        return {
+            token: float(token in self.calculated) or best_presence(token, parsed_texts) for token in self.claim.content
+        }
 
     @property
     def is_verbatim(self) -> bool:
@@ -235,17 +277,30 @@ class Comparison:
 
         A finding that is not `sure` is a doubt: the scorer weighs it, and it is shown only if the score is low.
         """
-        start, end = self.claim.span(words[0], words[-1]) if isinstance(words, list) else words
         spot = against if isinstance(against, Spot) else None
+        mended = None
+        # Words from another clause, or in another language, would put a new error in the old one's place.
+        if replace and sure and spot and isinstance(words, list) and self._rests_on(spot) and not self.is_translated:
+            words = replaced_words(self.claim, words, spot)
+            mended = replacement(self.claim.written(words[0], words[-1]), words[0], spot)
+        start, end = self.claim.span(words[0], words[-1]) if isinstance(words, list) else words
         sentence = against.sentence if isinstance(against, Spot) else against or next(iter(self.evidence.core), None)
         stated = spot.written if spot else ""
         passage = _passage(sentence, spot) if sentence else ""
         values = {"words": excerpt(self.answer[start:end]), "stated": excerpt(stated), "passage": passage, **values}
         citation = sentence.source.cite(sentence) if sentence else None
-        replacement = stated if replace and sure else None
         return Finding(
-            rule, message.format(**values), start, end, risk, citation, replacement, by_model=not sure, final=final
+            rule, message.format(**values), start, end, risk, citation, mended, by_model=not sure, final=final
         )
+
+    def _rests_on(self, spot: Spot) -> bool:
+        return any(spot.sentence.shares_provision(each) for each in self.evidence.core) or self.is_bare
+
+
+def _language(parsed: ParsedText) -> str:
+    """That of most of its words, so that a Chinese name leaves an English sentence English."""
+    words = [token.text.isascii() for token in parsed.tokens if token.kind not in ("value", "party", "reference")]
+    return "" if not words else "en" if 2 * sum(words) > len(words) else "zh"
 
 
 def _neighbours(parsed: ParsedText, centre: Token) -> set[str]:

@@ -25,6 +25,8 @@ from grounding.verifier.checks.rules import (
 POINTER_CHECKS = (quotations.check, references.check)
 # A claim that copies its source can still leave something out, miss the question, or repeat the source's own error.
 COPY_CHECKS = (numerals.check, replies.check, conditions.check, fit.check)
+# Across languages only values can be compared.
+TRANSLATION_CHECKS = (values.check, rates.check)
 REWORDING_CHECKS = (
     values.check,
     rates.check,

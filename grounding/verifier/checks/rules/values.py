@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import DIFFERS, Comparison
 from grounding.verifier.checks.rules.value_fields import check_field, in_form_of, is_taken
-from grounding.verifier.checks.word_presence import Spot, presence
+from grounding.verifier.checks.word_presence import Spot
 from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.rates import AS_RATES
 from grounding.verifier.language.tokens import Token
@@ -25,6 +25,8 @@ _ABSENT = Bilingual(
 
 def check(c: Comparison) -> Iterator[Finding]:
     for token in c.claim.values:
+        if token in c.calculated or token in c.premises:
+            continue
         same = c.stated(token)
         rivals = [spot for spot in c.figures if token.value and token.value.rivals(spot.token.value)]
         free = [spot for spot in rivals if not is_taken(c, token, spot)]
@@ -82,7 +84,7 @@ def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot])
             if spot.token.value and (spot.token.value.amount or 0) <= MOST_RIVAL_COUNT and value.unit != "th"
         ]
         close += c.spots(lambda other: other.text == f"一{token.text[-1]}")
-    if not close and (is_own or (presence(token, c.question) and not c.is_bare)):
+    if not close and (is_own or (c.is_asked(token) and not c.is_bare)):
         c.signal("value_unmatched", 1)
         return
     close = [*c.spots(lambda other: other.value and value.written and other.value.written == value.written), *close]

@@ -1,9 +1,10 @@
 """Puts each claim of an answer beside its evidence."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from grounding.verifier import thresholds
 from grounding.verifier.answer.splitting import Claim
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import Evidence, parsed_texts_of
@@ -15,38 +16,43 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.policy import Policy
+from grounding.verifier.provers.builtin.asker import names_for
 from grounding.verifier.provers.builtin.copies import exact_copies, restates
 from grounding.verifier.provers.builtin.evidence_ranking import choose, search
+from grounding.verifier.provers.builtin.recall import Recall
+from grounding.verifier.submission import Submission
 
-# Finds the sentences nearest in meaning to a text, best first, given those that share its words.
-Recall = Callable[[str, Corpus, Sequence[Sentence]], list[Sentence]]
-
-_MOST_POINTED = 30
-_REWORDED = 0.55
-_SAME_PROVISION = 0.6
-_STALE = 0.7
-_DECISIVE = 10.0
+Leanings = dict[Sentence, float]
 
 
 @dataclass(frozen=True)
 class EvidenceLookup:
-    answer: str
-    question: str
+    submission: Submission
     governing: GoverningText
     policy: Policy
     supplied: Sequence[Sentence]  # what the caller's citations point to
     recall: Recall | None
 
-    def comparisons(self, claims: Sequence[Claim]) -> Iterator[Comparison]:
-        question = ParsedText(self.question)
+    def comparisons(self, claims: Sequence[Claim]) -> list[Comparison]:
+        """First by each claim's own words. Those that this leaves unsure are then read with their neighbours."""
+        question = ParsedText(self.submission.question or "")
+        found: dict[int, tuple[Comparison, Leanings]] = {}
         before = None
-        for written in claims:
-            c = self._compare(written, question, before)
+        for index, written in enumerate(claims):
+            c, _ = found[index] = self._by_words(written, question, before)
             before = c.evidence.core[-1 if c.evidence.is_copy else 0] if c.evidence.core else None
-            yield c
+        comparisons = [c for c, _ in found.values()]
+        sure = [index for index, c in enumerate(comparisons) if not _is_reworded(c)]
+        for index, (c, leanings) in found.items():
+            c.previous = comparisons[index - 1] if index else None
+            if c.evidence.is_copy or any(c.quotations.values()):
+                continue
+            if index not in sure or c.goes_on:
+                c.evidence = self._in_context(c, leanings, _neighbours(comparisons, index, sure), index not in sure)
+        return comparisons
 
-    def _compare(self, written: Claim, question: ParsedText, before: Sentence | None) -> Comparison:
-        answer, corpus = self.answer, self.governing
+    def _by_words(self, written: Claim, question: ParsedText, before: Sentence | None) -> tuple[Comparison, Leanings]:
+        answer, corpus = self.submission.answer, self.governing
         claim = ParsedText(written.text[written.body :], written.positions[written.body :])
         quotations = {span: places(answer[slice(*span)], corpus.sources) for span in written.quotations}
         quoted = [sentence for found in quotations.values() for place in found for sentence in place.sentences]
@@ -55,30 +61,77 @@ class EvidenceLookup:
         pointers = [copy[0] for copy in copies], quoted, self.supplied, _cited(written, claim, corpus, found)
         candidates, leanings = _with_pointers(found, pointers, before)
         leanings |= {each: leanings.get(each, 0) + own for each in candidates if (own := corpus.leaning(each))}
-        # An answer that stands word for word in its own citation rests there.
         leanings |= {
-            each: _DECISIVE for each in self.supplied[:_MOST_POINTED] if claim.text and claim.text in each.parsed.text
+            each: thresholds.CITATION_LEANING
+            for each in self.supplied[: thresholds.MOST_POINTED]
+            if claim.text and claim.text in each.parsed.text
         }
-        claim, question = _in_source_terms(claim, question, candidates, leanings)
+        claim, question = self._in_source_terms(claim, question, candidates, leanings)
         evidence = choose(claim, question, candidates, leanings)
         copies += [[sentence] for sentence in evidence.candidates[:3] if restates(claim, sentence)]
         if copy := next((copy for sentence in evidence.candidates for copy in copies if sentence in copy), None):
             evidence = Evidence(copy, [], evidence.candidates, evidence.weights, is_copy=True)
-        elif self.recall and not quoted and _is_reworded(claim, evidence):
-            text = f"{question.raw} {claim.raw}" if len(claim.content) < 4 else _telling(claim, evidence)
-            evidence = _with_recalled(claim, question, candidates, self.recall(text, corpus, found), leanings)
-        return Comparison(answer, written, claim, question, evidence, quotations, corpus, self.policy)
+        earlier = [ParsedText(turn) for turn in self.submission.earlier[-thresholds.EARLIER_TURNS :]]
+        return Comparison(
+            answer, written, claim, question, evidence, quotations, corpus, self.policy, earlier
+        ), leanings
+
+    def _in_source_terms(
+        self, claim: ParsedText, question: ParsedText, candidates: Sequence[Sentence], leanings: Leanings
+    ) -> tuple[ParsedText, ParsedText]:
+        """Reads the two again, knowing the defined names of the document that they are most likely about."""
+        sources = {sentence.source for sentence in candidates}
+        if not any(source.parties for source in sources):
+            return claim, question
+        main = choose(claim, question, candidates, leanings).candidates[0] if len(sources) > 1 else candidates[0]
+        in_answer, in_question = names_for(main.source.parties, "\n".join([*self.submission.earlier, question.raw]))
+        return ParsedText(claim.raw, claim.positions, in_answer), ParsedText(question.raw, None, in_question)
+
+    def _in_context(self, c: Comparison, leanings: Leanings, beside: list[Comparison], is_reworded: bool) -> Evidence:
+        """Chooses again, among the sentences nearest in meaning and those that the claims beside it rest on."""
+        borrowed = list(dict.fromkeys(sentence for each in beside for sentence in each.evidence.core))
+        recalled = self._recalled(c, borrowed) if is_reworded else []
+        new = [each for each in (*borrowed, *recalled) if each not in c.evidence.candidates]
+        favoured = Counter({**{each: own for each in new if (own := self.governing.leaning(each))}, **leanings})
+        favoured.update(dict.fromkeys(borrowed, thresholds.NEIGHBOUR_LEANING))
+        favoured.update({each: thresholds.MEANING_LEANING / rank for rank, each in enumerate(recalled, start=1)})
+        evidence = choose(c.claim, c.question, list(dict.fromkeys([*c.evidence.candidates, *new])), favoured)
+        if not evidence.core:
+            return evidence
+        runners_up = [*recalled[:1], *evidence.candidates[1:2]] if is_reworded else []
+        aids = dict.fromkeys([*evidence.aids, *(beside[0].evidence.core[:2] if beside else ()), *runners_up])
+        return replace(evidence, aids=[sentence for sentence in aids if sentence not in evidence.core])
+
+    def _recalled(self, c: Comparison, borrowed: Sequence[Sentence]) -> list[Sentence]:
+        if not self.recall:
+            return []
+        pool = [*c.evidence.candidates, *borrowed]
+        room = thresholds.MOST_EMBEDDED
+        for source in sorted(self.governing.sources, key=lambda source: len(source.sentences)):
+            room -= len(source.sentences)
+            pool += source.sentences if room >= 0 else ()
+        pool = [sentence for sentence in dict.fromkeys(pool) if not sentence.is_heading]
+        is_short = len(c.claim.content) < thresholds.SHORT_CLAIM_WORDS
+        text = f"{c.question.raw} {c.claim.raw}" if is_short else _telling(c.claim, c.evidence)
+        return [sentence for sentence, _ in self.recall(text, pool)[: thresholds.RECALLED]]
 
 
-def _is_reworded(claim: ParsedText, evidence: Evidence) -> bool:
+def _neighbours(comparisons: Sequence[Comparison], index: int, sure: Sequence[int]) -> list[Comparison]:
+    """The nearest claim on each side whose evidence is sure; the one before comes first."""
+    before, after = [at for at in sure if at < index][-1:], [at for at in sure if at > index][:1]
+    if not before and index:
+        before = [index - 1]
+    return [comparisons[at] for at in (*before, *after)]
+
+
+def _is_reworded(c: Comparison) -> bool:
     """Whether the evidence lacks so many of the claim's telling words that it may well be the wrong sentence."""
-    if not evidence.core:
-        return True
-    weights = {token: token.bulk * evidence.core[0].source.freshness(token.text) for token in claim.content}
-    parsed_texts = parsed_texts_of(evidence.core)
-    return sum(weight * best_presence(token, parsed_texts) for token, weight in weights.items()) < _REWORDED * sum(
-        weights.values()
-    )
+    if not c.evidence.core or (len(c.claim.content) < thresholds.SHORT_CLAIM_WORDS and not c.claim.values):
+        return not c.evidence.is_copy
+    weights = {token: token.bulk * c.main.source.freshness(token.text) for token in c.claim.content}
+    parsed_texts = parsed_texts_of(c.evidence.core)
+    found = sum(weight * best_presence(token, parsed_texts) for token, weight in weights.items())
+    return found < thresholds.REWORDED_SHARE * sum(weights.values())
 
 
 def _telling(claim: ParsedText, evidence: Evidence) -> str:
@@ -86,7 +139,9 @@ def _telling(claim: ParsedText, evidence: Evidence) -> str:
     if not evidence.core or claim.is_chinese:
         return claim.raw
     source = evidence.core[0].source
-    words = [word for word in claim.raw.split() if len(word) < 5 or source.freshness(word.lower()) > _STALE]
+    words = [
+        word for word in claim.raw.split() if len(word) < 5 or source.freshness(word.lower()) > thresholds.STALE_WORD
+    ]
     return " ".join(words) or claim.raw
 
 
@@ -102,41 +157,14 @@ def _cited(written: Claim, claim: ParsedText, corpus: Corpus, found: Sequence[Se
 
 def _with_pointers(
     found: Sequence[Sentence], pointers: Sequence[Sequence[Sentence]], before: Sentence | None
-) -> tuple[list[Sentence], dict[Sentence, float]]:
+) -> tuple[list[Sentence], Leanings]:
     """The candidates, and how far each is favoured for being copied, quoted or cited, or for coming next."""
     following = [each for each in (before.next, before) if each] if before else []
-    candidates = list(
-        dict.fromkeys([*found, *(each for group in pointers for each in group[:_MOST_POINTED]), *following])
-    )
+    pointed = (each for group in pointers for each in group[: thresholds.MOST_POINTED])
+    candidates = list(dict.fromkeys([*found, *pointed, *following]))
     reasons = Counter(sentence for group in pointers for sentence in set(group))
     leanings = {
-        each: reasons[each] + _SAME_PROVISION * bool(before and each.shares_provision(before)) for each in candidates
+        each: reasons[each] + thresholds.SAME_PROVISION_LEANING * bool(before and each.shares_provision(before))
+        for each in candidates
     }
     return candidates, {sentence: leaning for sentence, leaning in leanings.items() if leaning}
-
-
-def _in_source_terms(
-    claim: ParsedText, question: ParsedText, candidates: Sequence[Sentence], leanings: dict[Sentence, float]
-) -> tuple[ParsedText, ParsedText]:
-    """Reads the two again, knowing the defined names of the document that they are most likely about."""
-    sources = {sentence.source for sentence in candidates}
-    if not any(source.parties for source in sources):
-        return claim, question
-    main = choose(claim, question, candidates, leanings).candidates[0] if len(sources) > 1 else candidates[0]
-    return ParsedText(claim.raw, claim.positions, main.source.parties), ParsedText(
-        question.raw, None, main.source.parties
-    )
-
-
-def _with_recalled(
-    claim: ParsedText,
-    question: ParsedText,
-    candidates: Sequence[Sentence],
-    recalled: list[Sentence],
-    leanings: dict[Sentence, float],
-) -> Evidence:
-    nearest = {sentence: leanings.get(sentence, 0) + 1.6 / rank for rank, sentence in enumerate(recalled, start=1)}
-    evidence = choose(claim, question, list(dict.fromkeys([*candidates, *recalled])), leanings | nearest)
-    runners_up = [*recalled[:1], *evidence.candidates[1:2]] if evidence.core else []
-    aids = [sentence for sentence in dict.fromkeys([*evidence.aids, *runners_up]) if sentence not in evidence.core]
-    return replace(evidence, aids=aids)

@@ -2,54 +2,59 @@
 
 from collections.abc import Iterator
 
+from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.word_presence import best_presence, presence, share_present
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.provers.builtin.opposites import with_opposite_reply
 from grounding.verifier.provers.builtin.scoring.types import ScoreRequest
-from inference.overlap import overlap
+from grounding.verifier.thresholds import CLOSE_WORDING_SLOPE, FULL_SIGNAL_LENGTH, FULL_SIGNAL_SENTENCES
 
-_CLOSE_WORDING = 0.8
+_ORDERS = {
+    -1: Bilingual("{}不到{}。", "{} is less than {}."),
+    0: Bilingual("{}正好是{}。", "{} is exactly {}."),
+    1: Bilingual("{}已超过{}。", "{} is more than {}."),
+}
 
 
 def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreRequest:
     copied = c.evidence.is_copy and not (is_held or is_suspect) and c.written.reply is None
     features = {
         **c.signals,
-        "length": min(1.0, len(c.claim.content) / 25),
-        "sentences": (len(c.evidence.core) - 1) / 3,
-        "evidence_unsaid": 1 - share_present(c.main.parsed.content, c.told),
+        "length": min(1.0, len(c.claim.content) / FULL_SIGNAL_LENGTH),
+        "sentences": (len(c.evidence.core) - 1) / FULL_SIGNAL_SENTENCES,
         "english": float(not c.main.parsed.is_chinese),
-        **_in_prose(c),
-        **_assurances(c, is_suspect=is_held or is_suspect),
         "reply": float(c.written.reply is not None),
+        "calculated": float(bool(c.calculated)),
+        "dependent": float(c.goes_on),
+        **({"translated": 1.0} if c.is_translated else _from_wording(c, is_suspect=is_held or is_suspect)),
     }
     claim = c.written.text or c.answer[c.written.start : c.written.end]
-    # A held claim is only ranked. Its wording is enough for that, except in prose, which the rules read less well.
-    entail = not copied and (not is_held or c.main.source.is_prose)
-    return ScoreRequest(claim, _evidence(c), c.question.raw, entail, copied, features)
+    # A held claim is only ranked, and its wording is enough for that.
+    entail = not (copied or is_held)
+    return ScoreRequest(claim, _evidence(c), _setting(c), entail, copied, features, with_opposite_reply(c.written))
 
 
-def _in_prose(c: Comparison) -> dict[str, float]:
-    """The adapter knows legal text. In ordinary prose a claim must also keep close to its source's words."""
-    if not c.main.source.is_prose:
-        return {}
-    considered = " ".join(each.written for each in (*c.evidence.whole, *c.evidence.candidates))
-    return {"prose": 1.0, "prose_gap": max(0.0, _CLOSE_WORDING - overlap(c.written.text, considered))}
+def _setting(c: Comparison) -> str:
+    """What the reader has in mind on reaching the claim."""
+    before = c.previous.written.text if c.previous and c.goes_on else ""
+    return " ".join(filter(None, (c.question.raw, c.written.context, before)))
 
 
-def _assurances(c: Comparison, *, is_suspect: bool) -> dict[str, float]:
-    """Signals in the claim's favour, which count only where no rule has a doubt."""
+def _from_wording(c: Comparison, *, is_suspect: bool) -> dict[str, float]:
+    """Most of the signals in the claim's favour count only where no rule has a doubt."""
     stated = {pair for parsed in c.evidence.parsed_texts for pair in parsed.pairs}
     in_order = len(stated & c.claim.pairs.keys()) / len(c.claim.pairs) if c.claim.pairs else 0.0
+    always = {"in_order": in_order, "evidence_unsaid": 1 - share_present(c.main.parsed.content, c.told)}
     if is_suspect:
-        return {"in_order": in_order}
+        return always
     is_settled = c.is_bare and "value_matched" in c.signals and "value_elsewhere" not in c.signals
     return {
-        "in_order": in_order,
+        **always,
         "unsuspected": 1.0,
-        "close_wording": max(0.0, 1 - 4 * c.signals.get("uncovered", 0)) * (not c.is_bare),
+        "close_wording": max(0.0, 1 - CLOSE_WORDING_SLOPE * c.signals.get("uncovered", 0)) * (not c.is_bare),
         "value_settled": is_settled * (1 - c.signals.get("value_rival", 0)) * (1 - c.signals.get("question_unmet", 0)),
     }
 
@@ -62,7 +67,7 @@ def _evidence(c: Comparison) -> str:
         if token.kind in ("party", "value") or (token.kind == "word" and parsed is c.claim and _is_chinese_word(token))
     }
     parts = dict.fromkeys(_reworded(each, wording) for each in c.evidence.whole if _is_needed(each, c))
-    return " ".join(" ".join([*_glosses(c), *parts]).split())
+    return " ".join(" ".join([*_glosses(c), *parts, *_workings(c)]).split())
 
 
 def _glosses(c: Comparison) -> Iterator[str]:
@@ -72,6 +77,16 @@ def _glosses(c: Comparison) -> Iterator[str]:
     for key, token in named.items():
         if key in parties and (role := min(parties[key].names, key=len)) != (name := c.claim.written(token)):
             yield f"{role}: {name}." if name.isascii() else f"{role}：{name}。"
+
+
+def _workings(c: Comparison) -> Iterator[str]:
+    """What code has worked out, in words, since the model can do no arithmetic."""
+    is_chinese = c.main.parsed.is_chinese
+    for token, steps in c.calculated.items():
+        yield f"{steps[-1].expression} = {c.claim.written(token)}{'。' if is_chinese else '.'}"
+    for each in c.measured:
+        order = _ORDERS[each.order].in_language("zh" if is_chinese else "en")
+        yield order.format(each.fact.written, each.limit.written)
 
 
 def _is_chinese_word(token: Token) -> bool:

@@ -1,23 +1,22 @@
 """Scores claims against their evidence: similarity, overlap and entailment, combined into a confidence."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from grounding.verifier.provers.builtin.scoring.confidence import (
     combine,
-    confidence_of,
     fitted_weights,
     probability,
     signals,
 )
 from grounding.verifier.provers.builtin.scoring.types import Score, ScoreRequest
+from grounding.verifier.thresholds import COPY_CONFIDENCE, REPLY_MARGIN
 from inference import embedding, entailment
 from inference.entailment.types import Entailment
 from inference.hub import ModelUnavailableError
 from inference.pools import shared_pool
 
 __all__ = ["ModelUnavailableError", "Score", "ScoreRequest", "load", "prepare", "score", "versions"]
-
-COPY_CONFIDENCE = 0.999
 
 
 def prepare() -> None:
@@ -48,11 +47,18 @@ def score(requests: Sequence[ScoreRequest], weights: Mapping[str, float] | None 
     model = entailment.load_model(entailment.model_name())
     # Side by side, or an answer of one claim would leave a core idle.
     cosines = shared_pool("similarity", 1).submit(similarities, requests)
-    readings = iter(model.read([request for request in requests if request.entail]))
-    return [
-        _score(request, similarity, next(readings) if request.entail else None, weights or fitted_weights().entailed)
-        for request, similarity in zip(requests, cosines.result(), strict=True)
-    ]
+    asked = [request for request in requests if request.entail]
+    turned = [replace(request, claim=request.opposite) for request in asked if request.opposite]
+    readings = model.read([*asked, *turned])
+    own, opposites = iter(readings), iter(readings[len(asked) :])
+    scores = []
+    for request, similarity in zip(requests, cosines.result(), strict=True):
+        reading = next(own) if request.entail else None
+        scored = _score(request, similarity, reading, weights or fitted_weights().entailed)
+        if reading and request.opposite and not reading.support - next(opposites).support >= REPLY_MARGIN:
+            scored = replace(scored, is_either_way=True)
+        scores.append(scored)
+    return scores
 
 
 def similarities(requests: Sequence[ScoreRequest]) -> list[float]:
@@ -71,4 +77,4 @@ def _score(request: ScoreRequest, similarity: float, reading: Entailment | None,
     if reading.doubt is None:
         # The weights were fitted to the adapter and say nothing of another model.
         return Score(similarity, values["overlap"], supported, confidence=supported)
-    return Score(similarity, values["overlap"], supported, confidence_of(weights, values), reading.doubted, values)
+    return Score(similarity, values["overlap"], supported, combine(weights, values), reading.doubted, values)

@@ -9,14 +9,10 @@ from functools import cache
 from pathlib import Path
 
 from grounding.verifier.provers.builtin.scoring.types import ScoreRequest
-from grounding.verifier.thresholds import DEFAULT_MIN_CONFIDENCE
 from inference.entailment.types import Entailment
 from inference.overlap import overlap
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-# In log-odds, chosen on the development sets. A claim whose presence is under _PRESENT loses _ABSENCE_COST for each
-# unit that it lacks, and a doubtful one is capped _CEILING_DROP below its presence.
-_PRESENT, _ABSENCE_COST, _CEILING_DROP = 1.5, 0.6, 2.0
 
 
 @dataclass(frozen=True)
@@ -25,7 +21,6 @@ class Weights:
 
     entailed: dict[str, float]
     lexical: dict[str, float]  # ranks the claims that the entailment model did not read
-    presence: dict[str, float]  # from wording alone: whether the evidence speaks of the claim's subject at all
     typical_similarity: float
     version: str
 
@@ -43,18 +38,6 @@ def signals(request: ScoreRequest, similarity: float, entailment: Entailment | N
     if entailment and entailment.doubt is not None:
         found |= {"support": entailment.support, "doubt": entailment.doubt}
     return {**request.features, **found}
-
-
-def confidence_of(weights: Mapping[str, float], values: Mapping[str, float]) -> float:
-    """For a claim that the adapter has read. It is a poor judge of one far from its evidence's words."""
-    fitted = fitted_weights()
-    presence = log_odds(fitted.presence, values)
-    confidence = probability(log_odds(weights, values) - _ABSENCE_COST * max(0.0, _PRESENT - presence))
-    # The cap only orders claims that the default policy holds anyway.
-    if confidence >= DEFAULT_MIN_CONFIDENCE:
-        return confidence
-    reading = log_odds({name: fitted.entailed[name] for name in ("support", "prose_gap")}, values)
-    return min(confidence, DEFAULT_MIN_CONFIDENCE * probability(presence + reading - _CEILING_DROP))
 
 
 def combine(weights: Mapping[str, float], values: Mapping[str, float]) -> float:

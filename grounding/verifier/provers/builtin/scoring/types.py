@@ -11,6 +11,7 @@ class ScoreRequest(EntailmentRequest):
     entail: bool = True  # off for a claim that is already settled, either way
     copied: bool = False  # the claim is a plain copy of its evidence
     features: Mapping[str, float] = field(default_factory=dict)  # soft signals from the rules; missing is 0
+    opposite: str | None = None  # the claim with its yes or no turned round
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +22,4 @@ class Score:
     confidence: float
     doubted: tuple[int, int] | None = None  # the words of the claim that the model doubts most
     signals: Mapping[str, float] = field(default_factory=dict)  # what the entailed weights combined, if they did
+    is_either_way: bool = False  # the model finds the opposite reply about as well supported

@@ -1,0 +1,75 @@
+"""A calculated amount must keep within the source's cap, and leave out none of the terms that bear on it."""
+
+from collections.abc import Iterator, Sequence
+
+from core.bilingual import Bilingual
+from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.word_presence import Spot, best_presence
+from grounding.verifier.language.bounds import bound_of
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.verdict import Finding
+
+_BEYOND = Bilingual(
+    "“{words}”没有考虑原文的限额“{stated}”：“{passage}”",
+    '"{words}" takes no account of the limit of "{stated}" in the source: "{passage}"',
+)
+_UNUSED = Bilingual(
+    "“{words}”的计算没有用到“{stated}”：“{passage}”", 'The calculation of "{words}" leaves out "{stated}": "{passage}"'
+)
+_FACT_UNUSED = Bilingual(
+    "“{words}”的计算没有用到问题中的“{fact}”。", 'The calculation of "{words}" leaves out the question\'s "{fact}".'
+)
+
+
+def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Finding]:
+    """Looks at the first amount that the answer calculates, which a reader takes for the result.
+
+    `used` is every value of the question and the source that went into a calculation or a comparison.
+    """
+    amounts = [(c, token) for c in comparisons for token in c.claim.values if token in c.calculated]
+    if not (amounts := [(c, token) for c, token in amounts if token.value and token.value.dimension == "money"]):
+        return
+    c, result = amounts[0] if amounts[0][0] is comparisons[0] else amounts[-1]
+    said = [each.claim for each in comparisons]
+    keys = {token.key for token in used}
+    for token in c.question.values:
+        is_figure = token.value and token.value.dimension in ("money", "ratio", "period", "measure")
+        if is_figure and token.key not in keys and not best_presence(token, said):
+            yield c.finding("calculation", [result], _FACT_UNUSED, risk="medium", fact=c.question.written(token))
+    for spot in _terms_beside(c.operands):
+        bound = bound_of(spot.parsed, spot.token)
+        if spot.token.key in keys and not bound:
+            continue
+        is_cap = bound and not (bound.is_floor or bound.is_threshold)
+        if is_cap and (is_kept := _is_within(result, spot, used)) is not None:
+            yield from [] if is_kept else [c.finding("calculation", [result], _BEYOND, spot)]
+        elif spot.token.key not in keys and not best_presence(spot.token, said) and (is_cap or _is_beside(spot, c)):
+            yield c.finding("calculation", [result], _UNUSED, spot, risk="medium")
+
+
+def _terms_beside(operands: Sequence[Spot]) -> list[Spot]:
+    """The amounts and rates in the sentences that the operands come from, and in those that follow them."""
+    own = [spot.sentence for spot in operands if not spot.sentence.chunk.cells]
+    sentences = [*own, *(each.next for each in own if each.next and each.next.chunk is each.chunk)]
+    return [
+        Spot(sentence, token)
+        for sentence in dict.fromkeys(sentences)
+        for token in sentence.parsed.values
+        if token.value and token.value.dimension in ("money", "ratio")
+    ]
+
+
+def _is_beside(spot: Spot, c: Comparison) -> bool:
+    """Whether it shares a sentence with a rate that was used, as a deduction or a surcharge would."""
+    rates = (each for each in c.operands if each.token.value and each.token.value.dimension == "ratio")
+    return any(each.sentence is spot.sentence for each in rates)
+
+
+def _is_within(result: Token, cap: Spot, used: set[Token]) -> bool | None:
+    """None where the cap is a share of an amount that the calculation does not have."""
+    assert result.value and cap.token.value
+    amount, limit = result.value.amount, cap.token.value.amount
+    bases = [token.value.amount for token in used if token.value and token.value.unit == result.value.unit]
+    if cap.token.value.dimension == "ratio":
+        limit = limit * max(filter(None, bases)) if limit and any(bases) else None
+    return amount <= limit if amount and limit else None

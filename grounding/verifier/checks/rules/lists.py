@@ -1,0 +1,62 @@
+"""A list that is given as complete must be complete."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from core.bilingual import Bilingual
+from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.word_presence import Spot, share_present
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import ITEM_IS_TOLD, LEAST_LISTED
+from grounding.verifier.verdict import Finding
+
+_INCOMPLETE = Bilingual(
+    "回答列举不全，遗漏了“{stated}”：“{passage}”",
+    'The answer\'s list is incomplete. It leaves out "{stated}": "{passage}"',
+)
+_ASKS_ALL, _GIVES_ALL, _IS_PARTIAL = (pattern(name, "proving") for name in ("asks_all", "gives_all", "is_partial"))
+
+Item = tuple[Sentence, list[Token]]
+
+
+def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
+    first, said = comparisons[0], [c.claim for c in comparisons]
+    is_closed = any(_GIVES_ALL.search(each.text) for each in said)
+    if not is_closed and (not _ASKS_ALL.search(first.question.text) or any(_IS_PARTIAL.search(c.text) for c in said)):
+        return
+    seen: set[Sentence] = set()
+    for c in comparisons:
+        for sentence in c.evidence.core:
+            if (opening := sentence.lead_in or sentence) not in seen:
+                seen.add(opening)
+                yield from _check_items(c, _items(opening), said)
+
+
+def _check_items(c: Comparison, items: list[Item], said: Sequence[ParsedText]) -> Iterator[Finding]:
+    if len(items) < LEAST_LISTED:
+        return
+    keys = [{token.key for token in tokens} for _, tokens in items]
+    # An item is known by the words that the others lack.
+    own = [[token for token in tokens if sum(token.key in each for each in keys) == 1] or tokens for _, tokens in items]
+    missing = [item for item, words in zip(items, own, strict=True) if share_present(words, said) < ITEM_IS_TOLD]
+    is_listing = len(items) - len(missing) > 1 or (c.is_translated and c.main.lead_in)
+    if missing and is_listing:
+        sentence, tokens = missing[0]
+        stated = sentence.parsed.written(tokens[0], tokens[-1])
+        yield c.finding("incomplete", c.whole, _INCOMPLETE, Spot(sentence, tokens[0]), risk="medium", stated=stated)
+
+
+def _items(opening: Sentence) -> list[Item]:
+    """The items under a lead-in, or those that one sentence runs through."""
+    following = opening.source.sentences[opening.index + 1 :]
+    if opening.introduces or (following and following[0].lead_in is opening):
+        return [(each, each.parsed.content) for each in following if each.lead_in is opening and each.parsed.content]
+    parsed = opening.parsed
+    runs = [list(run) for _, run in groupby(parsed.content, lambda token: token.segment)]
+    if not parsed.is_chinese:
+        return [(opening, run) for run in runs] if pattern("lists_inline", "proving").search(parsed.text) else []
+    clauses = [list(group) for _, group in groupby(runs, lambda run: run[0].clause)]
+    return [(opening, run) for run in max(clauses, key=len, default=[])]

@@ -1,0 +1,93 @@
+"""Proves "the contract has no such term" by reading all of it, or finds the passage that has one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core.bilingual import Bilingual
+from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.word_presence import presence, share_present
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.qualifiers import is_case
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.provers.builtin.recall import Recall
+from grounding.verifier.thresholds import (
+    ABSENT_SIMILARITY,
+    MOST_READ_FOR_ABSENCE,
+    SUBJECT_IS_THERE,
+    WORD_IS_PRESENT,
+)
+from grounding.verifier.verdict import Finding
+
+_THERE = Bilingual(
+    "回答称“{words}”，但原文有：“{passage}”", 'The answer says "{words}", but the source has: "{passage}"'
+)
+_MAY_BE = Bilingual(
+    "不能确认“{words}”。最接近的原文是：“{passage}”",
+    '"{words}" could not be confirmed. The nearest passage is: "{passage}"',
+)
+_UNREAD = Bilingual(
+    "不能确认“{words}”：无法确定应当通读哪份文件。",
+    '"{words}" could not be confirmed, since no one document is in question.',
+)
+_ABSENCE, _ABOUT_TERMS = pattern("absence", "proving"), pattern("about_terms", "proving")
+
+
+@dataclass(frozen=True)
+class Absence:
+    c: Comparison
+    match: re.Match[str]
+
+    @classmethod
+    def claimed_by(cls, c: Comparison) -> "Absence | None":
+        """没有约定的，… is a case that a law provides for, and says nothing of what a document has."""
+        match = _ABSENCE.search(c.claim.text)
+        tokens = [token for token in c.claim.tokens if match and match.start() <= token.start < match.end()]
+        if not (match and tokens) or is_case(c.claim, c.claim.clauses[tokens[-1].clause]):
+            return None
+        is_repeated = any(_ABSENCE.search(each.parsed.text) for each in c.evidence.core)
+        return None if is_repeated or _ABSENCE.search(c.question.text.replace("有没有", "")) else cls(c, match)
+
+    @property
+    def is_all(self) -> bool:
+        """Whether the claim says nothing else."""
+        return not self._telling([token for token in self.c.claim.content if not self._covers(token)])
+
+    def check(self, recall: Recall | None) -> Iterator[Finding]:
+        c, span = self.c, self.c.claim.locate(*self.match.span())
+        sentences = [sentence for source in c.corpus.matter for sentence in source.sentences]
+        words, parsed = self._subject()
+        if not words or not 0 < len(sentences) <= MOST_READ_FOR_ABSENCE or c.claim.values:
+            yield c.finding("absence", span, _UNREAD, risk="medium")
+            return
+        fullest = max(sentences, key=lambda each: share_present(words, [each.parsed]))
+        if share_present(words, [fullest.parsed]) >= SUBJECT_IS_THERE:
+            yield c.finding("absence", span, _THERE, fullest)
+        elif near := self._near(words, parsed.written(words[0], words[-1]), sentences, recall):
+            yield c.finding("absence", span, _MAY_BE, near, risk="medium")
+
+    def _covers(self, token: Token) -> bool:
+        return self.match.start() <= token.start < self.match.end()
+
+    def _subject(self) -> tuple[list[Token], ParsedText]:
+        """The words for what is said to be lacking: the claim's or, where it has none, the question's."""
+        start, end = self.match.span(self.match.lastgroup or 0)
+        own = self._telling([token for token in self.c.claim.content if start <= token.start < end])
+        return (own, self.c.claim) if own else (self._telling(self.c.question.content), self.c.question)
+
+    @staticmethod
+    def _telling(tokens: list[Token]) -> list[Token]:
+        return [
+            each for each in tokens if each.kind == "word" and each.bulk == 1 and not _ABOUT_TERMS.fullmatch(each.text)
+        ]
+
+    def _near(self, words: list[Token], text: str, sentences: list[Sentence], recall: Recall | None) -> Sentence | None:
+        """A sentence that has any of the words, or their meaning. In another language, words tell nothing."""
+        for sentence in sentences:
+            if any(presence(word, sentence.parsed) >= WORD_IS_PRESENT for word in words):
+                return sentence
+        nearest, similarity = recall(text, sentences)[0] if recall else (sentences[0], 1.0)
+        is_foreign = nearest.parsed.is_chinese != self.c.claim.is_chinese
+        return nearest if is_foreign or similarity >= ABSENT_SIMILARITY else None
