@@ -18,9 +18,9 @@ from training.adapter import train_adapter
 from training.casebook import CASES_FOLDER, WrittenCase, is_held_out, load_cases
 from training.examples import Example, examples_of, without_evidence
 from training.variants import extracted
-from training.weights import fit_weights, observe
+from training.weights import fitted, observe
 
-STEPS = 1500
+STEPS = 3000
 # How many right cases are also checked with their evidence cut out.
 WITHOUT_EVIDENCE_SHARE = 0.15
 # The written right answers are all freely reworded. Without close ones, the fit would take overlap for a bad sign.
@@ -44,8 +44,7 @@ def gather(cases: Sequence[WrittenCase]) -> list[Example]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("--steps", type=int, default=STEPS, help="in each of two rounds; 0 only fits the weights")
-    parser.add_argument("--resume", type=Path, metavar="ADAPTER", help="take this adapter or draft as the first round")
+    parser.add_argument("--steps", type=int, default=STEPS, help="0 only fits the weights")
     parser.add_argument("--cases", type=Path, default=CASES_FOLDER, help="folder of case files")
     parser.add_argument("--output", type=Path, default=ADAPTER.parent, help="folder for the adapter and weights")
     options = parser.parse_args(arguments)
@@ -56,12 +55,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # The adapter in service stays as it is until the new one is finished.
         draft = adapter.with_suffix(".draft")
         taught = [each for each in examples if not is_held_out(each.document)]
-        if not options.resume:
-            train_adapter(model, taught, options.steps, draft, None)
-        train_adapter(model, taught, options.steps, draft, options.resume or draft)
+        train_adapter(model, taught, options.steps, draft)
         draft.replace(adapter)
     print("Fitting the weights", file=sys.stderr)
-    weights = fit_weights(observe(examples, AdaptedModel(model, adapter if adapter.exists() else ADAPTER)))
+    weights = fitted(observe(examples, AdaptedModel(model, adapter if adapter.exists() else ADAPTER)))
     (options.output / WEIGHTS.name).write_text(json.dumps(weights, indent=2) + "\n")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.numpy import load_file, save
+from safetensors.numpy import save
 from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
@@ -14,6 +14,7 @@ from tqdm import tqdm
 from inference.entailment import deberta
 from inference.entailment.pairs import Pair, lay_out
 from inference.runtime import WordTable, read_tokenizer
+from training.conclusions import conclusion_variants
 from training.examples import Example
 from training.lora import TrainableNetwork
 from training.variants import variants
@@ -24,23 +25,22 @@ UP_RATE = 2e-3
 OTHER_RATE = 2e-4
 WARM_UP_STEPS = 20
 # For each written example, how many are made by code.
-GENERATED_SHARE = 0.7
-# A second round grows too sure of itself on unseen documents, so it ends this far back toward its start.
-START_KEPT = 0.35
+GENERATED_SHARE = 0.5
+# How many of the replies turned round, and of the answers put to another question, each pass takes.
+CONCLUSION_SHARE = 0.7
+# Whole answers are the job, and far fewer of them are written than single statements.
+WHOLE_ANSWER_REPEATS = 2
 _STEPS_BETWEEN_SAVES = 50
 
 
-def train_adapter(folder: Path, examples: Sequence[Example], steps: int, target: Path, start: Path | None) -> None:
+def train_adapter(folder: Path, examples: Sequence[Example], steps: int, target: Path) -> None:
     """Writes the adapter to `target` as it goes, so that an interrupted run leaves its work."""
     torch.manual_seed(0)
     tokenizer = read_tokenizer(folder)
     network = TrainableNetwork(deberta.read_base(folder), WordTable(folder, deberta.PREFIX))
-    if first := load_file(start) if start else None:
-        network.resume(first)
     optimiser = _optimiser(network)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _rate(step, steps))
-    # A resumed run should not begin with the very examples that the first one saw.
-    random = Random(int(start is not None))
+    random = Random(0)
     laid_out = ((example, lay_out(example.request, tokenizer)) for example in _endless(examples, random))
     stream = ((example, pairs[0]) for example, pairs in laid_out if len(pairs) == 1)
     progress = tqdm(range(1, steps + 1), "Training", unit="step", mininterval=10)
@@ -58,8 +58,6 @@ def train_adapter(folder: Path, examples: Sequence[Example], steps: int, target:
         progress.set_postfix(loss=f"{recent:.3f}", refresh=False)
         if step % _STEPS_BETWEEN_SAVES == 0:
             target.write_bytes(save(network.adapter()))
-    if first:
-        network.resume(first, START_KEPT)
     target.write_bytes(save(network.adapter()))
 
 
@@ -80,6 +78,8 @@ def _endless(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     while True:
         # Neighbours are often near twins, and stay together.
         groups = [list(examples[at : at + 2]) for at in range(0, len(examples), 2)]
+        groups += [group for group in groups if group[0].is_whole] * (WHOLE_ANSWER_REPEATS - 1)
+        groups += [group for group in conclusion_variants(examples) if random.random() < CONCLUSION_SHARE]
         generated = variants(examples, random)
         share = GENERATED_SHARE * len(examples) / max(1, sum(map(len, generated)))
         groups += [group for group in generated if random.random() < share]

@@ -48,11 +48,22 @@ RULES = {
     "confidence": Bilingual("置信度不足", "Confidence too low"),
     "no_evidence": Bilingual("未找到依据", "No evidence found"),
     "no_claim": Bilingual("没有可核验的内容", "Nothing to check"),
+    "unchecked": Bilingual("含有无法核验的标记", "Markup that cannot be checked"),
     "too_long": Bilingual("回答过长", "Answer too long"),
     "rule_error": Bilingual("规则出错", "A rule failed"),
 }
 
 # Without these something unproven could leave, so no policy may switch them off.
 ALWAYS_ON = frozenset(
-    {"confidence", "judge", "proof", "no_evidence", "no_claim", "too_long", "rule_error", "doubtful_source"}
+    {
+        "confidence",
+        "judge",
+        "proof",
+        "no_evidence",
+        "no_claim",
+        "unchecked",
+        "too_long",
+        "rule_error",
+        "doubtful_source",
+    }
 )

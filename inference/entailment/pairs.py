@@ -11,9 +11,9 @@ from inference.entailment.trimming import trim_evidence
 from inference.entailment.types import EntailmentRequest
 
 # Together with the three special tokens these stay within the model's 512.
-MOST_EVIDENCE_TOKENS = 300
-MOST_QUESTION_TOKENS = 48
-MOST_CLAIM_TOKENS = 160
+MOST_EVIDENCE_TOKENS = 280
+MOST_QUESTION_TOKENS = 72
+MOST_CLAIM_TOKENS = 156
 
 
 @dataclass(frozen=True, slots=True)

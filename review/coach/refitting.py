@@ -1,5 +1,6 @@
 """Refitting the verifier's scoring on a project's decisions. The result is an offer, which an admin may adopt."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -15,8 +16,8 @@ from grounding.models import PolicyVersion
 from grounding.policies import current_policy, load_policy, save_policy
 from grounding.verifier import Policy
 from grounding.verifier.provers.builtin.scoring.confidence import fitted_weights
+from grounding.verifier.provers.builtin.scoring.fitting import fit_weights
 from grounding.verifier.verdict import Verdict
-from review.coach.fitting import chance_of_luck, fit_weights
 from review.coach.models import Refit
 from review.decisions.findings import place_of
 from review.incidents.regression_set import Judged, regression_set
@@ -130,3 +131,9 @@ def _offer(base: PolicyVersion, weights: dict[str, float], trial: Trial) -> Refi
         offer = Refit.objects.create(project_id=base.project_id, base=base, weights=weights, figures=asdict(trial))
         record(base.project_id, "refit.offered", offer, actor=None, sha256=canonical_sha256(weights), **asdict(trial))
     return offer
+
+
+def chance_of_luck(mended: int, broken: int) -> float:
+    """The sign test: how often weights that were no better would win this many of the cases where the two differ."""
+    differing = mended + broken
+    return float(sum(math.comb(differing, wins) for wins in range(mended, differing + 1)) / 2**differing)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.bilingual import Bilingual
-from grounding.verifier.answer.splitting import Claim, split_answer
+from grounding.verifier.answer.splitting import Claim, parse_answer
 from grounding.verifier.checks import governed
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.rules import (
@@ -33,17 +33,8 @@ from grounding.verifier.verdict import Basis, Finding
 
 logger = logging.getLogger(__name__)
 
-LONGEST_ANSWER = 20_000
-LONGEST_CLAIM = 3_000
-MOST_CLAIMS = 300
-
 _NO_CLAIM = Bilingual("回答中没有可以核验的内容。", "The answer makes no claim that can be checked.")
 _NO_EVIDENCE = Bilingual("所查文件中找不到“{words}”的依据。", 'The documents in scope hold no evidence for "{words}".')
-_TOO_LONG = Bilingual(
-    f"回答超出可核验的长度（全文 {LONGEST_ANSWER} 字、{MOST_CLAIMS} 句，每句及问题 {LONGEST_CLAIM} 字）。",
-    f"The answer is too long to check: at most {LONGEST_ANSWER} characters and {MOST_CLAIMS} sentences, "
-    f"with {LONGEST_CLAIM} characters to a sentence or question.",
-)
 _RULE_ERROR = Bilingual(
     "核验规则出错（{cause}），回答未能核验。", "A rule failed ({cause}), so the answer is not verified."
 )
@@ -80,13 +71,11 @@ class Examination:
 def examine(submission: Submission, policy: Policy, recall: Recall | None = None) -> Examination:
     """Uses no model, unless `recall` does."""
     answer, question = submission.answer, submission.question or ""
-    claims = split_answer(answer[:LONGEST_ANSWER])
-    longest = max(map(len, [question, *(written.text for written in claims)]))
-    if len(answer) > LONGEST_ANSWER or len(claims) > MOST_CLAIMS or longest > LONGEST_CLAIM:
-        return Examination([], [Finding("too_long", _TOO_LONG, 0, len(answer), "medium")])
+    parsed = parse_answer(answer, question)
+    claims = parsed.claims
     unasserted = [written for written in claims if not written.asserts]
     if len(unasserted) == len(claims):
-        return Examination([], [Finding("no_claim", _NO_CLAIM, 0, len(answer), "low")], unasserted)
+        return Examination([], parsed.findings or [Finding("no_claim", _NO_CLAIM, 0, len(answer), "low")], unasserted)
     supplied = citations.resolve(submission.citations, submission.corpus)
     pointed = [sentence for each in supplied for sentence in each.sentences]
     governing = GoverningText(submission.corpus, question, answer, submission.earlier)
@@ -95,6 +84,7 @@ def examine(submission: Submission, policy: Policy, recall: Recall | None = None
     # The figures come first, since the other rules need to know which values are accounted for.
     checks = (figures.work_through, lists.check, governed.check_answer, logic.check, partial(citations.check, supplied))
     overall = [finding for check in checks for finding in _guarded(partial(check, comparisons), comparisons[0])]
+    overall += [finding for finding in parsed.findings if finding.rule not in policy.disabled_rules]
     return Examination([_examine_claim(each, recall) for each in comparisons], overall, unasserted)
 
 

@@ -39,7 +39,8 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
 
 def _setting(c: Comparison) -> str:
     """What the reader has in mind on reaching the claim."""
-    before = c.previous.written.text if c.previous and c.goes_on else ""
+    # The dots tell the model that this is not the reply itself, which must be to the point.
+    before = c.previous.written.text if c.previous and c.goes_on else "…" if c.previous and c.question.raw else ""
     return " ".join(filter(None, (c.question.raw, c.written.context, before)))
 
 

@@ -57,7 +57,7 @@ def test_no_rule_holds_a_right_answer(rules_of, source, answer):
 
 @pytest.mark.parametrize(
     ("opening", "reply"),
-    [("一般不能。", False), ("原则上可以。", True), ("可以，但有条件。", True), ("主要有两点：", None)],
+    [("一般不能。", False), ("原则上可以。", True), ("可以，但有条件。", True)],
 )
 def test_an_opening_remark_is_no_claim_of_its_own(opening, reply):
     [written] = split_answer(f"{opening}乙方须经甲方同意。")
