@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix
 
 from inference.overlap import overlap
 from training.examples import Example
@@ -28,7 +29,7 @@ def _turned(right: Example) -> Example | None:
     claim, opposite = right.request.claim, right.request.opposite
     if not opposite:
         return None
-    end = len(opposite) - len(commonprefix([claim[::-1], opposite[::-1]]))
+    end = len(opposite) - Postfix.similarity(claim, opposite)
     request = replace(right.request, claim=opposite, opposite=claim)
     return replace(right, request=request, supported=False, kind="wrong_conclusion", wrong=((0, max(end, 1)),))
 

@@ -11,7 +11,7 @@ from grounding.verifier.provers.builtin.examination import Examination, Examined
 from grounding.verifier.provers.builtin.scoring.types import Score
 from grounding.verifier.provisional import provisional_text
 from grounding.verifier.thresholds import ABSENCE_CONFIDENCE, LEFT_IF_REFUTED, LEFT_IF_UNSETTLED, PASSAGES_KEPT
-from grounding.verifier.verdict import Citation, ClaimResult, Finding, Risk, Verdict
+from grounding.verifier.verdict import Citation, ClaimResult, Finding, Risk, Status, Verdict
 
 _DOUBTED = Bilingual(
     "不能确认“{words}”（置信度 {confidence}，低于 {threshold}）。原文是：“{passage}”",
@@ -69,7 +69,7 @@ def decide(examination: Examination, scores: Iterator[Score]) -> Verdict:
 def _held(claim: ClaimResult, findings: Sequence[Finding]) -> ClaimResult:
     is_refuted = any(each.final and each.rule not in _UNSETTLING for each in findings)
     left = LEFT_IF_REFUTED if is_refuted else 1.0 if all(each.by_model for each in findings) else LEFT_IF_UNSETTLED
-    status = "refuted" if is_refuted else "unproven"
+    status: Status = "refuted" if is_refuted else "unproven"
     return replace(claim, confidence=claim.confidence * left, status=status, basis=None, proved_by=None)
 
 
@@ -126,8 +126,10 @@ def _doubts(c: Comparison, score: Score, confidence: float) -> Iterator[Finding]
         yield c.finding("conclusion", c.written.reply_span, _EITHER_WAY, risk=risk, sure=False)
     least = 0 if "similarity" in policy.disabled_rules else policy.min_similarity
     if least and not score.similarity >= least:
-        values = {"similarity": _floor(score.similarity), "threshold": f"{least:g}"}
-        yield c.finding("similarity", c.whole, _UNLIKE, risk=c.risk(), final=True, **values)
+        shown = _floor(score.similarity)
+        yield c.finding(
+            "similarity", c.whole, _UNLIKE, risk=c.risk(), final=True, similarity=shown, threshold=f"{least:g}"
+        )
 
 
 def _doubted(c: Comparison, score: Score) -> Span:

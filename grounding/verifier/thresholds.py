@@ -258,13 +258,14 @@ MOST_OPERANDS = 8  # from the question, and as many from the source: each furthe
 MOST_CHANCE = 0.25  # a result that a wrong value would match more often than this proves nothing
 COARSEST_GRAIN = 10  # even a round result is one of at least this many that a writer might have given
 NEAR_DAYS = 60  # a wrong date is one of about this many
+LEAST_BARE_AMOUNT = 100  # a smaller number with no unit more likely counts something than names a sum of money
 BASE_WORDS = 3  # 合同总价的: what a share is a share of
 
 # Lists and absence.
 ITEM_IS_TOLD = 0.3  # answers shorten a list's items even more than conditions
 LEAST_LISTED = 3  # two things joined by "and" are no list
 SUBJECT_IS_THERE = 0.5  # a sentence with this share of the words that are said to be absent has the term
-ABSENT_SIMILARITY = 0.42  # a sentence nearer in meaning than this may have the term in other words
+ABSENT_SIMILARITY = 0.5  # a sentence nearer in meaning than this may have the term in other words
 MOST_READ_FOR_ABSENCE = 600  # sentences; the whole document must be read to say that it lacks something
 
 # Which findings are final.

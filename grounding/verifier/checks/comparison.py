@@ -7,7 +7,7 @@ from functools import cached_property
 from core.bilingual import Bilingual
 from grounding.verifier.answer.splitting import Claim, Span
 from grounding.verifier.checks.evidence import Evidence
-from grounding.verifier.checks.limits import Measured
+from grounding.verifier.checks.limits import Measured, in_currency_of
 from grounding.verifier.checks.quotation_search import Place
 from grounding.verifier.checks.replacements import replaced_words, replacement
 from grounding.verifier.checks.word_presence import Around, Spot, affinity, best_presence, nearness, share_present
@@ -100,7 +100,10 @@ class Comparison:
 
     def is_asked(self, token: Token) -> bool:
         """Whether the asker gave this word or value."""
-        return best_presence(token, self.facts) == 1
+        if not (value := token.value):
+            return best_presence(token, self.facts) == 1
+        given = (each.value for parsed in self.facts for each in parsed.values if each.value)
+        return any(value.follows_from(in_currency_of(each, value)) for each in given)
 
     @property
     def goes_on(self) -> bool:

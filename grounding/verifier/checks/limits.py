@@ -1,7 +1,7 @@
 """Sets the asker's own figures against the limits that the source puts on them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from grounding.verifier.checks import arithmetic
@@ -12,6 +12,7 @@ from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.quantity import Quantity
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import LEAST_BARE_AMOUNT
 from grounding.verifier.verdict import Step
 
 _NOTICE_BEFORE, _NOTICE_AFTER = pattern("notice_before", "proving"), pattern("notice_after", "proving")
@@ -40,6 +41,12 @@ class Measured:
     @property
     def step(self) -> Step:
         return Step(f"{self.fact.written} {'=><'[self.order]} {self.limit.written}", "✓")
+
+
+def in_currency_of(value: Quantity, other: Quantity) -> Quantity:
+    """An asker leaves the currency out: 货款20万, 工资8000."""
+    is_amount = value.dimension == "number" and other.dimension == "money" and (value.amount or 0) >= LEAST_BARE_AMOUNT
+    return replace(value, dimension="money", unit=other.unit) if is_amount else value
 
 
 def limit_of(parsed: ParsedText, token: Token) -> Bound | None:
@@ -83,11 +90,11 @@ def measured_against(limit: Spot, facts: Sequence[Fact]) -> Iterator[Measured]:
         return
     found = []
     for fact in facts:
-        if fact.value.dimension == value.dimension != "number":
+        if (own := in_currency_of(fact.value, value)).dimension == value.dimension != "number":
             try:
-                found.append(Measured(fact, limit, bound, arithmetic.compare(fact.value, value)))
+                found.append(Measured(fact, limit, bound, arithmetic.compare(own, value)))
             except CalculationError:
                 continue
-    own = _words(limit.clause)
-    best = max((len(each.fact.words & own) for each in found), default=0)
-    yield from (each for each in found if len(each.fact.words & own) == best)
+    words = _words(limit.clause)
+    best = max((len(each.fact.words & words) for each in found), default=0)
+    yield from (each for each in found if len(each.fact.words & words) == best)

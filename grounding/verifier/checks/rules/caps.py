@@ -32,13 +32,13 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
     c, result = amounts[0] if amounts[0][0] is comparisons[0] else amounts[-1]
     said = [each.claim for each in comparisons]
     keys = {token.key for token in used}
-    for token in c.question.values:
+    for token in c.question.values if not used.isdisjoint(c.question.values) else ():
         is_figure = token.value and token.value.dimension in ("money", "ratio", "period", "measure")
         if is_figure and token.key not in keys and not best_presence(token, said):
             yield c.finding("calculation", [result], _FACT_UNUSED, risk="medium", fact=c.question.written(token))
     for spot in _terms_beside(c.operands):
         bound = bound_of(spot.parsed, spot.token)
-        if spot.token.key in keys and not bound:
+        if (spot.token.key in keys and not bound) or spot.written in c.calculated[result][-1].expression:
             continue
         is_cap = bound and not (bound.is_floor or bound.is_threshold)
         if is_cap and (is_kept := _is_within(result, spot, used)) is not None:
@@ -60,9 +60,10 @@ def _terms_beside(operands: Sequence[Spot]) -> list[Spot]:
 
 
 def _is_beside(spot: Spot, c: Comparison) -> bool:
-    """Whether it shares a sentence with a rate that was used, as a deduction or a surcharge would."""
-    rates = (each for each in c.operands if each.token.value and each.token.value.dimension == "ratio")
-    return any(each.sentence is spot.sentence for each in rates)
+    """Whether it shares a sentence with a rate that was used, as a deduction would. The other party's share is none."""
+    values = (each.token.value for each in c.operands if each.sentence is spot.sentence)
+    rates = [value.amount or 0 for value in values if value and value.dimension == "ratio"]
+    return bool(rates and spot.token.value) and 1 - ((spot.token.value and spot.token.value.amount) or 0) not in rates
 
 
 def _is_within(result: Token, cap: Spot, used: set[Token]) -> bool | None:

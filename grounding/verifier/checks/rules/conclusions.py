@@ -12,14 +12,20 @@ _CONTRARY = Bilingual(
     "以“{fact}”对照原文的“{stated}”，得不出“{words}”的结论：“{passage}”",
     '"{words}" does not follow from {fact} against the source\'s "{stated}": "{passage}"',
 )
-_ASKS_FAULT, _DENIES, _ASKED_PART = (pattern(name, "proving") for name in ("asks_fault", "denies", "asked_part"))
+_ASKS_FAULT, _ASKS_DUTY, _ASKED_PART = (pattern(name, "proving") for name in ("asks_fault", "asks_duty", "asked_part"))
+_DENIES, _OBLIGES = pattern("denies", "proving"), pattern("obliges", "proving")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    if c.written.reply is None or not (measured := c.measured):
+    if c.written.reply is None or not c.measured:
         return
-    asked = _ASKED_PART.search(c.question.text.split("?")[0].rstrip("。. "))
-    asks_fault = bool(asked and _ASKS_FAULT.search(asked[0]))
+    match = _ASKED_PART.search(c.question.text.split("?")[0].rstrip("。. "))
+    asked = match[0] if match else ""
+    asks_fault = bool(_ASKS_FAULT.search(asked) or _ASKS_DUTY.search(asked))
+    # Where the limit and the question are about different things, only the wording can settle the reply.
+    measured = [each for each in c.measured if _bears_on(each, asked)]
+    if not measured:
+        return
     allowed = {each: _allows(each, asks_fault) for each in measured}
     # Every limit must be kept for the asker to be in the right, and one that is broken puts them in the wrong.
     is_in_the_right = c.written.reply != asks_fault
@@ -33,11 +39,26 @@ def check(c: Comparison) -> Iterator[Finding]:
     )
 
 
+def _bears_on(measured: Measured, asked: str) -> bool:
+    """A limit that sets off a duty settles a question about that duty, and any other limit a question about a right."""
+    if not _is_case(measured):
+        return not _ASKS_DUTY.search(asked)
+    if _OBLIGES.search(outcome := _outcome(measured)) and not _DENIES.search(outcome):
+        return bool(_ASKS_DUTY.search(asked) or _ASKS_FAULT.search(asked) or not measured.is_met)
+    return not _ASKS_DUTY.search(asked)
+
+
+def _is_case(measured: Measured) -> bool:
+    """超过30日的 marks a case, where 不得超过30日 sets a limit."""
+    limit = measured.limit
+    return limit.clause[-1].text == "的" or any(limit.token in each.tokens for each in limit.sentence.qualifiers)
+
+
 def _allows(measured: Measured, asks_fault: bool) -> bool | None:
     """Whether this limit leaves the asker in the right. None where code cannot tell."""
     limit = measured.limit
     cases = [each for each in limit.sentence.qualifiers if limit.token in each.tokens]
-    if not cases and limit.clause[-1].text != "的":
+    if not _is_case(measured):
         return measured.is_met
     # 九十日内没有行使的: the case is that the time has run out.
     is_missed = not measured.bound.is_floor and any(

@@ -21,6 +21,7 @@ from grounding.verifier.verdict import Finding
 _ABSENT = Bilingual(
     "原文没有“{words}”。原文是：“{passage}”", 'The source does not have "{words}". It says: "{passage}"'
 )
+_DAYS_IN_YEAR = (360, 365)
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -30,7 +31,7 @@ def check(c: Comparison) -> Iterator[Finding]:
         same = c.stated(token)
         rivals = [spot for spot in c.figures if token.value and token.value.rivals(spot.token.value)]
         free = [spot for spot in rivals if not is_taken(c, token, spot)]
-        if _is_a_rate(c, token, same, free):
+        if _is_a_rate(c, token, same, free) or _is_day_count(c, token):
             continue
         if same and (unit := _strange_unit(c, token, same)):
             yield c.finding("value", [token, unit], DIFFERS, same, replace=True)
@@ -50,6 +51,13 @@ def _is_a_rate(c: Comparison, token: Token, same: Spot | None, rivals: list[Spot
         and c.lead(token, rate, same) >= 0
         and c.lead(token, rate, c.best(token, rivals)) > -RATE_FOR_PERIOD_LAG
     )
+
+
+def _is_day_count(c: Comparison, token: Token) -> bool:
+    """一年按360天折算 for the source's 年利率÷360."""
+    if not token.value or token.value.dimension != "period" or token.value.written not in _DAYS_IN_YEAR:
+        return False
+    return any(spot.token.value and spot.token.value.amount == token.value.written for spot in c.of_kind("value"))
 
 
 def _strange_unit(c: Comparison, token: Token, same: Spot) -> Token | None:

@@ -16,8 +16,8 @@ from grounding.verifier.provers.builtin.recall import Recall
 from grounding.verifier.thresholds import (
     ABSENT_SIMILARITY,
     MOST_READ_FOR_ABSENCE,
+    PRESENCE_OF_FRAGMENT,
     SUBJECT_IS_THERE,
-    WORD_IS_PRESENT,
 )
 from grounding.verifier.verdict import Finding
 
@@ -86,8 +86,12 @@ class Absence:
     def _near(self, words: list[Token], text: str, sentences: list[Sentence], recall: Recall | None) -> Sentence | None:
         """A sentence that has any of the words, or their meaning. In another language, words tell nothing."""
         for sentence in sentences:
-            if any(presence(word, sentence.parsed) >= WORD_IS_PRESENT for word in words):
+            if any(presence(word, sentence.parsed) >= PRESENCE_OF_FRAGMENT for word in words):
                 return sentence
-        nearest, similarity = recall(text, sentences)[0] if recall else (sentences[0], 1.0)
+        nearest, similarity = (
+            recall(text, [each for each in sentences if not each.only_names] or sentences)[0]
+            if recall
+            else (sentences[0], 1.0)
+        )
         is_foreign = nearest.parsed.is_chinese != self.c.claim.is_chinese
         return nearest if is_foreign or similarity >= ABSENT_SIMILARITY else None

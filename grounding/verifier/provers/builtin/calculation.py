@@ -11,6 +11,7 @@ from grounding.verifier.checks import arithmetic
 from grounding.verifier.checks.arithmetic import CalculationError
 from grounding.verifier.checks.arithmetic_steps import Working, redo
 from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.limits import in_currency_of
 from grounding.verifier.checks.word_presence import Spot
 from grounding.verifier.governing.source import search_terms
 from grounding.verifier.language.quantity import Quantity
@@ -64,7 +65,10 @@ class Calculation:
 
     @cached_property
     def asked(self) -> list[Figure]:
-        return [_leaf(parsed.written(token), token) for parsed in self.comparisons[0].facts for token in parsed.values]
+        figures = [_leaf(each.written(token), token) for each in self.comparisons[0].facts for token in each.values]
+        values = (token.value for c in self.comparisons for token in c.claim.values if token.value)
+        money = next((value for value in values if value.dimension == "money"), None)
+        return [replace(each, value=in_currency_of(each.value, money)) for each in figures] if money else figures
 
     @cached_property
     def stated(self) -> list[Figure]:
@@ -181,4 +185,4 @@ def _chance(value: Quantity, reached: Sequence[Figure]) -> float:
     near = sum(
         size / 2 <= other <= size * 2 and other % min(grain, arithmetic.last_place(size)) == 0 for other in others
     )
-    return float(near / max(size * 3 / 2 / grain, 1))
+    return float(near / max(float(size * 3 / 2 / grain), 1.0))

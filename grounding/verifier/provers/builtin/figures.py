@@ -45,9 +45,10 @@ def _is_premise(c: Comparison, token: Token, operands: set[Token]) -> bool:
     if not token.value or not c.is_asked(token) or c.stated(token):
         return False
     used = {each.key for each in operands}
+    is_operand = any(each.value and each.value.amount == token.value.amount for each in operands)
     for rival in c.spots(lambda other: token.value and token.value.rivals(other.value), c.evidence.core):
         bound = bound_of(rival.parsed, rival.token)
-        is_aside = bound and bound.is_threshold and token.key in used
+        is_aside = bound and bound.is_threshold and is_operand
         if not (is_aside or rival.token.key in used or best_presence(rival.token, [c.claim, *c.siblings])):
             return False
-    return token.key in used or bool(c.siblings) or len(c.claim.values) > 1
+    return is_operand or bool(c.siblings) or len(c.claim.values) > 1

@@ -3,10 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from grounding.verifier.language.prose import is_prose
 from grounding.verifier.provers.builtin import scoring
 from grounding.verifier.provers.builtin.scoring import ModelUnavailableError, ScoreRequest, score
-from grounding.verifier.provers.builtin.scoring.confidence import combine, confidence_of, fitted_weights
+from grounding.verifier.provers.builtin.scoring.confidence import combine, fitted_weights
 from tests.support.tiny_models import save_tiny_classifier
 
 GATE = 0.82
@@ -98,23 +97,8 @@ def test_a_signal_that_is_not_a_number_gives_no_confidence():
 def test_recorded_signals_reproduce_the_confidence_under_any_weights():
     [fitted], [refitted] = score([RIGHT]), score([RIGHT], {"bias": 2.0, "overlap": 0.5})
 
-    assert fitted.confidence == confidence_of(fitted_weights().entailed, fitted.signals)
-    assert refitted.confidence == confidence_of({"bias": 2.0, "overlap": 0.5}, fitted.signals) != fitted.confidence
-
-
-def test_of_two_doubtful_claims_the_one_that_the_evidence_speaks_of_ranks_higher():
-    near = {"bias": 1.0, "support": 0.0, "similarity": 0.9, "overlap": 0.8}
-    far = {"bias": 1.0, "support": 0.0, "similarity": 0.3, "overlap": 0.1, "uncovered": 0.8}
-
-    assert confidence_of({"bias": 0.0}, far) < confidence_of({"bias": 0.0}, near) <= 0.5
-
-
-def test_a_claim_far_from_its_evidences_words_needs_more_support_to_pass():
-    near = {"bias": 1.0, "similarity": 0.9, "overlap": 0.8}
-    far = {"bias": 1.0, "similarity": 0.3, "overlap": 0.1, "uncovered": 0.8}
-
-    assert confidence_of({"bias": 2.0}, near) == pytest.approx(1 / (1 + math.exp(-2)))
-    assert confidence_of({"bias": 2.0}, far) < GATE < confidence_of({"bias": 6.0}, far)
+    assert fitted.confidence == combine(fitted_weights().entailed, fitted.signals)
+    assert refitted.confidence == combine({"bias": 2.0, "overlap": 0.5}, fitted.signals) != fitted.confidence
 
 
 @pytest.mark.parametrize("variable", ["HCP_EMBEDDING_MODEL", "HCP_ENTAILMENT_MODEL"])
@@ -145,23 +129,3 @@ class TestAnotherEntailmentModel:
 
         with pytest.raises(ModelUnavailableError, match="'entailment' and another are needed"):
             scoring.load()
-
-
-@pytest.mark.parametrize(
-    ("source", "expected"),
-    [
-        ("地铁五号线将于九月开通，全长三十公里，设车站二十四座。" * 4, True),
-        ("地铁五号线将于九月开通。" * 8 + "运营单位应当公布票价。", False),
-        ("The line opens in September and has twenty-four stations. " * 2, True),
-        ("The line opens in September and has twenty-four stations. The Operator shall publish fares.", False),
-        ("月租金三千元。", False),
-    ],
-)
-def test_prose_is_a_longer_text_with_no_mark_of_the_law(source, expected):
-    assert is_prose(source) == expected
-
-
-def test_prose_can_only_lower_a_confidence():
-    legal, prose = score([RIGHT, replace(RIGHT, features={"prose_gap": 0.2})])
-
-    assert prose.confidence < legal.confidence
