@@ -6,43 +6,37 @@
 from dataclasses import replace
 
 from grounding.verifier.checks.comparison import Comparison
-from grounding.verifier.thresholds import NEAR_COPY_UNCOVERED
+from grounding.verifier.thresholds import LEAST_COPIED_WORDS, OWN_WORDS_OF_COPY, OWN_WORDS_OF_PARAPHRASE
 from grounding.verifier.verdict import Finding
 
-# These compare how a claim is built with how its evidence is, and a free paraphrase is built otherwise.
-STRUCTURAL = frozenset(
-    {
-        *("comparator", "condition", "connective", "fit", "force", "negation", "operative", "party", "rate"),
-        *("starting_point", "term", "value_field", "widening", "wording"),
-    }
-)
-# Right at least 19 times in 20 on a claim that nearly copies its source.
-_FINAL_IN_A_COPY = frozenset(
-    {"value", "value_field", "party", "force", "negation", "comparator", "rate", "term", "name"}
-)
 # These state a fact about the text or the policy, whatever the wording.
 _ALWAYS_FINAL = frozenset({"quotation", "numeral_form", "value_conflict", "rule_error"})
-# In a paraphrase these are right more often than not, so the claim waits for a better proof.
-_HOLDING = frozenset({"value_field", "term", "rate", "starting_point", "comparator", "fit"})
-
-
-def is_near_copy(c: Comparison) -> bool:
-    """A claim that applies its source to the asker's figures is no copy, however few its own words."""
-    uncovered = c.signals.get("uncovered", 0.0)
-    return uncovered <= NEAR_COPY_UNCOVERED and not c.is_translated and not any(map(c.is_asked, c.claim.values))
+# Right at least 19 times in 20 on a claim that copies its source but for the words in question.
+_FINAL_IN_A_COPY = frozenset(
+    {"value", "value_field", "party", "force", "negation", "comparator", "rate", "term", "starting_point", "widening"}
+)
+# On a free paraphrase these are wrong so often that the model judges better.
+_DOUBTS_IN_A_PARAPHRASE = frozenset({"force", "negation", "wording"})
 
 
 def graded(c: Comparison, finding: Finding) -> Finding:
-    if finding.by_model:
-        return replace(finding, risk="medium" if finding.risk == "high" else finding.risk)
-    if finding.rule in _ALWAYS_FINAL:
-        return replace(finding, final=True)
-    if is_near_copy(c):
-        is_calculated = bool(c.question.values) or "=" in c.claim.text
-        return replace(finding, final=finding.final or (finding.rule in _FINAL_IN_A_COPY and not is_calculated))
-    if finding.rule in STRUCTURAL - _HOLDING and not (
-        finding.final or c.policy.look_alike_terms or c.policy.operative_words
-    ):
+    if finding.rule in _ALWAYS_FINAL or (finding.rule in _FINAL_IN_A_COPY and _is_copy(c, finding)):
+        return replace(finding, final=not finding.by_model)
+    if not finding.by_model and finding.rule in _DOUBTS_IN_A_PARAPHRASE and _own_words(c, finding) > OWN_WORDS_OF_PARAPHRASE:
         c.signal("firm_doubt", 1)
-        return replace(finding, by_model=True, replacement=None, risk="medium")
-    return finding
+        finding = replace(finding, by_model=True, replacement=None)
+    return replace(finding, risk="medium") if finding.by_model and finding.risk == "high" else finding
+
+
+def _is_copy(c: Comparison, finding: Finding) -> bool:
+    """A claim that works on the asker's figures, or joins several sentences, is no copy however few its own words."""
+    if finding.by_model or c.is_translated or c.question.values or len(c.evidence.core) != 1:
+        return False
+    return len(c.claim.content) >= LEAST_COPIED_WORDS and _own_words(c, finding) <= OWN_WORDS_OF_COPY
+
+
+def _own_words(c: Comparison, finding: Finding) -> float:
+    """The share of the claim's words that its evidence lacks, leaving aside those that the finding is about."""
+    others = [token for token in c.claim.content if not finding.start <= c.claim.span(token)[0] < finding.end]
+    tokens = others or c.claim.content
+    return sum(token.bulk * (1 - c.found[token]) for token in tokens) / (sum(token.bulk for token in tokens) or 1)
