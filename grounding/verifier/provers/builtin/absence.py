@@ -45,7 +45,7 @@ class Absence:
         """没有约定的，… is a case that a law provides for, and says nothing of what a document has."""
         match = _ABSENCE.search(c.claim.text)
         tokens = [token for token in c.claim.tokens if match and match.start() <= token.start < match.end()]
-        if not (match and tokens) or is_case(c.claim, c.claim.clauses[tokens[-1].clause]):
+        if not (match and tokens) or _is_supposed(c.claim, tokens[-1]):
             return None
         is_repeated = any(_ABSENCE.search(each.parsed.text) for each in c.evidence.core)
         return None if is_repeated or _ABSENCE.search(c.question.text.replace("有没有", "")) else cls(c, match)
@@ -95,3 +95,8 @@ class Absence:
         )
         is_foreign = nearest.parsed.is_chinese != self.c.claim.is_chinese
         return nearest if is_foreign or similarity >= ABSENT_SIMILARITY else None
+
+
+def _is_supposed(claim: ParsedText, token: Token) -> bool:
+    clause = claim.clauses[token.clause]
+    return is_case(claim, clause) or any(each.key == "if" or each.text in ("只要", "的话") for each in clause)
