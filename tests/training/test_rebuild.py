@@ -7,7 +7,8 @@ import pytest
 from safetensors.numpy import load_file
 
 from grounding.verifier.provers.builtin.scoring import ScoreRequest
-from grounding.verifier.provers.builtin.scoring.confidence import Weights, combine
+from grounding.verifier.provers.builtin.scoring.confidence import Weights, combine, fitted_weights
+from grounding.verifier.provers.builtin.scoring.fitting import ASSURANCES, KINDS, fit_weights
 from inference.entailment import DEFAULT_MODEL
 from inference.entailment.adapted import ADAPTER, converted
 from inference.hub import locate
@@ -15,7 +16,7 @@ from training import __main__ as rebuild
 from training import adapter
 from training.casebook import is_held_out
 from training.examples import Example
-from training.weights import Observation, fit_weights
+from training.weights import Observation, fitted
 
 DOCUMENT = """=== {name}
 第一条 承租人应当按月支付租金。
@@ -64,8 +65,21 @@ def test_the_fit_recovers_true_chances():
         values = {"support": support, "doubt": 0, "suspect": suspect, "overlap": overlap, "similarity": 0.5}
         return Observation(example, {"bias": 1, **values})
 
-    weights = fit_weights([observation() for _ in range(4000)])["entailed"]
+    weights = fitted([observation() for _ in range(4000)])["entailed"]
 
     for suspect, chance in ((0, 0.83), (1, 0.40)):
         values = {"bias": 1, "support": 2, "suspect": suspect, "overlap": 0.5, "similarity": 0.5}
         assert combine(weights, values) == pytest.approx(chance, abs=0.05)
+
+
+def test_a_doubt_never_raises_a_confidence_even_where_the_cases_suggest_it():
+    claims = [({"bias": 1, "suspect_party": is_right}, is_right) for is_right in [True, False] * 50]
+
+    assert fit_weights(claims, {})["suspect_party"] == 0
+
+
+def test_every_shipped_weight_has_a_sign_that_makes_sense():
+    weights = fitted_weights().entailed
+
+    assert {name for name, weight in weights.items() if weight > 0} <= ASSURANCES | KINDS
+    assert not {name for name, weight in weights.items() if weight < 0} & ASSURANCES
