@@ -6,6 +6,7 @@ FOLDER = Path(__file__).with_name("documents")
 NAMES = {
     "loan.pdf": "借款合同.pdf",
     "lease.docx": "房屋租赁合同.docx",
+    "lease_amendment.txt": "房屋租赁合同补充协议.txt",
     "leaflet.md": "血糖仪说明书.md",
     "supply.txt": "Supply Agreement.txt",
 }
