@@ -32,9 +32,10 @@ def _measured(comparisons: Sequence[Comparison]) -> list[Measured]:
     worked_out = [fact_of(c.claim, token) for c in comparisons for token in c.calculated]
     facts = [*facts_in(first.facts), *(fact for fact in worked_out if fact.value.dimension != "money")]
     given = [spot for c in comparisons for token in c.claim.values if facts and (spot := c.stated(token))]
+    # An asker who repeats a limit, bound and all, states no fact by it.
+    repeated = {token.key for token in first.question.values if bound_of(first.question, token)}
     for spots in (given, first.spots(lambda token: token.value, first.evidence.core[:1])):
-        # An asker who repeats a limit states no fact by it.
-        limits = [spot for spot in dict.fromkeys(spots) if not first.is_asked(spot.token)]
+        limits = [spot for spot in dict.fromkeys(spots) if spot.token.key not in repeated]
         if found := [each for spot in limits for each in measured_against(spot, facts)]:
             return found
     return []
