@@ -126,7 +126,9 @@ def _neighbours(comparisons: Sequence[Comparison], index: int, sure: Sequence[in
 
 def _is_reworded(c: Comparison) -> bool:
     """Whether the evidence lacks so many of the claim's telling words that it may well be the wrong sentence."""
-    if not c.evidence.core or (len(c.claim.content) < thresholds.SHORT_CLAIM_WORDS and not (c.claim.values or c.written.cited)):
+    if not c.evidence.core or (
+        len(c.claim.content) < thresholds.SHORT_CLAIM_WORDS and not (c.claim.values or c.written.cited)
+    ):
         return not c.evidence.is_copy
     weights = {token: token.bulk * c.main.source.freshness(token.text) for token in c.claim.content}
     parsed_texts = parsed_texts_of(c.evidence.core)
