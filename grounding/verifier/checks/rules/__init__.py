@@ -15,6 +15,7 @@ from grounding.verifier.checks.rules import (
     references,
     replies,
     starting_points,
+    subjects,
     terms,
     values,
     widening,
@@ -24,7 +25,7 @@ from grounding.verifier.checks.rules import (
 # Quotations and references can be checked even where no evidence was found.
 POINTER_CHECKS = (quotations.check, references.check)
 # A claim that copies its source can still leave something out, miss the question, or repeat the source's own error.
-COPY_CHECKS = (numerals.check, replies.check, conditions.check, fit.check)
+COPY_CHECKS = (numerals.check, replies.check, conditions.check, fit.check, subjects.check)
 # Across languages only values can be compared.
 TRANSLATION_CHECKS = (values.check, rates.check)
 REWORDING_CHECKS = (

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.limits import in_currency_of
 from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.tokens import Token
@@ -70,7 +71,8 @@ def _is_within(result: Token, cap: Spot, used: set[Token]) -> bool | None:
     """None where the cap is a share of an amount that the calculation does not have."""
     assert result.value and cap.token.value
     amount, limit = result.value.amount, cap.token.value.amount
-    bases = [token.value.amount for token in used if token.value and token.value.unit == result.value.unit]
+    values = (in_currency_of(token.value, result.value) for token in used if token.value)
+    bases = [value.amount for value in values if value.unit == result.value.unit]
     if cap.token.value.dimension == "ratio":
         limit = limit * max(filter(None, bases)) if limit and any(bases) else None
     return amount <= limit if amount and limit else None
