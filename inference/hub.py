@@ -1,21 +1,38 @@
 """Where a model's files are, and where what is derived from them is kept."""
 
 import hashlib
+import logging
+import os
+import re
 import shutil
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
 from pathlib import Path
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 Model = TypeVar("Model")
+Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+
+logger = logging.getLogger(__name__)
+
+# The commits that HCP's adapter and weights were fitted to. A newer upload would change verdicts without a word.
+PINNED_REVISIONS = {
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
 
 # Hub repositories often hold the same weights several times over, for other runtimes.
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "*.onnx", "*.h5", "*.ot", "*.msgpack", "*.md", "*.jpg", "*.webp"]
+
+# PyTorch raises a plain RuntimeError for most of these.
+_CARD_FAULT = re.compile("CUDA|CUBLAS|cuDNN")
+_forget_loaded: list[Callable[[], None]] = []
 
 
 class ModelUnavailableError(RuntimeError):
@@ -35,6 +52,7 @@ def loads_model(role: str) -> Callable[[Callable[[str], Model]], Callable[[str],
 
     def decorate(load: Callable[[str], Model]) -> Callable[[str], Model]:
         cached, lock = cache(load), threading.Lock()
+        _forget_loaded.append(cached.cache_clear)
 
         @wraps(load)
         def load_once(name: str) -> Model:
@@ -47,7 +65,7 @@ def loads_model(role: str) -> Callable[[Callable[[str], Model]], Callable[[str],
 
 
 def locate(name: str) -> Path:
-    """The folder of a model given by folder or hub name. Only the first use of a name needs the network."""
+    """The folder of a model given by folder, hub name or `name@revision`. Only its first use needs the network."""
     path = Path(name).expanduser()
     if path.is_dir():
         return path.resolve()
@@ -56,7 +74,8 @@ def locate(name: str) -> Path:
     # The hub's own cache cannot tell a finished download from an interrupted one without asking the network.
     note = derived(("download", name), lambda folder: (folder / "path").write_text(_download(name)))
     folder = Path((note / "path").read_text())
-    if not (folder / "config.json").exists():
+    # The hub names a download's folder after its commit.
+    if not (folder / "config.json").exists() or folder.name != PINNED_REVISIONS.get(name, folder.name):
         shutil.rmtree(note)
         return locate(name)
     return folder
@@ -65,16 +84,23 @@ def locate(name: str) -> Path:
 def _download(name: str) -> str:
     from huggingface_hub import errors, snapshot_download
 
+    repository, _, given = name.partition("@")
+    revision = given or PINNED_REVISIONS.get(repository)
     try:
-        folder = snapshot_download(name, ignore_patterns=[*_OTHER_RUNTIMES, "*.bin"])
+        folder = snapshot_download(repository, revision=revision, ignore_patterns=[*_OTHER_RUNTIMES, "*.bin"])
         if not any(Path(folder).glob("*.safetensors")):
-            snapshot_download(name, ignore_patterns=_OTHER_RUNTIMES)
+            snapshot_download(repository, revision=revision, ignore_patterns=_OTHER_RUNTIMES)
     except errors.RepositoryNotFoundError as error:
         raise FileNotFoundError("Hugging Face has no such model, or it is private") from error
+    except errors.RevisionNotFoundError as error:
+        raise FileNotFoundError(f"Hugging Face has no revision {revision} of it") from error
     except (errors.LocalEntryNotFoundError, errors.HfHubHTTPError) as error:
-        raise ConnectionError("the download from Hugging Face failed; check the network and try again.") from error
+        remedy = "check the network, or name a mirror in HF_ENDPOINT"
+        raise ConnectionError(f"the download from Hugging Face failed; {remedy}.") from error
     if not (Path(folder) / "config.json").exists():
         raise FileNotFoundError("it has no config.json")
+    if name in PINNED_REVISIONS and Path(folder).name != revision:
+        raise FileNotFoundError(f"the hub or its mirror gave another revision than {revision}")
     return folder
 
 
@@ -115,8 +141,33 @@ def _draft_of(folder: Path) -> Iterator[Path]:
 @cache
 def has_cuda() -> bool:
     # Importing PyTorch costs seconds and memory, so it is asked only where a driver is installed.
-    if not shutil.which("nvidia-smi"):
+    if not shutil.which("nvidia-smi") or os.environ.get("CUDA_VISIBLE_DEVICES") == "":
         return False
     import torch
 
     return torch.cuda.is_available()
+
+
+def device() -> str:
+    """CUDA runs in full precision and the processor in 8 bits, so a verdict records which made it."""
+    return "cuda" if has_cuda() else "cpu"
+
+
+def surviving_the_card(run: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """If the card fails or runs out of memory, this process goes over to the processor for good."""
+
+    @wraps(run)
+    def run_somewhere(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        started_on_card = has_cuda()
+        try:
+            return run(*args, **kwargs)
+        except RuntimeError as error:
+            if not started_on_card or not _CARD_FAULT.search(str(error)):
+                raise
+            logger.exception("The GPU failed; going on with the processor")
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+        for forget in (has_cuda.cache_clear, *_forget_loaded):
+            forget()
+        return run(*args, **kwargs)
+
+    return run_somewhere

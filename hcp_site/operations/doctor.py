@@ -18,6 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from accounts.password_links import has_mail
 from grounding.verifier.provers.builtin import scoring
+from hcp_site.embedded.prepare_models import adapter_warning
 from hcp_site.operations import heartbeat
 from inference.llm import LlmSettings
 from inference.llm.client import Client, Counts
@@ -88,7 +89,7 @@ def file_store() -> str:
 
 def models() -> str:
     scoring.load()
-    return ", ".join(scoring.versions().values())
+    return f"{', '.join(scoring.versions().values())} {adapter_warning()}".strip()
 
 
 def email() -> str:
