@@ -3,9 +3,7 @@ name: hcp
 
 x-hcp: &hcp
   image: hcp
-  build:
-    context: ..
-    dockerfile: docker/Dockerfile
+  pull_policy: never
   env_file: .env
   environment:
     HCP_SECRET_KEY: ${HCP_SECRET_KEY:?set it in docker/.env}
@@ -22,6 +20,13 @@ x-hcp: &hcp
 services:
   setup:
     <<: *hcp
+    # Only this service builds the image. Several builds of one tag would collide.
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+      args:
+        REGISTRY: ${DOCKER_REGISTRY:-docker.io}
+        PIP_INDEX_URL:
     command: [setup]
     depends_on:
       postgres:
@@ -39,6 +44,8 @@ services:
   models:
     <<: *hcp
     command: [serve, models]
+    # Set it to 0 beside models-cuda, so that every verdict is made in the same precision.
+    scale: ${CPU_WORKERS:-1}
 
   reading:
     <<: *hcp
@@ -57,11 +64,17 @@ services:
     command: [serve, beat]
 
   postgres:
-    image: pgvector/pgvector:pg18
+    image: ${DOCKER_REGISTRY:-docker.io}/pgvector/pgvector:pg18
     environment:
       POSTGRES_USER: hcp
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}
-    command: [postgres, -c, max_connections=200, -c, shared_buffers=256MB, -c, log_min_error_statement=panic]
+    command:
+      - postgres
+      - --max_connections=200
+      - --shared_buffers=256MB
+      # A failed statement, and an error's detail, would put documents' text in the log.
+      - --log_min_error_statement=panic
+      - --log_error_verbosity=terse
     shm_size: 1gb
     volumes:
       - postgres:/var/lib/postgresql
@@ -72,7 +85,7 @@ services:
     restart: unless-stopped
 
   redis:
-    image: redis:8
+    image: ${DOCKER_REGISTRY:-docker.io}/library/redis:8
     command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?set it in docker/.env}"]
     restart: unless-stopped
 
@@ -91,20 +104,27 @@ services:
   # Its port is not published: vLLM's key leaves some of its routes open.
   vllm:
     profiles: [gpu]
-    build:
-      context: .
-      dockerfile: vllm.Dockerfile
+    # The makers' image has the CUDA compiler, which vLLM needs when it starts.
+    image: ${DOCKER_REGISTRY:-docker.io}/vllm/vllm-openai:v0.33.0
     environment:
       VLLM_API_KEY: ${HCP_LLM_KEY:-}
+      VLLM_NO_USAGE_STATS: "1"
+      DO_NOT_TRACK: "1"
+      HF_HUB_DISABLE_TELEMETRY: "1"
+      # Passed on only if docker/.env sets them.
+      HF_ENDPOINT:
+      HF_HUB_DISABLE_XET:
+      HF_HUB_OFFLINE:
+    # For a 24 GB card: 5.7 GiB of 4-bit weights and 4.5 GiB of context, with room left for models-cuda.
     command:
-      - ${HCP_LLM_MODEL:-Qwen/Qwen3-8B}
-      - --max-model-len=32768
-      - --gpu-memory-utilization=0.8
+      - ${HCP_LLM_MODEL:-Qwen/Qwen3-8B-AWQ}
+      - --max-model-len=${GPU_CONTEXT:-32768}
+      - --gpu-memory-utilization=${GPU_SHARE:-0.7}
       - --reasoning-parser=qwen3
       - --structured-outputs-config.backend=guidance
     ipc: host
     volumes:
-      - vllm:/home/vllm/.cache
+      - vllm:/root/.cache
     deploy: *gpu
     restart: unless-stopped
 

@@ -37,13 +37,15 @@ def _download(prefix: Path, specs: Sequence[str], names: str) -> None:
     result = subprocess.run(command, stdout=subprocess.PIPE, text=True, umask=0o022, check=False)
     if result.returncode:
         cause = result.stdout.strip().partition("\n")[0].rstrip(".")
-        raise StartError(f"Could not download {names} from conda-forge ({cause}); check the network and start again.")
+        remedy = "check the network, or name a mirror in HCP_CONDA_CHANNEL"
+        raise StartError(f"Could not download {names} from conda-forge ({cause}); {remedy}.")
 
 
 async def _solve_and_install(prefix: str, specs: Sequence[str]) -> None:
     import rattler
 
-    records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
+    channel = os.environ.get("HCP_CONDA_CHANNEL") or "conda-forge"
+    records = await rattler.solve([channel], specs, virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(records, prefix, show_progress=True)
 
 
