@@ -17,7 +17,7 @@ from hcp_site.embedded import application, servers
 from hcp_site.embedded.errors import StartError
 from hcp_site.embedded.supervisor import Supervisor
 from hcp_site.home import Home
-from hcp_site.operations import heartbeat
+from hcp_site.operations import disk, heartbeat
 
 
 def run_stack(home: Home, host: str, port: int, *, demo: bool, llm: str | None) -> None:
@@ -43,6 +43,8 @@ def run_stack(home: Home, host: str, port: int, *, demo: bool, llm: str | None) 
         if demo:
             greeting.publish_demo(home)
         print(f"\nHCP is ready at {settings.HCP_URL}\n\n{logins}\n", flush=True)
+        if not disk.has_room():
+            print(f"The disk is nearly full: {disk.FULL}.", flush=True)
         print(f"Data and logs are in {home.root}. Ctrl-C stops HCP.", flush=True)
         while True:
             time.sleep(0.5)
@@ -77,4 +79,6 @@ def _is_ready(host: str, port: int) -> bool:
     health = application.health(host, port)
     if (models := health["checks"].get("models", heartbeat.OK)) not in (heartbeat.OK, heartbeat.ABSENT):
         raise StartError(models)
-    return bool(health["ready"])
+    # Reviewers can work while the disk is nearly full, so that alone does not stop a start.
+    states = [state for name, state in health["checks"].items() if name != "disk"]
+    return bool(states) and all(state == heartbeat.OK for state in states)

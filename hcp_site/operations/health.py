@@ -3,12 +3,13 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from redis import RedisError
 
+from hcp_site.operations import disk
 from hcp_site.operations.heartbeat import OK, queue_states
 
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    checks = {"database": OK, "redis": OK}
+    checks = {"database": OK, "redis": OK, "disk": OK if disk.has_room() else disk.FULL}
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
