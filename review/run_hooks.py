@@ -11,6 +11,8 @@ from grounding.runs.review_seam import ReviewSummary
 from grounding.verifier.verdict import Verdict
 from review.decisions import spot_checks
 from review.decisions.signing import cancel_tasks_on
+from review.memory import recalling
+from review.memory.withdrawing import forget_claims_of
 from review.models import Referral, Task
 from review.oversight.suspensions import refuse_if_suspended
 from review.signals import run_admitted, run_announced
@@ -23,6 +25,8 @@ def admit(run: Run) -> None:
 
 
 def recall(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
+    verdict, recalled = recalling.recall(run, draft, verdict)
+    recalling.note_reliance(run, recalled)
     return verdict
 
 
@@ -36,6 +40,8 @@ def announce(run: Run) -> None:
         spot_checks.draw(run)
     else:
         cancel_tasks_on(run, actor=None)
+    if run.status == RunStatus.WITHDRAWN:
+        forget_claims_of(run)
     run_announced.send(Run, run=run)
 
 

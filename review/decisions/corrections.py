@@ -2,32 +2,29 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
 from core.bilingual import Bilingual
-from core.folding import fold
 from grounding.models import Recheck, Run, StoredVerdict
 from grounding.policies import current_policy
 from grounding.runs.drafts import Draft
 from grounding.runs.rechecks import request_recheck
-from grounding.verifier import SuppliedCitation
-from grounding.verifier.verdict import Citation, Finding, Verdict
-from review.decisions.passages import passage_at
-from review.models import Outcome, Task
+from grounding.verifier.verdict import Finding, Verdict
+from review.memory.recalling import recall, rests_on_withdrawn
+from review.models import Outcome, SignedClaim, Task
 
 TYPED_PAST = ("superseded", Bilingual("文本已再次修改。", "The text has been edited again."))
 
 
 @dataclass(frozen=True)
 class Check:
-    """A draft with its verdict, which is `stored` already or else comes from a recheck."""
+    """A draft with its verdict, in which the claims that were signed before are proven."""
 
     draft: Draft
     verdict: Verdict
     policy_id: int
-    stored: StoredVerdict | None = None
+    recalled: tuple[SignedClaim, ...] = ()
 
 
 def run_of(task: Task) -> Run:
@@ -58,16 +55,14 @@ def start_recheck(run: Run, draft: Draft, *, retry: bool) -> Recheck:
 
 def check_of(task: Task, draft: Draft) -> Check | None:
     """The verdict on exactly this draft, if there is one yet."""
-    for stored in (task.proposal, held_verdict(task)):
-        if stored and Draft.from_json(stored.draft) == draft:
-            return Check(draft, stored.detail, stored.policy_id, stored)
-    run = run_of(task)
-    recheck = latest_recheck(run, draft)
-    if recheck is None or (verdict := recheck.detail) is None:
+    run, held = run_of(task), held_verdict(task)
+    found: StoredVerdict | Recheck | None = held
+    if Draft.from_json(held.draft) != draft or rests_on_withdrawn(run):
+        found = latest_recheck(run, draft)
+    if found is None or found.detail is None:
         return None
-    original = Draft.from_json(held_verdict(task).draft)
-    attached = [citation for citation in draft.citations if citation not in original.citations]
-    return Check(draft, _with_citations(run, draft, verdict, attached), recheck.policy_id)
+    verdict, recalled = recall(run, draft, found.detail)
+    return Check(draft, verdict, found.policy_id, recalled)
 
 
 def outcome_of(original: Draft, draft: Draft) -> Outcome:
@@ -111,33 +106,3 @@ def apply_edits(original: str, current: str, edits: Iterable[tuple[int, int, str
         if not (taken and current != original):
             current, limit = current[:left] + words + current[right:], start
     return current
-
-
-def _with_citations(run: Run, draft: Draft, verdict: Verdict, attached: Iterable[SuppliedCitation]) -> Verdict:
-    """Put each passage that the reviewer attached first among the citations of the claim or field most like it."""
-    claims, fields = list(verdict.claims), list(verdict.fields)
-    values = {field.name: f"{field.label or ''} {field.value}" for field in draft.fields if field.value}
-    texts = [draft.answer[claim.start : claim.end] for claim in claims] + [values.get(f.name, "") for f in fields]
-    for supplied in attached:
-        citation = passage_at(run, supplied.source or "", supplied.start or 0, supplied.end or 0).citation
-        likeness = {index: _likeness(text, citation.quote) for index, text in enumerate(texts) if text}
-        if not likeness:
-            continue
-        best = max(likeness, key=likeness.__getitem__)
-        citation = replace(citation, similarity=round(likeness[best], 4))
-        if best < len(claims):
-            claims[best] = replace(claims[best], citations=_led_by(citation, claims[best].citations))
-        else:
-            field = fields[best - len(claims)]
-            fields[best - len(claims)] = replace(field, citations=_led_by(citation, field.citations))
-    return replace(verdict, claims=tuple(claims), fields=tuple(fields))
-
-
-def _led_by(first: Citation, citations: tuple[Citation, ...]) -> tuple[Citation, ...]:
-    span = (first.source, first.start, first.end)
-    return (first, *(other for other in citations if (other.source, other.start, other.end) != span))
-
-
-def _likeness(text: str, quote: str) -> float:
-    pairs = set(pairwise(fold(text).text))
-    return len(pairs & set(pairwise(fold(quote).text))) / max(len(pairs), 1)

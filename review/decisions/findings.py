@@ -2,14 +2,33 @@
 
 from grounding.runs.generator_findings import is_remark
 from grounding.runs.verdicts import citations_of
-from grounding.verifier.verdict import Citation, Finding, Verdict
+from grounding.verifier import Field
+from grounding.verifier.verdict import Citation, Finding, Risk, Verdict
 
 # These ask for a person to look; they do not say that anything is wrong.
 REQUESTS_FOR_REVIEW = {"sign_off", "spread"}
 
 
+def risk_of(finding: Finding) -> Risk:
+    """What is at stake in releasing against a finding. One that only asks for a look doubts no value."""
+    if finding.rule in REQUESTS_FOR_REVIEW or (finding.final and finding.risk == "low"):
+        return "medium"
+    return finding.risk
+
+
+def touches(finding: Finding, start: int, end: int) -> bool:
+    """Whether a finding marks words of the answer in this span, or the place where words are missing."""
+    if finding.field is not None or finding.end == 0:
+        return False
+    return finding.start < end and start < finding.end or start <= finding.start == finding.end <= end
+
+
+def field_label(field: Field) -> str:
+    return field.label or field.name.replace("_", " ")
+
+
 def objections(verdict: Verdict) -> list[Finding]:
-    """The findings that a release would overrule: those of rules, as against scores and a generator's doubts."""
+    """The findings of rules, as against scores and a generator's doubts."""
     return [
         finding
         for finding in verdict.findings

@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Actor, User
@@ -16,7 +17,7 @@ from review.decisions.signing import require_reason, sign_alone
 from review.incidents.recording import record_incident
 from review.models import Decision, Origin, Outcome, Signature, Task, TaskKind
 from review.tasks.leases import deciding
-from review.tasks.levels import demands_of
+from review.tasks.levels import demands_at
 from review.tasks.opening import open_task, task_about
 
 
@@ -25,8 +26,9 @@ def draw(run: Run) -> None:
     if run.release is None or secrets.randbelow(1_000_000) >= settings_of(run.project_id).spot_check_percent * 10_000:
         return
     task = task_about(run, run.release)
-    task.kind, task.level, task.finding = TaskKind.SPOT_CHECK, demands_of(task.risk).level, None
-    task.barred = list(Signature.objects.filter(task__referrals__run=run).values_list("signer", flat=True))
+    task.kind, task.level, task.finding = TaskKind.SPOT_CHECK, demands_at(task.risk).level, None
+    signatures = Signature.objects.filter(Q(task__referrals__run=run) | Q(task__decision__signed_claims__runs=run))
+    task.barred = sorted(set(signatures.values_list("signer", flat=True)))
     open_task(task)
 
 

@@ -1,8 +1,10 @@
 from review.models.configuration import DeskSettings, ReasonCode
 from review.models.decisions import Decision, Signature
+from review.models.drafts import UnsentForm, WorkingCopy
 from review.models.incidents import Incident, IncidentStatus, Origin, Stage
 from review.models.notifications import Notification
 from review.models.oversight import ActionItem, Suspension
+from review.models.signed_claims import SignedClaim
 from review.models.tasks import Level, Note, Outcome, Referral, Task, TaskKind
 
 __all__ = [
@@ -19,8 +21,11 @@ __all__ = [
     "ReasonCode",
     "Referral",
     "Signature",
+    "SignedClaim",
     "Stage",
     "Suspension",
     "Task",
     "TaskKind",
+    "UnsentForm",
+    "WorkingCopy",
 ]

@@ -1,4 +1,5 @@
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -36,6 +37,7 @@ class Outcome(models.TextChoices):
     SYSTEMATIC = "systematic", _("Systematic fault")
     ISOLATED = "isolated", _("Isolated mistakes")
     PLANNED = "planned", _("Actions agreed")
+    SIGNED_ELSEWHERE = "signed_elsewhere", _("Settled with another task")
     CANCELLED = "cancelled", _("Cancelled")
 
 
@@ -57,6 +59,8 @@ class Task(models.Model):
     grounds = ArrayField(models.BigIntegerField(), default=list)
     # The same for every run that asks for the same review.
     fingerprint = models.CharField(max_length=64, blank=True)
+    # The key of each claim in doubt, by which tasks that share one find each other.
+    doubts = ArrayField(models.CharField(max_length=64), default=list)
     # What the queue shows and searches, copied here so that it reads one table.
     title = models.TextField(blank=True)
     excerpt = models.TextField(blank=True)
@@ -75,6 +79,10 @@ class Task(models.Model):
     barred = ArrayField(models.BigIntegerField(), default=list)
 
     assignee = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    # A colleague chose the assignee, so time alone does not move the task on.
+    assigned_by_hand = models.BooleanField(default=False)
+    # Who is at the task now, which need not be its assignee.
+    holder = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     leased_until = models.DateTimeField(null=True)
     # Who handed it back, and so is not given it again.
     declined_by = ArrayField(models.BigIntegerField(), default=list)
@@ -98,6 +106,7 @@ class Task(models.Model):
             models.Index(fields=["escalate_at"], condition=OPEN, name="task_to_escalate"),
             models.Index(fields=["leased_until"], condition=OPEN, name="task_leased"),
             models.Index(fields=["fingerprint"], name="task_by_fingerprint"),
+            GinIndex(fields=["doubts"], condition=OPEN, name="task_by_doubt"),
             models.Index(fields=["project", "document", "-closed_at"], name="task_by_document"),
         ]
         constraints = [
@@ -123,6 +132,9 @@ class Task(models.Model):
     @property
     def is_leased(self) -> bool:
         return self.is_open and self.leased_until is not None and self.leased_until > timezone.now()
+
+    def is_held_by_other(self, user_id: int) -> bool:
+        return self.is_leased and self.holder_id != user_id
 
     @property
     def is_overdue(self) -> bool:

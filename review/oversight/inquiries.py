@@ -17,8 +17,8 @@ from review.decisions.signing import cosign, sign_alone, standing_signatures
 from review.models import ActionItem, Decision, Outcome, Task, TaskKind
 from review.notifications import notify
 from review.oversight.suspensions import suspend
-from review.tasks.handover import SUPERVISORS
 from review.tasks.leases import deciding
+from review.tasks.levels import SUPERVISORS
 
 Measure = Literal["", "document", "type"]
 ACTION_OWNED = Bilingual(

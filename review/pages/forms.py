@@ -1,21 +1,20 @@
 """What reviewers send from a task's page."""
 
-from dataclasses import replace
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from django import forms
-from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Project, User
 from core.errors import RefusedError
-from grounding.models import Run, StoredVerdict
-from grounding.runs.drafts import MAX_ANSWER_CHARACTERS, MAX_CITATIONS, Draft
+from grounding.runs.drafts import MAX_ANSWER_CHARACTERS
 from grounding.verifier import SuppliedCitation
-from ingestion.documents.standing import refusing_damage
-from review.decisions.passages import passage_at
+from review.decisions.work import Place
 
 MAX_NOTE_CHARACTERS = 10_000
 MAX_ACTIONS = 50
@@ -30,11 +29,7 @@ class TextField(forms.CharField):
         super().__init__(max_length=max_length, required=required, **options)
 
     def to_python(self, value: Any) -> str:
-        return plain(super().to_python(value) or "")
-
-
-def plain(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+        return (super().to_python(value) or "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def valid(form: forms.BaseForm) -> dict[str, Any]:
@@ -49,58 +44,31 @@ class ActForm(forms.Form):
     revision = forms.IntegerField()
     reason_code = forms.CharField(label=_("Reason code"), required=False)
     note = TextField(label=_("Note"))
-    overruling = TextField(label=_("Why you overrule the finding"))
+    overruling = TextField(label=_("Why you release it"))
     to = forms.IntegerField(label=_("Reviewer"), required=False)
 
 
-class DraftForm(forms.Form):
-    """The reviewer's version of a draft. Whatever is left alone stays exactly as it was, and proven fields must be."""
+class RulingForm(forms.Form):
+    """One thing that a reviewer does to the text. `part` is a place among the work's parts."""
 
-    answer = TextField(MAX_ANSWER_CHARACTERS, label=_("Text to release"))
+    RULINGS = ("accept", "edit", "strike", "undo", "cite", "uncite", "rewrite", "detach", "discard")
 
-    def __init__(self, data: QueryDict, run: Run, original: Draft) -> None:
-        super().__init__(data)
-        assert run.verdict is not None
-        self.run, self.original, self.citations = run, original, data.getlist("citation")
-        proven = proven_fields(run.verdict)
-        for index, field in enumerate(original.fields):
-            if field.name not in proven and f"value-{index}" in data:
-                self.fields[f"value-{index}"] = TextField(MAX_ANSWER_CHARACTERS, label=field.label or field.name)
+    revision = forms.IntegerField()
+    ruling = forms.ChoiceField(choices=[(name, name) for name in RULINGS], required=False)
+    part = forms.IntegerField(min_value=0, required=False)
+    text = TextField(MAX_ANSWER_CHARACTERS, label=_("Text to release"), strip=False)
+    place = forms.CharField(label=_("Citation"), required=False)
+    citation = forms.CharField(label=_("Citation"), required=False)
+    retry = forms.BooleanField(required=False)
 
-    def draft(self) -> Draft:
-        values, original = valid(self), self.original
-        fields = list(original.fields)
-        for index, field in enumerate(fields):
-            value = "" if f"missing-{index}" in self.data else values.get(f"value-{index}")
-            if f"value-{index}" in values and value != plain(field.value):
-                fields[index] = replace(field, value=value or "", quote=None, confidence=None)
-        answer = original.answer if values["answer"] == plain(original.answer) else values["answer"]
-        citations = tuple(dict.fromkeys(map(self.citation, self.citations[:MAX_CITATIONS])))
-        return Draft(
-            answer, original.citations if set(citations) == set(original.citations) else citations, tuple(fields)
-        )
+    def clean_place(self) -> Place:
+        found = re.fullmatch(r"([\da-f-]{36}):(\d{1,9}):(\d{1,9})", self.cleaned_data["place"])
+        return (found[1], int(found[2]), int(found[3])) if found else ("", 0, 0)
 
-    def citation(self, token: str) -> SuppliedCitation:
-        """One that came with the answer, or a span of one of the run's documents."""
-        try:
-            given = msgspec.json.decode(token, type=SuppliedCitation)
-        except msgspec.DecodeError:
-            given = SuppliedCitation()
-        if given in self.original.citations:
-            return given
-        with refusing_damage():
-            found = passage_at(self.run, given.source or "", given.start or 0, given.end or 0).citation
-        return SuppliedCitation(source=found.source, start=found.start, end=found.end)
-
-
-def proven_fields(verdict: StoredVerdict) -> set[str]:
-    """The fields whose values the app has been given already."""
-    values = Draft.from_json(verdict.draft).values
-    return {result.name for result in verdict.detail.fields if result.passed and values[result.name]}
-
-
-def token_of(citation: SuppliedCitation) -> str:
-    return msgspec.json.encode(citation).decode()
+    def clean_citation(self) -> SuppliedCitation | None:
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(self.cleaned_data["citation"], type=SuppliedCitation)
+        return None
 
 
 class DocumentInquiryForm(forms.Form):
@@ -118,7 +86,7 @@ class DocumentInquiryForm(forms.Form):
         help_text=_("Apps whose runs a suspension refuses are shown these words."),
     )
 
-    def __init__(self, data: QueryDict | None, document_type: str) -> None:
+    def __init__(self, data: Mapping[str, Any] | None, document_type: str) -> None:
         super().__init__(data)
         choices: list[tuple[str, object]] = [("", _("Suspend nothing")), ("document", _("Suspend this document"))]
         if document_type:

@@ -1,10 +1,10 @@
 """L3 and L4 tasks: the history that opened them, and the forms that conclude them."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from django.db.models import Count
-from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest
@@ -18,7 +18,9 @@ from review.pages.forms import ActionFormSet, ConclusionForm, DocumentInquiryFor
 MOST_INCIDENTS = 50
 
 
-def inquiry_context(task: Task, typed: QueryDict | None) -> dict[str, Any]:
+def inquiry_context(task: Task, unsent: Iterable[Mapping[str, str]], was_refused: bool) -> dict[str, Any]:
+    """The forms start from the first of the `unsent` that has anything of theirs. Only a refusal shows their faults."""
+    typed = next((values for values in unsent if values.keys() - {"note"}), None)
     incidents = incidents_behind(task)
     reasons = {code.code: str(code) for code in reason_codes(task.project_id)}
     latest = incidents.select_related("run__verdict", "document", "decision", "reporter").order_by("-pk")
@@ -29,6 +31,7 @@ def inquiry_context(task: Task, typed: QueryDict | None) -> dict[str, Any]:
 
     context: dict[str, Any] = {
         "incidents": [(each, reasons.get(each.reason_code, each.reason_code)) for each in latest[:MOST_INCIDENTS]],
+        "shows_errors": was_refused,
         "incident_count": incidents.count(),
         "suspensions": task.suspensions.select_related("document", "ordered_by"),
         "items": task.actions.select_related("owner").order_by("due_on", "pk"),
@@ -48,7 +51,7 @@ def conclude(request: ProjectRequest, task: Task, act: dict[str, Any]) -> Decisi
     if task.kind == TaskKind.DOCUMENT:
         values = valid(_document_form(task, request.POST))
         return conclude_on_document(task, act["revision"], actor=request.user, **values)
-    form, formset = _plan_forms(task, request.POST)
+    form, formset = _plan_forms(task, request.POST.dict())
     conclusion = valid(form)["conclusion"]
     if not formset.is_valid():
         raise RefusedError("invalid", _("Each action item needs its text, an owner and a date."), 400)
@@ -57,11 +60,12 @@ def conclude(request: ProjectRequest, task: Task, act: dict[str, Any]) -> Decisi
     return sign_plan(task, act["revision"], plan, actor=request.user)
 
 
-def _document_form(task: Task, typed: QueryDict | None) -> DocumentInquiryForm:
+def _document_form(task: Task, typed: Mapping[str, Any] | None) -> DocumentInquiryForm:
     return DocumentInquiryForm(typed, task.document.document_type if task.document else "")
 
 
-def _plan_forms(task: Task, typed: QueryDict | None) -> tuple[ConclusionForm, Any]:
+def _plan_forms(task: Task, typed: Mapping[str, Any] | None) -> tuple[ConclusionForm, Any]:
     plan = signed_plan(task) or Plan("", ())
-    actions = ActionFormSet(typed, initial=list(map(asdict, plan.actions)), form_kwargs={"project": task.project})
+    rows = typed if typed and "form-TOTAL_FORMS" in typed else None
+    actions = ActionFormSet(rows, initial=list(map(asdict, plan.actions)), form_kwargs={"project": task.project})
     return ConclusionForm(typed, initial={"conclusion": plan.conclusion}), actions

@@ -1,6 +1,6 @@
 from django import forms
 from django.contrib import messages
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,8 +10,9 @@ from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from accounts.access import EVERYONE, ProjectRequest, project_page
+from accounts.models import Project
 from core.folding import fold
-from grounding.models import Risk
+from grounding.models import Risk, StoredVerdict
 from review.models import Level, Task, TaskKind
 from review.oversight.suspensions import in_force
 from review.tasks.leases import lease_next
@@ -53,15 +54,31 @@ class Filters(forms.Form):
     def query(self) -> str:
         return f"?{urlencode(self.chosen())}" if self.chosen() else ""
 
-    def apply(self, tasks: QuerySet[Task]) -> QuerySet[Task]:
+    def apply(self, project: Project) -> QuerySet[Task]:
         chosen = self.chosen()
-        tasks = tasks.filter(**{name: chosen[name] for name in ("level", "kind", "risk") if name in chosen})
+        tasks = project.tasks.filter(**{name: chosen[name] for name in ("level", "kind", "risk") if name in chosen})
         for word in chosen.get("q", "").split()[:8]:
-            if word.startswith("#") and word[1:].isdecimal():
-                tasks = tasks.filter(pk=int(word[1:]))
-            else:
-                tasks = tasks.filter(search_text__contains=fold(word).text)
+            tasks = tasks.filter(_matching(word, project))
         return tasks
+
+    def number(self) -> int | None:
+        """The task that the search names, if a number is all that it has."""
+        return _number(self.chosen().get("q", ""))
+
+
+def _number(word: str) -> int | None:
+    digits = fold(word).text.removeprefix("#")
+    return int(digits) if digits.isdecimal() else None
+
+
+def _matching(word: str, project: Project) -> Q:
+    if (number := _number(word)) is not None and fold(word).text.startswith("#"):
+        return Q(pk=number)
+    found = Q(search_text__contains=fold(word).text) | (Q() if number is None else Q(pk=number))
+    if named := list(project.documents.filter(name__icontains=word).values_list("pk", flat=True)):
+        citing = StoredVerdict.objects.filter(run__project=project, cited_documents__overlap=named)
+        found |= Q(document__in=named) | Q(run__in=citing.values("run"))
+    return found
 
 
 @project_page()
@@ -69,8 +86,12 @@ def queue(request: ProjectRequest) -> HttpResponse:
     filters, everything = Filters(request.GET), request.project.tasks.all()
     tab = filters.chosen().get("tab", "open")
     page = filters.cleaned_data.get("page") or 1
-    listed = by_tab(filters.apply(everything), request.membership, filters.order())[tab]
-    listed = listed.select_related("assignee").defer("search_text").annotate(document_name=F("document__name"))
+    matching = by_tab(filters.apply(request.project), request.membership, filters.order())
+    listed = matching[tab]
+    if (number := filters.number()) is not None:
+        # Whoever asks for a task by its number wants it, whichever tab it is on.
+        listed |= everything.filter(pk=number)
+    listed = listed.select_related("assignee", "holder").defer("search_text").annotate(document_name=F("document__name"))
     tasks = list(listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE + 1])
     context = {
         "filters": filters,
@@ -78,6 +99,7 @@ def queue(request: ProjectRequest) -> HttpResponse:
         "tab": tab,
         "tabs": [(name, TABS[name], counted(found)) for name, found in by_tab(everything, request.membership).items()],
         "tasks": tasks[:PAGE_SIZE],
+        "decided_matches": not tasks and tab != "done" and "q" in filters.chosen() and counted(matching["done"]),
         "page": page,
         "has_more": len(tasks) > PAGE_SIZE,
         "is_reviewer": request.membership.has(*REVIEWERS),
@@ -97,9 +119,12 @@ def next_task(request: ProjectRequest) -> HttpResponse:
 def go_on(request: ProjectRequest, after: Task | None = None) -> HttpResponse:
     """To the next task within the queue's filters, or back to the queue when there is none."""
     filters = Filters(request.GET)
-    tabs = by_tab(filters.apply(request.project.tasks.all()), request.membership)
-    listed = tabs.get(filters.chosen().get("tab", ""), tabs["open"])
-    if task := lease_next(listed, request.membership, filters.order(), after=after):
-        return redirect(task.get_absolute_url() + filters.query())
+    tabs = by_tab(filters.apply(request.project), request.membership)
+    tab = filters.chosen().get("tab", "open")
+    # Decided and overdue tasks are ways of looking at the queue, and no reason to leave the others waiting.
+    choices = {"done": [request.project.tasks.all()], "overdue": [tabs["overdue"], tabs["open"]]}.get(tab, [tabs[tab]])
+    for listed in choices:
+        if task := lease_next(listed, request.membership, filters.order(), after=after):
+            return redirect(task.get_absolute_url() + filters.query())
     messages.info(request, _("Nothing else here is waiting for you."))
     return redirect(reverse("queue", args=[request.project.slug]) + filters.query())

@@ -12,14 +12,12 @@ from core.errors import RefusedError
 from core.marking import marked
 from grounding.models import Run, StoredVerdict
 from grounding.retrieval.search import search
-from grounding.verifier import SuppliedCitation
 from grounding.verifier.verdict import Finding, Verdict
 from ingestion.documents.standing import refusing_damage
 from ingestion.reading import highlight
 from ingestion.reading.types import Reading
 from review.decisions.passages import Passage, passage_at
 from review.models import Task, TaskKind
-from review.pages.forms import token_of
 from review.tasks.lists import load_task
 
 CONTEXT_CHARACTERS = 500
@@ -88,7 +86,7 @@ def source_context(run: Run, verdict: Verdict, document: str, start: int, end: i
     return {
         "document": passage.document,
         "citation": passage.citation,
-        "token": token_of(SuppliedCitation(source=passage.citation.source, start=start, end=end)),
+        "place": f"{passage.citation.source}:{start}:{end}",
         "pages": pages,
         "paragraphs": list(_paragraphs(passage, spans, 0 if pages else CONTEXT_CHARACTERS)),
     }

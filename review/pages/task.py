@@ -1,16 +1,12 @@
-"""A task's page. Opening it leases the task; a refused action shows it again with what was typed."""
+"""A task's page. What a reviewer types on it is kept, whatever becomes of the action that it was sent with."""
 
-import re
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from accounts.access import WORKERS, ProjectRequest, project_page
 from core.errors import RefusedError
@@ -19,9 +15,10 @@ from review.configuration import reason_codes, suggested_reason
 from review.decisions import approvals, spot_checks
 from review.decisions.corrections import held_verdict
 from review.decisions.findings import by_weight
-from review.models import Decision, Task, TaskKind
+from review.decisions.working_copies import current_work, forget_unsent, keep_unsent, working_copy
+from review.models import Decision, Signature, Task, TaskKind
 from review.pages import inquiries
-from review.pages.editor import digest, draft_form, editor_context
+from review.pages.editor import keep_typed
 from review.pages.forms import ActForm, valid
 from review.pages.history import history_context
 from review.pages.queue import Filters, go_on
@@ -29,39 +26,37 @@ from review.pages.workbench import workbench_context
 from review.tasks import handover
 from review.tasks.dispatch import able_members, is_online
 from review.tasks.leases import lease, staleness
-from review.tasks.levels import REVIEWERS, is_up_next, may_decide
+from review.tasks.levels import REVIEWERS, may_decide
 from review.tasks.lists import load_task
 
 Act = dict[str, Any]
-# The inputs that hold a reviewer's own words.
-WRITTEN = re.compile(r"answer|note|overruling|reason|conclusion|value-\d+|form-\d+-text")
 
 
 @project_page(write=WORKERS)
 def task_page(request: ProjectRequest, task_id: int) -> HttpResponse:
     task = load_task(request.project, task_id)
     if request.method != "POST":
-        if is_up_next(task, request.membership) and lease(task, actor=request.user):
+        # Looking at a colleague's task takes nothing from them.
+        if task.is_open and task.assignee_id == request.user.pk and lease(task, actor=request.user):
             task = load_task(request.project, task_id)
         return _show(request, task)
+    keep_typed(request, task)
     try:
         messages.success(request, _perform(request, task))
     except RefusedError as refusal:
         return _show(request, load_task(request.project, task_id), refusal)
+    _forget_sent(request, task)
     if request.POST["action"] == "reassign" and not request.membership.has(*REVIEWERS):
         return redirect(task)
     return go_on(request, task if request.POST["action"] in ("reassign", "escalate") else None)
 
 
-@project_page(write=REVIEWERS)
-@require_POST
-def keep_lease(request: ProjectRequest, task_id: int) -> HttpResponse:
-    """The page calls this while its reviewer is active, and learns if it has gone stale."""
-    task = load_task(request.project, task_id)
-    revision = valid(ActForm(request.POST))["revision"]
-    lease(task, actor=request.user, revision=revision)
-    problem = staleness(task, revision, request.user)
-    return render(request, "review/task.html#staleness", {"task": task, "problem": problem})
+def _forget_sent(request: ProjectRequest, task: Task) -> None:
+    """Every action takes the note with it. Only signing takes the rest."""
+    if request.POST["action"] == "approve" and Signature.objects.filter(task=task, signer=request.user).exists():
+        forget_unsent(task, actor=request.user)
+    elif request.POST.get("note"):
+        keep_unsent(task, {"note": ""}, actor=request.user)
 
 
 def _perform(request: ProjectRequest, task: Task) -> str:
@@ -77,9 +72,11 @@ def _approve(request: ProjectRequest, task: Task, act: Act) -> str:
         return _said(task, spot_checks.pass_spot_check(task, revision, actor=user, note=act["note"]))
     if not task.is_about_a_run:
         return _said(task, inquiries.conclude(request, task, act))
-    draft = draft_form(task, request.POST).draft()
-    if request.POST.get("checked") != digest(draft):
-        raise RefusedError("not_checked", _("This text has not been checked yet. Read the result, then sign."))
+    work = current_work(task, working_copy(task))
+    if request.POST.get("checked") != work.digest:
+        unread = RefusedError("not_checked", _("This text has not been checked yet. Read the result, then sign."))
+        raise staleness(task, revision, user) or unread
+    draft = work.draft(Draft.from_json(held_verdict(task).draft))
     words = {name: act[name] for name in ("reason_code", "overruling", "note")}
     return _said(task, approvals.approve(task, revision, draft, actor=user, **words))
 
@@ -125,13 +122,11 @@ def _said(task: Task, decision: Decision | None) -> str:
 
 def _show(request: ProjectRequest, task: Task, refusal: RefusedError | None = None) -> HttpResponse:
     membership = request.membership
-    in_other_hands = task.is_leased and task.assignee_id != request.user.pk
+    in_other_hands = task.is_held_by_other(request.user.pk)
     can_act = may_decide(task, membership) and not in_other_hands
     context: dict[str, Any] = {
         "task": task,
         "refusal": refusal,
-        "typed": request.POST,
-        "kept": [text for name, text in request.POST.items() if text and WRITTEN.fullmatch(name)],
         "query": Filters(request.GET).query(),
         "can_act": can_act,
         "in_other_hands": in_other_hands,
@@ -145,28 +140,23 @@ def _show(request: ProjectRequest, task: Task, refusal: RefusedError | None = No
     if handover.may_reassign(task, membership):
         colleagues = able_members(task).exclude(user=task.assignee_id)
         context["colleagues"] = [(member, is_online(member)) for member in colleagues]
-    typed = request.POST if request.POST.get("action") == "approve" else None
+    forms = list(task.unsent_forms.select_related("author").order_by("-updated_at"))
+    typed = next((form.values for form in forms if form.author_id == request.user.pk), {})
+    context |= {"typed": typed, "unsent_forms": forms}
     if task.is_about_a_run:
-        context |= workbench_context(task) | _deciding_context(request, task, can_act, typed)
+        context |= workbench_context(task, membership, can_act=can_act) | _reasons(task, context["signatures"])
     else:
-        context |= inquiries.inquiry_context(task, typed)
+        # A colleague's draft of a conclusion comes with the task.
+        context |= inquiries.inquiry_context(task, [typed, *(form.values for form in forms)], refusal is not None)
     template = "review/workbench.html" if task.is_about_a_run else "review/inquiry.html"
     return render(request, template, context, status=refusal.status if refusal else 200)
 
 
-def _deciding_context(request: ProjectRequest, task: Task, can_act: bool, typed: QueryDict | None) -> dict[str, Any]:
-    codes, held = reason_codes(task.project_id), held_verdict(task)
-    context: dict[str, Any] = {
+def _reasons(task: Task, signatures: list[Signature]) -> dict[str, Any]:
+    codes, findings = reason_codes(task.project_id), by_weight(held_verdict(task).detail)
+    suggested = signatures[-1].reason_code if signatures else ""
+    return {
         "reasons": {code.code: code for code in codes},
         "codes": [code for code in codes if code.active],
-        "suggested": suggested_reason(codes, [finding.rule for finding in by_weight(held.detail)]),
+        "suggested": task.kind != TaskKind.SPOT_CHECK and (suggested or suggested_reason(codes, (f.rule for f in findings))),
     }
-    if task.kind == TaskKind.SPOT_CHECK or not can_act:
-        return context | {"suggested": ""}
-    draft = Draft.from_json((task.proposal or held).draft)
-    if typed:
-        # Text that the form refuses is still the reviewer's work, so it goes back into the editor as it came.
-        draft = replace(draft, answer=typed.get("answer", "").replace("\0", ""))
-        with suppress(RefusedError):
-            draft = draft_form(task, typed).draft()
-    return context | {"editor": editor_context(task, request.membership, draft, request.POST)}

@@ -1,95 +1,105 @@
-"""The frozen context of a run, laid out for its reviewer."""
+"""A run laid out for its reviewer: the answer as its reader will see it, and a card for each claim."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from typing import Any
 
-from django.utils.text import Truncator
+import msgspec
+from django.utils.safestring import SafeString
 
-from core.marking import marked
+from accounts.models import Membership
+from grounding.pages.answer_html import answer_html
 from grounding.runs.drafts import Draft
-from grounding.runs.verdicts import citations_of
-from grounding.verifier.verdict import Citation, Finding, Verdict
+from grounding.verifier.verdict import Verdict
 from ingestion.models import Document
-from review.decisions.corrections import run_of
-from review.decisions.findings import by_weight
-from review.models import Task
+from review.decisions.assessment import assess
+from review.decisions.corrections import held_verdict, run_of
+from review.decisions.findings import field_label
+from review.decisions.proposals import Proposal
+from review.decisions.work import Work, fresh_work
+from review.decisions.working_copies import current_work, starting_work, working_copy
+from review.memory.remembering import sharing
+from review.models import Outcome, Task, TaskKind
+from review.pages.cards import ROLES, Card, cards_of
+from review.pages.signing import await_check, signing_context
 from review.pages.sources import source_context, verdict_under_review
 
-MOST_SHORTCUTS = 12
+MOST_SHARING = 20
+RELEASING = (Outcome.CONFIRMED, Outcome.CORRECTED, Outcome.SUPPLIED)
 
 
-def workbench_context(task: Task) -> dict[str, Any]:
+def workbench_context(task: Task, membership: Membership, *, can_act: bool) -> dict[str, Any]:
+    """The whole page. `bench_context` is the part that changes as the reviewer works."""
     run, stored = run_of(task), verdict_under_review(task)
-    verdict, draft = stored.detail, Draft.from_json(stored.draft)
-    findings = by_weight(verdict)
-    places = _places(verdict, task.proposal.detail if task.proposal else None)
-    sources = {citation.source for citation in (*places, *verdict.passages)}
-    names = {str(pk): name for pk, name in Document.objects.filter(pk__in=sources).values_list("pk", "name")}
-    claims = [(claim.start, claim.end, f"claim claim-{index}") for index, claim in enumerate(verdict.claims)]
-    first = places[0] if places else None
-    return {
+    context = bench_context(task, membership, can_act=can_act)
+    first = context["first"].grounds[0].citation if context["first"] and context["first"].grounds else None
+    return context | {
         "run": run,
         "stored": stored,
-        "draft": draft,
-        "pieces": marked(draft.answer, [*claims, *_faults(findings, None)]),
-        "rows": _rows(draft, verdict),
-        "findings": [_finding(finding, draft, verdict) for finding in findings],
-        "mendable": sum(finding.replacement is not None for finding in findings),
-        "claims": [(claim, draft.answer[claim.start : claim.end]) for claim in verdict.claims],
-        "places": list(_labelled(places[:MOST_SHORTCUTS], names)),
-        "passages": [(passage, names.get(passage.source, "")) for passage in verdict.passages],
-        "source": first and source_context(run, verdict, first.source, first.start, first.end),
+        "provisions": [(each.citation, ROLES[each.role]) for each in stored.detail.provisions],
+        "source": first and source_context(run, stored.detail, first.source, first.start, first.end),
         "waiting": task.referrals.count(),
     }
 
 
-def _faults(findings: Iterable[Finding], field: str | None) -> list[tuple[int, int, str]]:
-    return [(each.start, each.end, "unsure" if each.by_model else "wrong") for each in findings if each.field == field]
-
-
-def _rows(draft: Draft, verdict: Verdict) -> list[dict[str, Any]]:
-    results = {result.name: result for result in verdict.fields}
-    return [
-        {
-            "field": field,
-            "result": results.get(field.name),
-            "pieces": marked(field.value, _faults(verdict.findings, field.name)),
-        }
-        for field in draft.fields
-    ]
-
-
-def _finding(finding: Finding, draft: Draft, verdict: Verdict) -> dict[str, Any]:
-    field = next((field for field in draft.fields if field.name == finding.field), None)
-    return {
-        "finding": finding,
-        "label": field and (field.label or field.name),
-        "said": (field.value if field else draft.answer)[finding.start : finding.end],
-        "place": finding.evidence and _widened(finding.evidence, verdict),
+def bench_context(
+    task: Task, membership: Membership, *, can_act: bool, wait: float = 0, retry: bool = False
+) -> dict[str, Any]:
+    stored = verdict_under_review(task)
+    draft, held = Draft.from_json(stored.draft), stored.detail
+    labels = {field.name: field_label(field) for field in draft.fields}
+    if task.kind == TaskKind.SPOT_CHECK or not (task.is_open or task.outcome in RELEASING):
+        work = fresh_work(draft, held)
+        cards = cards_of(assess(work, held, held, {}, {}), held, held, labels, is_signed=task.kind == TaskKind.SPOT_CHECK)
+        return _laid_out(work, cards, held)
+    copy = working_copy(task)
+    start = starting_work(task, copy)
+    proposal = Proposal(task, current_work(task, copy) if task.is_open else start, start)
+    signing = await_check(proposal, wait, retry=retry) | signing_context(proposal, membership) if can_act else None
+    checked, assessments = proposal.check.verdict if proposal.check else held, proposal.assessments
+    if task.proposal and not task.is_open:
+        # What was released, whatever has been remembered or withdrawn since.
+        checked = task.proposal.detail
+        assessments = assess(start, held, checked, proposal.passages, {})
+    cards = cards_of(assessments, checked, held, labels, is_signed=bool(task.signed) and proposal.is_as_proposed)
+    _note_sharing(task, proposal, cards)
+    return _laid_out(proposal.work, cards, checked) | {
+        "editor": signing,
+        "copy": copy if task.is_open and proposal.work != start else None,
+        "supplied": [(each, msgspec.json.encode(each).decode()) for each in proposal.work.citations],
+        "has_answer": bool(held_verdict(task).answer or not draft.fields),
     }
 
 
-def _widened(evidence: Citation, verdict: Verdict) -> Citation:
-    """The cited passage that holds these words, so that they are read in their sentence."""
-    around = (
-        citation
-        for citation in (*citations_of(verdict), *verdict.passages)
-        if citation.source == evidence.source and citation.start <= evidence.start and evidence.end <= citation.end
-    )
-    return next(around, evidence)
+def _laid_out(work: Work, cards: list[Card], verdict: Verdict) -> dict[str, Any]:
+    ruled_on = [card for card in cards if card.assessment.needs_ruling]
+    still_open = [card for card in ruled_on if card.assessment.is_open]
+    passages = [*verdict.passages, *(each.citation for each in verdict.provisions)]
+    sources = {each.source for each in (*passages, *(ground.citation for card in cards for ground in card.grounds))}
+    return {
+        "text": work.answer,
+        "answer_html": _marked_answer(work, cards),
+        "cards": cards,
+        "fields": [card for card in cards if card.assessment.part.kind == "field"],
+        "ruled_on": ruled_on,
+        "open_count": len(still_open),
+        "proven_count": sum(card.state in ("proven", "signed") for card in cards),
+        "first": next(iter([*still_open, *ruled_on, *cards]), None),
+        "names": {str(pk): name for pk, name in Document.objects.filter(pk__in=sources).values_list("pk", "name")},
+    }
 
 
-def _places(verdict: Verdict, proposal: Verdict | None) -> list[Citation]:
-    """Where to look, most telling first."""
-    evidence = [_widened(finding.evidence, verdict) for finding in by_weight(verdict) if finding.evidence]
-    places = [*evidence, *(citations_of(proposal) if proposal else ()), *citations_of(verdict)]
-    return list({(place.source, place.start, place.end): place for place in places or verdict.passages}.values())
+def _marked_answer(work: Work, cards: Sequence[Card]) -> SafeString:
+    """What was struck out is still shown, with a line through it, so that it can be brought back."""
+    texts = [part.was if part.is_struck or not part.text else part.text for part in work.parts]
+    places, spans = work.spans(map(len, texts)), []
+    for card in cards:
+        index, (start, end) = card.assessment.index, places[card.assessment.index]
+        spans.append((start, end, f"claim part-{index} is-{card.state}"))
+        spans += [(start + left, start + right, name) for left, right, name in card.faults if start < end]
+    return answer_html("".join(text for text, part in zip(texts, work.parts, strict=True) if part.in_answer), spans)
 
 
-def _labelled(places: list[Citation], names: dict[str, str]) -> Iterator[tuple[Citation, str, str]]:
-    seen: Counter[str] = Counter()
-    for place in places:
-        label = place.article or Truncator(place.quote).chars(12)
-        seen[label] += 1
-        yield place, names.get(place.source, ""), label if seen[label] == 1 else f"{label} · {seen[label]}"
+def _note_sharing(task: Task, proposal: Proposal, cards: Sequence[Card]) -> None:
+    others = list(sharing(task, task.doubts).values_list("pk", "doubts")[:MOST_SHARING]) if task.is_open else []
+    for card in cards if others else ():
+        card.shared_with = [pk for pk, doubts in others if proposal.keys.get(card.assessment.index) in doubts]

@@ -6,10 +6,17 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from accounts.models import Membership, User
+from core.bilingual import Bilingual
 from review.models import Level, Task
-from review.tasks.levels import OWN_ROLE
+from review.notifications import notify, people_with
+from review.tasks.levels import OWN_ROLE, SUPERVISORS
 
 ONLINE_FOR = timedelta(minutes=5)
+ASSIGNED = Bilingual("L{level} 任务 #{id} 已分派给你。", "L{level} task #{id} has been assigned to you.")
+NO_OWNER = Bilingual(
+    "L{level} 任务 #{id} 无人负责，请改派或添加能签署的成员。",
+    "L{level} task #{id} has no reviewer. Reassign it, or add a member who can sign it.",
+)
 
 
 def able_members(task: Task) -> QuerySet[Membership]:
@@ -40,4 +47,12 @@ def best_reviewer(task: Task) -> User | None:
 
 def dispatch(task: Task) -> None:
     """Free the task and give it to whoever suits it best. The caller saves it."""
-    task.assignee, task.leased_until = best_reviewer(task), None
+    task.assignee, task.assigned_by_hand = best_reviewer(task), False
+    task.holder = task.leased_until = None
+
+
+def tell_reviewer(task: Task, message: Bilingual, actor: User | None = None) -> None:
+    """Tell the task's new reviewer or, if it has none, those who can find it one."""
+    people = [task.assignee] if task.assignee else people_with(task.project_id, *SUPERVISORS)
+    words = (message if task.assignee else NO_OWNER).format(name=actor, id=task.pk, level=int(task.level))
+    notify(task.project_id, [person for person in people if person != actor], words, task.get_absolute_url())

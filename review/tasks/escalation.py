@@ -15,8 +15,8 @@ from review.configuration import settings_of
 from review.models import Level, Task
 from review.notifications import notify, people_with
 from review.tasks.deadlines import after
-from review.tasks.dispatch import able_members, dispatch
-from review.tasks.handover import SUPERVISORS
+from review.tasks.dispatch import ASSIGNED, able_members, dispatch, tell_reviewer
+from review.tasks.levels import SUPERVISORS
 
 # Tasks in one transaction, which is how long a reviewer may have to wait for the project.
 BATCH = 20
@@ -76,8 +76,7 @@ def _tell(project: Project, told: dict[User, list[Task]], wording: tuple[Bilingu
 
 
 def _lapse(task: Task) -> Iterable[User]:
-    holder = task.assignee_id
-    dispatch(task)
+    holder, task.holder, task.leased_until = task.holder_id, None, None
     record(task.project_id, "task.lease_lapsed", task, actor=None, holder=holder, assignee=task.assignee_id)
     return ()
 
@@ -88,6 +87,8 @@ def _redispatch(task: Task) -> Iterable[User]:
     dispatch(task)
     if task.assignee_id != before:
         record(task.project_id, "task.reassigned", task, actor=None, assignee=task.assignee_id)
+        if task.level >= Level.L3:
+            tell_reviewer(task, ASSIGNED)
     return ()
 
 
@@ -98,14 +99,16 @@ def _warn(task: Task) -> Iterable[User]:
 
 
 def _miss(task: Task) -> Iterable[User]:
-    """An answer goes up a level each time that its level's allowance runs out. Whoever is at it keeps it."""
+    """An answer goes up a level each time that its level's allowance runs out. Whoever is at it keeps it,
+    and so does someone to whom it was given by hand.
+    """
     late = task.assignee
     task.missed_at, task.warn_at, task.escalate_at = task.missed_at or task.due_at, None, None
     if task.is_about_a_run and task.level < Level.L3:
         task.level += 1
         settings = settings_of(task.project_id)
         task.escalate_at = after(settings, timezone.now(), settings.allowance(task.level))
-        if not task.is_leased:
+        if not (task.is_leased or task.assigned_by_hand):
             dispatch(task)
     record(task.project_id, "task.overdue", task, actor=None, level=int(task.level), assignee=task.assignee_id)
     supervisors = people_with(task.project_id, *SUPERVISORS) if task.level >= Level.L3 or not task.assignee else []

@@ -3,20 +3,20 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import Membership, Role, User
+from accounts.models import Membership, User
 from audit.hashing import sha256_of
 from audit.log import record
 from core.bilingual import Bilingual
 from core.errors import RefusedError
 from review.configuration import settings_of
 from review.models import Level, Signature, Task
-from review.notifications import notify, people_with
+from review.notifications import people_with
 from review.tasks.deadlines import set_deadline
-from review.tasks.dispatch import able_members, dispatch
+from review.tasks.dispatch import able_members, dispatch, tell_reviewer
 from review.tasks.leases import deciding, locked
-from review.tasks.levels import free_seats, may_decide, roles_in, seats
+from review.tasks.levels import SUPERVISORS, free_seats, may_decide, roles_in, seats
 
-SUPERVISORS = (Role.PARTNER, Role.ADMIN)
+HANDED_BACK = Bilingual("{name} 退回了任务 #{id}，现由你处理。", "{name} handed back task #{id}. It is now yours.")
 PASSED_ON = Bilingual("{name} 将任务 #{id} 转给了你。", "{name} passed task #{id} to you.")
 ESCALATED = Bilingual(
     "{name} 将任务 #{id} 升级到 L{level}，由你处理。", "{name} escalated task #{id} to you at L{level}."
@@ -28,11 +28,12 @@ def hand_back(task: Task, revision: int, *, actor: User, note: str = "") -> None
         task.declined_by = sorted({*task.declined_by, actor.pk})
         dispatch(task)
         _save(task, "task.handed_back", actor, note)
+        tell_reviewer(task, HANDED_BACK, actor)
 
 
 def may_reassign(task: Task, membership: Membership) -> bool:
     """Supervisors may take a task out of someone's hands; other reviewers may pass on one that is free or theirs."""
-    in_other_hands = task.is_leased and task.assignee_id != membership.user_id
+    in_other_hands = task.is_held_by_other(membership.user_id)
     return task.is_open and (membership.has(*SUPERVISORS) or (may_decide(task, membership) and not in_other_hands))
 
 
@@ -42,11 +43,11 @@ def reassign(task: Task, to: User, *, actor: User, note: str = "") -> None:
             raise RefusedError("cannot_reassign", _("This task is decided, or is not yours to reassign."), 403)
         if not able_members(task).filter(user=to).exists():
             raise RefusedError("cannot_sign", _("%s cannot sign this task.") % to)
-        task.assignee, task.leased_until = to, None
+        task.assignee, task.assigned_by_hand, task.holder, task.leased_until = to, True, None, None
         task.declined_by = [user for user in task.declined_by if user != to.pk]
         task.revision += 1
         _save(task, "task.reassigned", actor, note)
-        notify(task.project_id, {to} - {actor}, PASSED_ON.format(name=actor, id=task.pk), task.get_absolute_url())
+        tell_reviewer(task, PASSED_ON, actor)
 
 
 def can_go_up(task: Task) -> bool:
@@ -63,9 +64,7 @@ def escalate(task: Task, revision: int, *, actor: User, note: str = "") -> None:
         if not people_with(task.project_id, *seats(task.signing_level, 1)[0]):
             raise RefusedError("nobody_above", _("This project has nobody who can sign at L%s.") % task.level)
         _save(task, "task.escalated", actor, note)
-        if task.assignee and task.assignee != actor:
-            message = ESCALATED.format(name=actor, id=task.pk, level=task.level)
-            notify(task.project_id, [task.assignee], message, task.get_absolute_url())
+        tell_reviewer(task, ESCALATED, actor)
 
 
 def raise_level(task: Task, level: Level) -> None:

@@ -1,4 +1,7 @@
-"""Who is working on a task. A lease keeps others from deciding it, and lapses when its holder goes idle."""
+"""Who is working on a task. A lease keeps others from deciding it, and ends when its holder leaves or goes idle.
+
+It never changes whose task it is.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,8 +45,8 @@ def staleness(task: Task, revision: int, user: User) -> RefusedError | None:
     """Why a page that showed this revision can no longer be acted on."""
     if not task.is_open:
         return RefusedError("already_decided", _("This task has been decided in the meantime."))
-    if task.is_leased and task.assignee_id != user.pk:
-        return RefusedError("leased", _("%s is working on this task now.") % task.assignee)
+    if task.is_held_by_other(user.pk):
+        return RefusedError("leased", _("%s is working on this task now.") % task.holder)
     if task.revision != revision:
         message = _("This task was signed, reassigned or escalated after you opened it. Look at it again first.")
         return RefusedError("stale_page", message)
@@ -51,14 +54,25 @@ def staleness(task: Task, revision: int, user: User) -> RefusedError | None:
 
 
 def lease(task: Task, *, actor: User, revision: int | None = None) -> bool:
-    """Take the task, or keep it, if the actor can give its next signature and nobody else is at it."""
+    """Start or go on working on the task, if the actor can give its next signature and nobody else is at it."""
     with locked(task, actor) as (task, membership):
         if not is_up_next(task, membership) or staleness(task, task.revision if revision is None else revision, actor):
             return False
-        if not task.is_leased:
-            record(task.project_id, "task.leased", task, actor=actor)
-        Task.objects.filter(pk=task.pk).update(assignee=actor, leased_until=_lease_end(task))
+        hold(task, actor)
     return True
+
+
+def hold(task: Task, actor: User) -> None:
+    """Call inside `deciding`."""
+    if not task.is_leased:
+        record(task.project_id, "task.leased", task, actor=actor)
+    Task.objects.filter(pk=task.pk).update(holder=actor, leased_until=_lease_end(task))
+
+
+def leave(task: Task, *, actor: User) -> None:
+    with changing(task.project_id):
+        if Task.objects.filter(pk=task.pk, holder=actor, closed_at=None).update(holder=None, leased_until=None):
+            record(task.project_id, "task.left", task, actor=actor)
 
 
 def lease_next(
@@ -69,12 +83,12 @@ def lease_next(
     with changing(membership.project_id):
         tasks = tasks.filter(closed_at=None, roles__overlap=membership.roles).order_by(order, "pk")
         tasks = tasks.exclude(barred__contains=[me.pk]).exclude(declined_by__contains=[me.pk])
-        free = tasks.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()) | Q(assignee=me))
-        # An inquiry is long work, which nobody should be led into while it is a colleague's.
-        free = free.filter(Q(run__isnull=False) | Q(assignee=None) | Q(assignee=me))
+        free = tasks.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()) | Q(holder=me))
+        # Nobody is led into a colleague's inquiry, which is long work, or into a task that was meant for a colleague.
+        free = free.filter(Q(run__isnull=False, assigned_by_hand=False) | Q(assignee=None) | Q(assignee=me))
         choices = [free.filter(assignee=me), free]
         if after:
-            Task.objects.filter(pk=after.pk, assignee=me).update(leased_until=None)
+            leave(after, actor=me)
             choices = [free.exclude(pk=after.pk).filter(_behind(after, order)), free.exclude(pk=after.pk)]
         task = next(filter(None, (choice.first() for choice in choices)), None)
         return task if task and lease(task, actor=me) else None

@@ -1,17 +1,18 @@
 """Which level a text needs, and who may sign at each."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from accounts.models import Membership, Role
 from grounding.models import Risk
-from grounding.runs.drafts import Draft
+from grounding.verifier.gate import highest
 from grounding.verifier.verdict import Verdict
-from review.decisions.findings import objections
+from review.decisions.findings import risk_of
 from review.models import Level, Task
 
 LAWYERS = (Role.COUNSEL, Role.PARTNER)
 REVIEWERS = (Role.ASSISTANT, *LAWYERS, Role.ENGINEER)
+SUPERVISORS = (Role.PARTNER, Role.ADMIN)
 # Whom a level's tasks go to first.
 OWN_ROLE = {Level.L1: Role.ASSISTANT, Level.L2: Role.COUNSEL, Level.L3: Role.PARTNER, Level.L4: Role.ENGINEER}
 
@@ -24,24 +25,13 @@ class Demands(NamedTuple):
     risk: str
 
 
-def highest(risks: Iterable[str]) -> str:
-    return max(filter(None, risks), key=Risk.values.index, default=Risk.LOW)
+def demands_at(risk: str) -> Demands:
+    return Demands(Level.L1 if risk == Risk.LOW else Level.L2, 2 if risk == Risk.HIGH else 1, risk)
 
 
-def demands_of(risk: str, rules: Collection[str] = ()) -> Demands:
-    level = Level.L1 if risk == Risk.LOW and "spread" not in rules else Level.L2
-    return Demands(level, 2 if risk == Risk.HIGH else 1, risk)
-
-
-def demands_to_release(task: Task, original: Draft, draft: Draft, verdict: Verdict) -> Demands:
-    """The higher of what the task has needed so far and what this text needs."""
-    changed = {field.name for field in draft.fields if field not in original.fields}
-    risks: list[str] = [task.risk, *(finding.risk for finding in verdict.findings)]
-    risks += [field.risk for field in verdict.fields if field.name in changed]
-    risks += [verdict.risk] if draft.answer != original.answer else []
-    new = demands_of(highest(risks), [finding.rule for finding in verdict.findings])
-    level = max(task.signing_level, new.level, Level.L2 if objections(verdict) else Level.L1)
-    return Demands(Level(level), max(task.signatures_required, new.signatures), new.risk)
+def demands_of(verdict: Verdict) -> Demands:
+    """What it takes to release a held text as it stands."""
+    return demands_at(highest(map(risk_of, verdict.findings)))
 
 
 def seats(level: int, signatures: int) -> list[Seat]:

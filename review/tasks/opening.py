@@ -5,20 +5,18 @@ from dataclasses import asdict
 from django.utils import timezone
 
 from audit.log import record
-from core.bilingual import Bilingual
 from core.folding import fold
 from grounding.models import Run, StoredVerdict
+from grounding.pages.answer_html import answer_text
 from grounding.runs.drafts import Draft
 from review.configuration import settings_of
-from review.decisions.findings import by_weight, place_of
+from review.decisions.findings import by_weight, field_label, place_of
 from review.models import Task
-from review.notifications import notify
 from review.tasks.deadlines import set_deadline
-from review.tasks.dispatch import dispatch
+from review.tasks.dispatch import ASSIGNED, dispatch, tell_reviewer
 from review.tasks.levels import roles_in, seats
 
 EXCERPT_CHARACTERS = 160
-INQUIRY_OPENED = Bilingual("L{level} 任务 #{id} 已分派给你。", "L{level} task #{id} has been assigned to you.")
 
 
 def open_task(task: Task) -> Task:
@@ -31,17 +29,16 @@ def open_task(task: Task) -> Task:
     task.save()
     facts = {"kind": str(task.kind), "level": int(task.level), "run": task.run_id and str(task.run_id)}
     record(task.project_id, "task.opened", task, actor=None, assignee=task.assignee_id, **facts)
-    if task.assignee and not task.is_about_a_run:
-        message = INQUIRY_OPENED.format(level=task.level, id=task.pk)
-        notify(task.project_id, [task.assignee], message, task.get_absolute_url())
+    if not task.is_about_a_run:
+        tell_reviewer(task, ASSIGNED)
     return task
 
 
 def task_about(run: Run, verdict: StoredVerdict) -> Task:
     """An unsaved task, with what the queue shows of this verdict."""
     draft = Draft.from_json(verdict.draft)
-    values = [f"{field.label or field.name}: {field.value or '—'}" for field in draft.fields]
-    text = " ".join(" · ".join(filter(None, [draft.answer, *values])).split())
+    values = [f"{field_label(field)}: {field.value or '—'}" for field in draft.fields]
+    text = " ".join(" · ".join(filter(None, [answer_text(draft.answer), *values])).split())
     findings = by_weight(verdict.detail)
     return Task(
         project=run.project,

@@ -9,6 +9,7 @@ from grounding.models import Releaser, Run, RunStatus, StoredVerdict
 from grounding.runs import outcomes
 from grounding.runs.drafts import Draft
 from grounding.runs.verdicts import objection_to, store_verdict
+from review.memory.keys import doubt_keys
 from review.models import Decision, Level, Outcome, Referral, Task, TaskKind
 from review.tasks.levels import demands_of
 from review.tasks.opening import open_task, task_about
@@ -54,7 +55,8 @@ def _fingerprint(run: Run, verdict: StoredVerdict) -> str:
 
 
 def _still_stands(task: Task, run: Run) -> bool:
-    if task.outcome == Outcome.CANCELLED or task.referrals.filter(run__status=RunStatus.WITHDRAWN).exists():
+    has_decision = task.outcome not in (Outcome.CANCELLED, Outcome.SIGNED_ELSEWHERE)
+    if not has_decision or task.referrals.filter(run__status=RunStatus.WITHDRAWN).exists():
         return False
     released = task.decision.verdict
     return released is None or objection_to(run, released.detail) is None
@@ -67,5 +69,6 @@ def _open(run: Run, verdict: StoredVerdict, fingerprint: str) -> Task:
         task.kind, task.level = TaskKind.NO_EVIDENCE, Level.L1
     else:
         task.kind = TaskKind.HELD
-        task.level, task.signatures_required, _ = demands_of(verdict.risk, verdict.rules)
+        task.level, task.signatures_required, task.risk = demands_of(verdict.detail)
+        task.doubts = sorted(set(doubt_keys(run, Draft.from_json(verdict.draft), verdict.detail).values()))
     return open_task(task)

@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from accounts.models import Membership, Role
 from grounding.models import Run
+from grounding.pages.answer_html import answer_text
 from grounding.rule_titles import rule_title
 from ingestion.models import Document
-from review.models import Notification, Referral, Suspension, Task
+from review.models import Notification, Referral, SignedClaim, Suspension, Task
 from review.oversight.inquiries import may_finish
 from review.oversight.suspensions import in_force, suspension_on
 from review.tasks.levels import REVIEWERS
@@ -18,6 +19,7 @@ from review.tasks.lists import by_tab, counted
 register = template.Library()
 register.filter(rule_title)
 register.filter(may_finish)
+register.filter(answer_text)
 
 
 @register.simple_tag
@@ -32,6 +34,12 @@ def tasks_on(run: Run) -> list[Task]:
     ids = run.tasks.values("pk").union(Referral.objects.filter(run=run).values("task"))
     tasks = Task.objects.filter(pk__in=ids).select_related("assignee").prefetch_related("signatures__signer")
     return list(tasks.order_by("pk"))
+
+
+@register.simple_tag
+def recalled_by(run: Run) -> list[SignedClaim]:
+    """The claims of this run that were signed in another's task."""
+    return list(run.signed_claims.exclude(decision__task__referrals__run=run).select_related("decision__verdict"))
 
 
 @register.simple_tag(takes_context=True)

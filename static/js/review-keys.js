@@ -1,4 +1,5 @@
 // Keyboard shortcuts. An element names its key: data-key presses it, data-focus-key focuses it, and J and K walk data-step.
+// Any other key is announced as a "shortcut".
 const TYPING = "textarea, select, input:not([type=radio], [type=checkbox])";
 
 // Safari ends a composition before it reports the key that did so; 229 still marks that key as the IME's.
@@ -15,7 +16,7 @@ function step(scope, direction) {
 }
 
 function onShortcut(key, scope) {
-  if (key === "j" || key === "k") return step(scope, key === "j" ? 1 : -1), true;
+  if ((key === "j" || key === "k") && visible(scope, "[data-step]").length) return step(scope, key === "j" ? 1 : -1), true;
   const quoted = CSS.escape(key);
   const [control] = visible(scope, `[data-key="${quoted}"], [data-focus-key="${quoted}"]`);
   if (!control) return !document.dispatchEvent(new CustomEvent("shortcut", { detail: key, cancelable: true }));
