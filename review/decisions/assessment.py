@@ -101,7 +101,9 @@ def _findings_by_part(work: Work, verdict: Verdict, spans: Sequence[tuple[int, i
     claims = [index for index in worded if work.parts[index].kind == "claim"]
     for finding in by_weight(verdict):
         touched = [index for index in worded if touches(finding, *spans[index])]
-        touched = [index for index in touched if work.parts[index].kind == "claim" or work.parts[index].ruling] or touched
+        touched = [
+            index for index in touched if work.parts[index].kind == "claim" or work.parts[index].ruling
+        ] or touched
         if finding.field in fields:
             by_part[fields[finding.field]].append(finding)
         elif not touched or (len(claims) > 1 and set(claims) <= set(touched)):

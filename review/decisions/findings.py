@@ -20,7 +20,7 @@ def touches(finding: Finding, start: int, end: int) -> bool:
     """Whether a finding marks words of the answer in this span, or the place where words are missing."""
     if finding.field is not None or finding.end == 0:
         return False
-    return finding.start < end and start < finding.end or start <= finding.start == finding.end <= end
+    return (finding.start < end and start < finding.end) or start <= finding.start == finding.end <= end
 
 
 def field_label(field: Field) -> str:

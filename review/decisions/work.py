@@ -105,7 +105,9 @@ def fresh_work(draft: Draft, verdict: Verdict) -> Work:
 def words_of(answer: str, start: int, end: int) -> tuple[int, int]:
     """A claim's span without its list mark or the space around it, and with the emphasis that it opens or closes."""
     start += len(answer[start:end]) - len(answer[start:end].lstrip())
-    if not answer[answer.rfind("\n", 0, start) + 1 : start].strip() and (marks := _LINE_MARKS.match(answer, start, end)):
+    if not answer[answer.rfind("\n", 0, start) + 1 : start].strip() and (
+        marks := _LINE_MARKS.match(answer, start, end)
+    ):
         start = marks.end()
     end = start + len(answer[start:end].rstrip())
     if start < end:

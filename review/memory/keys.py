@@ -67,11 +67,15 @@ class _Doubts:
         return canonical_sha256(
             {
                 "claim": [_words(text), *(_words(each.context + each.text) for each in written)],
-                "findings": sorted([each.rule, each.risk, _words(self.answer[each.start : each.end])] for each in findings),
+                "findings": sorted(
+                    [each.rule, each.risk, _words(self.answer[each.start : each.end])] for each in findings
+                ),
                 "evidence": sorted({f"{self._origin(each.source)} {_words(each.quote)}" for each in evidence}),
                 "facts": None if stands_alone else list(map(_words, [*self.run.earlier, self.run.question])),
                 # With nothing to cite, or a claim that something is absent, any document might matter.
-                "library": None if cited and claim.basis != "absent" else [self.run.snapshot_id, *map(str, self.run.scope)],
+                "library": None
+                if cited and claim.basis != "absent"
+                else [self.run.snapshot_id, *map(str, self.run.scope)],
                 "historical": self.run.historical,
             }
         )

@@ -40,7 +40,9 @@ def recall(run: Run, draft: Draft, verdict: Verdict) -> tuple[Verdict, tuple[Sig
     if not used or (not findings and load_policy(run.policy_id).sign_off_high_risk):
         return verdict, ()
     if findings:
-        return replace(verdict, claims=tuple(claims), findings=findings, risk=highest(f.risk for f in findings)), (*used,)
+        return replace(verdict, claims=tuple(claims), findings=findings, risk=highest(f.risk for f in findings)), (
+            *used,
+        )
     return replace(verdict, claims=tuple(claims), findings=(), passed=True, provisional=None), (*used,)
 
 

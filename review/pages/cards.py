@@ -120,10 +120,12 @@ class Card:
     def grounds(self) -> list[Ground]:
         """What its findings point to, what it cites, what qualifies it, and failing those the nearest passages."""
         each, text = self.assessment, self.assessment.part.text or self.assessment.part.was
-        qualifying = [p.citation for p in self.verdict.provisions if p.role != "evidence" and bears_on(p.citation.quote, text)]
+        qualifying = [
+            p.citation for p in self.verdict.provisions if p.role != "evidence" and bears_on(p.citation.quote, text)
+        ]
         shown: list[Citation] = []
         for citation in (*self._pointed_to(), *each.citations, *qualifying):
-            if citation in each.citations and citation not in shown or not any(overlap(citation, s) for s in shown):
+            if (citation in each.citations and citation not in shown) or not any(overlap(citation, s) for s in shown):
                 shown.append(citation)
         nearby = [c for claim in each.claims for c in claim.citations if not any(overlap(c, s) for s in shown)]
         if each.part.kind == "whole" and not shown:
@@ -136,7 +138,10 @@ class Card:
         around = (*each.citations, *citations_of(self.verdict), *citations_of(self.held), *self.held.passages)
         for finding in each.findings or each.held_for:
             if evidence := finding.evidence:
-                yield next((c for c in around if overlap(c, evidence) and c.start <= evidence.start < evidence.end <= c.end), evidence)
+                yield next(
+                    (c for c in around if overlap(c, evidence) and c.start <= evidence.start < evidence.end <= c.end),
+                    evidence,
+                )
 
     def _ground(self, citation: Citation, text: str) -> Ground:
         roles = (p.role for p in self.verdict.provisions if p.role != "evidence" and overlap(p.citation, citation))

@@ -30,7 +30,10 @@ from review.tasks.lists import load_task
 
 WAIT_SECONDS = 1.0
 # The inputs that hold a reviewer's own words and choices.
-TYPED = re.compile(r"note|overruling|reason_code|reason|systematic|measure|conclusion|form-(\d\d?-[a-zA-Z_]{4,6}|\w+_FORMS)")
+TYPED = re.compile(
+    r"note|overruling|reason_code|reason|systematic|measure|conclusion"
+    r"|form-(\d\d?-(text|owner|due_on|DELETE)|(TOTAL|INITIAL)_FORMS)"
+)
 LONGEST_KEPT = 2 * MAX_ANSWER_CHARACTERS
 
 

@@ -91,7 +91,9 @@ def queue(request: ProjectRequest) -> HttpResponse:
     if (number := filters.number()) is not None:
         # Whoever asks for a task by its number wants it, whichever tab it is on.
         listed |= everything.filter(pk=number)
-    listed = listed.select_related("assignee", "holder").defer("search_text").annotate(document_name=F("document__name"))
+    listed = (
+        listed.select_related("assignee", "holder").defer("search_text").annotate(document_name=F("document__name"))
+    )
     tasks = list(listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE + 1])
     context = {
         "filters": filters,

@@ -158,5 +158,6 @@ def _reasons(task: Task, signatures: list[Signature]) -> dict[str, Any]:
     return {
         "reasons": {code.code: code for code in codes},
         "codes": [code for code in codes if code.active],
-        "suggested": task.kind != TaskKind.SPOT_CHECK and (suggested or suggested_reason(codes, (f.rule for f in findings))),
+        "suggested": task.kind != TaskKind.SPOT_CHECK
+        and (suggested or suggested_reason(codes, (f.rule for f in findings))),
     }

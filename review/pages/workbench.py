@@ -49,7 +49,9 @@ def bench_context(
     labels = {field.name: field_label(field) for field in draft.fields}
     if task.kind == TaskKind.SPOT_CHECK or not (task.is_open or task.outcome in RELEASING):
         work = fresh_work(draft, held)
-        cards = cards_of(assess(work, held, held, {}, {}), held, held, labels, is_signed=task.kind == TaskKind.SPOT_CHECK)
+        cards = cards_of(
+            assess(work, held, held, {}, {}), held, held, labels, is_signed=task.kind == TaskKind.SPOT_CHECK
+        )
         return _laid_out(work, cards, held)
     copy = working_copy(task)
     start = starting_work(task, copy)

@@ -13,7 +13,16 @@ URGENT_FIRST = "due_at"
 
 
 def load_task(project: Project, task_id: int) -> Task:
-    related = ("assignee", "holder", "document", "proposal", "run__verdict", "run__release", "run__policy", "run__snapshot")
+    related = (
+        "assignee",
+        "holder",
+        "document",
+        "proposal",
+        "run__verdict",
+        "run__release",
+        "run__policy",
+        "run__snapshot",
+    )
     return get_object_or_404(project.tasks.select_related(*related), pk=task_id)
 
 

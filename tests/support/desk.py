@@ -59,28 +59,56 @@ class Desk:
         self.form = {"revision": self.task.revision} | _Form(self.html, "draft").values
         return response
 
-    def edit(self, press=None, **typed):
-        """Type, or press a button such as `{"take": "all"}`, and wait for the result of the check."""
-        self.form |= {name.replace("_", "-"): value for name, value in typed.items()}
-        for pressed in (press or {}, {}):
-            self.html = self.client.post(f"{self.url}check/", self.form | pressed).content.decode()
-            if pressed:
-                self.form.pop("citation", None)
-            self.form.pop("checked", None)
-            self.form |= _Form(self.html).values
+    @property
+    def text(self):
+        return self.response.context["text"]
+
+    @property
+    def states(self):
+        """The state of each card, in order."""
+        return [card.state for card in self.response.context["cards"]]
+
+    def card(self, words):
+        """The first card whose claim, as it came or as it is now, has these words, or whose field has this label."""
+        cards = self.response.context["cards"]
+        return next(c for c in cards if words in c.assessment.part.was + c.assessment.part.text or words == c.label)
+
+    def rule(self, ruling, on=None, **values):
+        """Rule on the card with these words, and wait for the result of the check."""
+        part = {} if on is None else {"part": self.card(on).assessment.index}
+        for sent in ({"ruling": ruling, **part, **values}, {}):
+            reply = self.client.post(f"{self.url}check/", {"revision": self.form["revision"], **sent})
+            self.response, self.html = reply, reply.content.decode()
+            if reply.status_code != 200:
+                break
+            self.form["checked"] = _Form(self.html).values.get("checked", "")
             work()
         return self
 
+    def take(self, on):
+        return self.rule("edit", on, text=self.card(on).suggestion)
+
+    def edit(self, answer):
+        return self.rule("rewrite", text=answer)
+
+    def type(self, **values):
+        self.form |= values
+        return self.client.post(f"{self.url}keep/", self.form)
+
+    def leave(self):
+        self.client.post(f"{self.url}leave/")
+
     def sign(self, answer=None, **values):
         if answer is not None:
-            self.edit(answer=answer)
+            self.edit(answer)
         return self._post(self.form | {"action": "approve"} | values)
 
     def reject(self, reason_code="R1", **values):
         return self.act("reject", reason_code=reason_code, **values)
 
     def act(self, action, **values):
-        return self._post({"action": action, "revision": self.form["revision"], **values})
+        sent = {name: self.form[name] for name in ("revision", "note") if name in self.form}
+        return self._post(sent | {"action": action} | values)
 
     def _post(self, values):
         response = self.client.post(self.url, values)

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from review.decisions.corrections import apply_edits
-from review.pages.editor import changes
+from review.decisions.wording import changes
 
 
 @pytest.mark.parametrize(

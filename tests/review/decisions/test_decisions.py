@@ -51,7 +51,7 @@ def test_one_person_cannot_sign_twice(firm, held, reread):
 
 def test_an_edit_voids_the_earlier_signature(firm, held, reread):
     Desk(firm, "counsel", held).sign(RIGHT)
-    second = Desk(firm, "counsel2", held).edit(answer=RIGHT + PENALTY)
+    second = Desk(firm, "counsel2", held).edit(RIGHT + PENALTY)
     assert "voids the earlier signature" in second.html
     second.sign()
     assert reread(held)["status"] == "pending_review"
@@ -61,16 +61,16 @@ def test_an_edit_voids_the_earlier_signature(firm, held, reread):
 
 
 def test_text_that_was_not_shown_checked_cannot_be_signed(firm, held):
-    desk = Desk(firm, "counsel", held).edit(answer=RIGHT)
-    desk.form["answer"] = PENALTY
+    desk = Desk(firm, "counsel", held).edit(RIGHT)
+    Desk(firm, "counsel", held).edit(PENALTY)
     assert desk.sign().status_code == 409
-    assert "not been checked yet" in desk.html and desk.form["answer"] == [PENALTY]
+    assert "not been checked yet" in desk.html and desk.text == PENALTY
     assert not Signature.objects.exists()
 
 
 def test_the_sources_value_is_taken_into_text_that_was_edited(firm, held):
-    desk = Desk(firm, "counsel", held).edit({"take": "all"}, answer=PENALTY + WRONG)
-    assert desk.form["answer"] == [PENALTY + RIGHT]
+    desk = Desk(firm, "counsel", held).edit(PENALTY + WRONG).take("500元")
+    assert desk.text == PENALTY + RIGHT
 
 
 def test_overruling_a_rule_takes_a_reason(firm, held, reread):
@@ -88,11 +88,41 @@ def test_an_assistant_confirms_a_low_risk_answer_alone(firm, hold, reread):
     assert reread(run)["status"] == "released"
 
 
-def test_an_assistant_cannot_overrule_a_rule(firm, hold, reread):
-    run = hold(rule="wording")
-    Desk(firm, "assistant", run).sign(overruling="Looks fine")
-    assert reread(run)["review"]["level"] == "L2"
-    assert not Signature.objects.exists()
+@pytest.mark.parametrize(
+    ("rule", "risk", "signers"),
+    [("wording", "low", ["assistant"]), ("wording", "medium", ["counsel"]), ("sign_off", "high", ["counsel"])],
+)
+def test_a_doubt_about_no_value_takes_one_signer_and_no_reason(firm, hold, reread, rule, risk, signers):
+    run = hold(rule=rule, risk=risk)
+    assert run["review"]["signatures_required"] == 1
+    Desk(firm, signers[0], run).sign()
+    assert reread(run)["status"] == "released"
+
+
+def test_a_value_that_is_not_accounted_for_takes_a_reason_from_each_signer(firm, hold, reread):
+    run = hold(risk="high")
+    assert Desk(firm, "counsel", run).sign().status_code == 400
+    Desk(firm, "counsel", run).sign(overruling="见往来函件")
+    second = Desk(firm, "counsel2", run)
+    assert (second.form["overruling"], second.states, second.sign().status_code) == ([""], ["overruled"], 400)
+    second.sign(overruling="已核对函件")
+    assert reread(run)["status"] == "released"
+
+
+def test_striking_the_wrong_value_leaves_one_signature_to_give(firm, snapshot, reread):
+    run = firm.api.verify(snapshot, f"- {WRONG}\n- {PENALTY}")
+    assert run["review"]["signatures_required"] == 2
+    Desk(firm, "counsel", run).rule("strike", "500元").sign()
+    assert (reread(run)["answer"], task_of(run).outcome) == (f"- {PENALTY}", "corrected")
+
+
+def test_an_accepted_claim_is_proven_by_its_reviewer_and_cites_nothing_that_is_beside_the_point(firm, snapshot):
+    run = firm.api.verify(snapshot, RIGHT + "合同附件均已翻译成德文。")
+    assert Desk(firm, "counsel", run).states[0] == "proven"
+    release(firm, run, overruling="已核对附件")
+    proven, accepted = task_of(run).run.release.detail.claims
+    assert (accepted.status, accepted.proved_by, accepted.citations) == ("proven", "reviewer", ())
+    assert proven.proved_by != "reviewer" and proven.citations
 
 
 def test_a_riskier_correction_raises_the_level_and_the_signers(firm, hold, reread):
@@ -103,8 +133,8 @@ def test_a_riskier_correction_raises_the_level_and_the_signers(firm, hold, rerea
     assert release(firm, run)["answer"] == RIGHT
 
 
-def test_a_milder_correction_keeps_both_signers(firm, held, reread):
-    Desk(firm, "counsel", held).sign("借款合同", overruling="标题")
+def test_rewording_a_refuted_value_away_keeps_both_signers(firm, held, reread):
+    Desk(firm, "counsel", held).sign("甲方向乙方提供借款。", overruling="不写金额")
     assert reread(held)["review"]["signatures_required"] == 2
 
 
@@ -126,7 +156,7 @@ def test_a_rejection_needs_a_code_in_use_and_records_an_incident(firm, held, rer
 
 
 def test_an_emptied_answer_is_not_released(firm, held):
-    desk = Desk(firm, "counsel", held).edit(answer=" \r\n")
+    desk = Desk(firm, "counsel", held).edit(" \r\n")
     assert "An empty answer cannot be released" in desk.html
     assert desk.sign().status_code != 302
 
@@ -150,11 +180,31 @@ def test_a_supplied_answer_is_verified_and_cited(firm, hold):
     assert (task_of(run).outcome, Incident.objects.get().stage) == ("supplied", "retrieval")
 
 
+def place_of(firm, words):
+    return f"{firm.project.documents.get().pk}:{LOAN.index(words)}:{LOAN.index(words) + len(words)}"
+
+
+def test_a_removed_citation_does_not_reach_the_app_and_voids_a_signature_given_with_it(firm, held, reread):
+    Desk(firm, "counsel", held).sign(RIGHT)
+    second = Desk(firm, "counsel2", held).rule("uncite", RIGHT, place=place_of(firm, RIGHT))
+    assert "voids the earlier signature" in second.html
+    second.sign()
+    Desk(firm, "counsel", held).sign()
+    assert [claim["citations"] for claim in reread(held)["claims"]] == [[]]
+
+
+def test_a_citation_that_came_with_the_answer_can_be_removed(firm, snapshot, reread):
+    run = firm.api.verify(snapshot, RIGHT, citations=[{"article": "第四条"}])
+    desk = Desk(firm, "counsel", run)
+    [(_, token)] = desk.response.context["supplied"]
+    assert "agrees with the source" in desk.rule("detach", citation=token).html
+    desk.sign()
+    assert (reread(run)["status"], task_of(run).outcome) == ("released", "corrected")
+
+
 def test_an_attached_citation_reaches_the_app(firm, held):
-    start = LOAN.index(PENALTY)
-    span = {"source": str(firm.project.documents.get().pk), "start": start, "end": start + len(PENALTY)}
-    desk = Desk(firm, "counsel", held).edit({"attach": json.dumps(span)}, answer=RIGHT)
-    assert desk.sign(overruling="两条须一并阅读").status_code == 302
+    desk = Desk(firm, "counsel", held).edit(RIGHT).rule("cite", RIGHT, place=place_of(firm, PENALTY))
+    assert desk.sign().status_code == 302
     Desk(firm, "counsel2", held).sign()
     [claim] = firm.api.get(f"runs/{held['id']}/").json()["claims"]
     assert [citation["article"] for citation in claim["citations"]] == ["第三条", "第一条"]
@@ -166,8 +216,8 @@ def test_a_citation_must_be_a_span_of_the_runs_own_documents(firm, stranger, hel
     own, other = (str(each.project.documents.get().pk) for each in (firm, stranger))
     spans = [(other, 0, 5), (own, 5, 10**6), (own, -3, 4), (own, 9, 9), ("nonsense", 0, 5)]
     desk = Desk(firm, "counsel", held)
-    for token in ["{", *(json.dumps(dict(zip(["source", "start", "end"], span, strict=True))) for span in spans)]:
-        reply = desk.client.post(f"{desk.url}check/", desk.form | {"attach": token})
+    for place in ["{", *(":".join(map(str, span)) for span in spans)]:
+        reply = desk.client.post(f"{desk.url}check/", desk.form | {"ruling": "cite", "part": 2, "place": place})
         assert "not among this run" in reply.content.decode()
 
 
@@ -176,8 +226,7 @@ def test_held_fields_are_corrected_or_marked_not_found(firm, snapshot, reread):
     fields = [{"name": name, "value": value} for name, value in values.items()]
     run = firm.api.verify(snapshot, RIGHT, fields=fields)
     desk = Desk(firm, "counsel", run)
-    assert "value-0" not in desk.form
-    desk.edit(value_0="二十个月", value_1="人民币500万元", missing_2="on").sign()
+    desk.rule("edit", "借款金额", text="人民币500万元").rule("strike", "保证金").sign()
     Desk(firm, "counsel2", run).sign()
     released = {field["name"]: field["value"] or None for field in reread(run)["fields"]}
     assert released == {"借款期限": "十二个月", "借款金额": "人民币500万元", "保证金": None}
@@ -203,9 +252,9 @@ def test_a_recheck_that_fails_signs_nothing_and_can_be_tried_again(firm, held, m
     desk = Desk(firm, "counsel", held)
     with monkeypatch.context() as patch:
         patch.setattr("grounding.runs.rechecks.judge", broken)
-        assert "could not load" in desk.edit(answer=RIGHT).html
+        assert "could not load" in desk.edit(RIGHT).html
         assert desk.sign().status_code == 409
-    assert "agrees with the source" in desk.edit({"retry": "1"}).html
+    assert "agrees with the source" in desk.rule("", retry="1").html
 
 
 def test_decisions_and_signatures_are_hashed_into_the_chain_and_never_change(firm, held):

@@ -40,12 +40,21 @@ def test_tabs_filters_and_search(firm, hold):
         ({"q": "ｓｕｐｐｌｉｅｒ KIND"}, [low]),
         ({"q": "如何"}, [late]),
         ({"q": f"#{low}"}, [low]),
+        ({"q": f"#{done}"}, [done]),
+        ({"q": str(done), "tab": "mine"}, [done]),
+        ({"q": "LOAN.txt"}, [late, low]),
         ({"q": "%"}, []),
         ({"q": "#" + "9" * 40}, []),
         ({"tab": "x", "level": "9", "page": "-1", "q": "\0"}, [late, low]),
         ({"page": 2}, []),
     ]:
         assert listed(client, url, **query) == tasks, query
+
+
+@pytest.mark.parametrize("tab", ["done", "overdue"])
+def test_reviewing_starts_from_any_tab(firm, held, tab):
+    reply = firm.login("counsel").post(firm.url("task-next") + f"?tab={tab}")
+    assert reply.url.startswith(firm.url("task", task_of(held).pk))
 
 
 def test_pages_take_as_many_queries_for_many_tasks_as_for_few(firm, held, hold):
@@ -68,7 +77,7 @@ def test_pages_take_as_many_queries_for_many_tasks_as_for_few(firm, held, hold):
 
 def test_the_workbench_shows_the_differing_words_on_both_sides(firm, held):
     html = Desk(firm, "counsel", held).html
-    assert re.search(r'<mark class="[^"]*wrong">[^<]*500元</mark>', html)
+    assert re.search(r'<mark class="claim [^"]*wrong">[^<]*500元</mark>', html)
     assert re.search(r'<mark class="cited differs">[^<]*500万元</mark>', html)
     assert all(words in html for words in ("借款金额是多少？", "Similarity", "Decay", "Confidence"))
 
@@ -76,7 +85,7 @@ def test_the_workbench_shows_the_differing_words_on_both_sides(firm, held):
 def test_markup_in_an_answer_or_a_note_stays_text(firm, hold):
     markup = "</textarea><img src=x>"
     run = hold(markup, "high", question=markup)
-    Desk(firm, "counsel", run).sign(note=markup)
+    Desk(firm, "counsel", run).sign(note=markup, overruling=markup)
     client = firm.login("counsel2")
     for url in (firm.url("queue"), firm.url("task", task_of(run).pk), firm.url("run", run["id"])):
         html = client.get(url).content.decode()
@@ -85,9 +94,8 @@ def test_markup_in_an_answer_or_a_note_stays_text(firm, hold):
 
 def test_text_past_the_limit_is_refused_and_kept(firm, held):
     desk = Desk(firm, "counsel", held)
-    desk.form["answer"] = "长" * 20_001
-    assert desk.sign().status_code == 400
-    assert desk.form["answer"] == ["长" * 20_001]
+    assert desk.edit("长" * 20_001).response.status_code == 400
+    assert "长" * 20_001 in desk.html and "长" * 20_001 in Desk(firm, "counsel", held).html
 
 
 def test_the_run_page_names_the_signers(firm, held):
@@ -101,7 +109,7 @@ def test_another_projects_member_finds_nothing(firm, stranger, held):
     for owner in (firm, stranger):
         for page in ("task", "task-source", "task-search"):
             assert client.get(owner.url(page, task.pk)).status_code == 404
-        for page in ("task", "task-check", "task-lease"):
+        for page in ("task", "task-check", "task-lease", "task-keep", "task-leave"):
             assert client.post(owner.url(page, task.pk), {"revision": 0}).status_code == 404
     assert listed(client, stranger.url("queue")) == []
 

@@ -34,8 +34,32 @@ def test_l2_goes_first_to_someone_online(firm, hold):
     assert {task_of(hold(f"第{number}句。", "medium")).assignee for number in range(3)} == {firm.users["counsel2"]}
 
 
-def test_opening_a_task_keeps_others_from_deciding_it(firm, held):
-    Desk(firm, "counsel2", held)
+def test_looking_at_a_colleagues_task_takes_nothing_from_them(firm, held):
+    onlooker = Desk(firm, "counsel2", held)
+    onlooker.client.post(f"{onlooker.url}lease/", onlooker.form)
+    assert (task_of(held).assignee, task_of(held).is_leased) == (firm.users["counsel"], False)
+
+
+def test_leaving_frees_a_task_and_it_is_still_its_reviewers(firm, held):
+    visitor = Desk(firm, "counsel2", held).edit(RIGHT)
+    Desk(firm, "counsel", held).leave()
+    assert task_of(held).holder == firm.users["counsel2"]
+    visitor.leave()
+    assert (task_of(held).assignee, task_of(held).is_leased) == (firm.users["counsel"], False)
+
+
+def test_a_task_that_was_reassigned_by_hand_stays_put(firm, held):
+    Desk(firm, "admin", held).act("reassign", to=firm.users["partner"].pk)
+    Desk(firm, "partner", held)
+    go_idle()
+    Task.objects.update(escalate_at=timezone.now(), level=1)
+    keep_time()
+    assert lease_next(firm.project.tasks.all(), Membership.objects.get(user=firm.users["counsel"])) is None
+    assert (task_of(held).assignee, task_of(held).is_leased) == (firm.users["partner"], False)
+
+
+def test_working_on_a_task_keeps_others_from_deciding_it(firm, held):
+    Desk(firm, "counsel2", held).type(note="在看")
     other = Desk(firm, "counsel", held)
     assert "firm-counsel2 is working on this task" in other.html
     assert other.reject().status_code == 409
@@ -43,31 +67,32 @@ def test_opening_a_task_keeps_others_from_deciding_it(firm, held):
 
 
 def test_an_idle_lease_lapses_and_the_stale_page_keeps_its_draft(firm, held, reread):
-    slow = Desk(firm, "counsel", held).edit(answer=RIGHT)
+    slow = Desk(firm, "counsel", held).edit(RIGHT)
     go_idle()
     Desk(firm, "counsel2", held).reject()
     assert slow.sign(note="我的备注").status_code == 409
-    assert all(words in slow.html for words in ("decided in the meantime", f'prose">{RIGHT}', "我的备注"))
+    assert all(words in slow.html for words in ("decided in the meantime", "500<ins>万</ins>元", "我的备注"))
     assert reread(held)["status"] == "rejected"
 
 
 def test_a_page_from_before_a_signature_is_refused_and_shown_again_with_its_draft(firm, held):
-    slow = Desk(firm, "counsel", held).edit(answer=RIGHT + "借款期限为十二个月。")
+    slow = Desk(firm, "counsel", held)
     go_idle()
     Desk(firm, "counsel2", held).sign(RIGHT)
+    assert slow.edit("借款期限为十二个月整。").response.status_code == 409
     assert slow.sign().status_code == 409
-    assert slow.form["answer"] == [RIGHT + "借款期限为十二个月。"] and "voids the earlier signature" in slow.html
+    assert slow.text == RIGHT and "借款期限为十二个月整。" in slow.html
 
 
 def test_activity_renews_a_lease_or_says_that_it_is_lost(firm, held):
     desk = Desk(firm, "counsel", held)
     go_idle()
-    assert desk.client.post(f"{desk.url}lease/", desk.form).content.strip() == b""
+    assert desk.client.post(f"{desk.url}lease/", desk.form).status_code == 200
     assert task_of(held).is_leased
     go_idle()
     keep_time()
     assert "task.lease_lapsed" in firm.actions()
-    Desk(firm, "counsel2", held)
+    Desk(firm, "counsel2", held).edit(RIGHT)
     assert b"is working on this task now" in desk.client.post(f"{desk.url}lease/", desk.form).content
 
 
@@ -197,7 +222,7 @@ def test_twenty_reviewers_racing_through_a_queue_decide_each_task_once(firm, hol
     def work_through(index):
         membership, signed = Membership.objects.get(user=people[index]), 0
         while task := lease_next(firm.project.tasks.all(), membership):
-            approve(task, task.revision, Draft.from_json(task.run.draft), actor=people[index])
+            approve(task, task.revision, Draft.from_json(task.run.draft), actor=people[index], overruling="已核对")
             signed += 1
         return signed
 

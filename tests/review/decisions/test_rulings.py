@@ -1,0 +1,94 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grounding.runs.drafts import Draft
+from grounding.verifier.verdict import ClaimResult, Verdict
+from review.decisions import rulings
+from review.decisions.rewriting import rewritten
+from review.decisions.wording import bears_on, substance
+from review.decisions.work import fresh_work
+
+
+def work_of(marked):
+    """Braces mark the claims."""
+    answer = re.sub("[{}]", "", marked)
+    spans = [(found.start() - 2 * n, found.end() - 2 * n - 2) for n, found in enumerate(re.finditer("{[^}]*}", marked))]
+    claims = tuple(ClaimResult(start, end, 0.5, 1.0, ()) for start, end in spans)
+    return fresh_work(Draft(answer), Verdict(False, 0.5, "low", claims, ()))
+
+
+def claims_of(work):
+    return [index for index, part in enumerate(work.parts) if part.kind == "claim"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "left"),
+    [
+        ("{甲付款。}{乙交货。}", "乙交货。"),
+        ("1. {甲付款。}\n2. {乙交货。}", "2. 乙交货。"),
+        ("{- **甲**付款。\n}{- 乙交货。}", "- 乙交货。"),
+        ("{- 甲付款。}{乙交货。}", "- 乙交货。"),
+        ("**{甲付款。}{乙交货。}**", "**乙交货。**"),
+        ("|项|值|\n|-|-|\n|{租金|5元}|\n|{押金|9元}|", "|项|值|\n|-|-|\n|押金|9元|"),
+    ],
+)
+def test_striking_a_claim_leaves_sound_markup_and_can_be_undone(marked, left):
+    work = work_of(marked)
+    first = claims_of(work)[0]
+    struck = rulings.strike(work, first)
+    assert struck.answer == rulings.strike(struck, first).answer == left
+    assert [index for index, part in enumerate(struck.parts) if part.is_changed] == [first]
+    assert rulings.undo(struck, first) == work
+
+
+@pytest.mark.parametrize(
+    ("answer", "texts"),
+    [
+        ("乙方应当交货。", ["", "乙方应当交货。"]),
+        ("乙方应当在5日内付款。\n乙方应当交货。", ["乙方应当在5日内付款。", "乙方应当交货。"]),
+        ("但乙方不必付款。\n乙方应当交货！", ["但乙方不必付款。", "乙方应当交货！"]),
+        ("乙方应当付款。\n另有约定。\n乙方应当交货。", ["乙方应当付款。", "乙方应当交货。"]),
+    ],
+)
+def test_an_edit_of_the_whole_text_falls_on_the_claims_that_it_touches(answer, texts):
+    work = work_of("{乙方应当付款。}\n{乙方应当交货。}")
+    work = rewritten(rulings.accept(work, claims_of(work)[1]), answer)
+    assert [work.parts[index].text for index in claims_of(work)] == texts
+    assert (work.parts[claims_of(work)[1]].ruling == "accepted") == (texts[1] == "乙方应当交货。")
+
+
+PIECES = st.lists(
+    st.sampled_from(["甲方应当付款。", "乙方应当交货。", "是。", "\n", "- ", "**", "𠮷", " "]), max_size=8
+)
+
+
+@settings(derandomize=True, max_examples=300)
+@given(PIECES, PIECES, PIECES)
+def test_the_parts_always_add_up_to_the_text(pieces, second, third):
+    work = work_of("".join(f"{{{piece}}}" if piece.endswith("。") else piece for piece in pieces))
+    assert work.answer == "".join(pieces)
+    for text in ("".join(second), "".join(third), "".join(pieces)):
+        work = rewritten(work, text)
+        assert work.answer == text
+    assert not any(part.is_changed for part in work.parts)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "differs"),
+    [
+        ("乙方应在30日内付款。", "乙方应当在三十日内把款项付清。", False),
+        ("乙方应在30日内付款。", "乙方应在60日内付款。", True),
+        ("甲方向乙方付款。", "乙方向甲方付款。", True),
+        ("The Tenant may sublet.", "The Tenant may not sublet.", True),
+    ],
+)
+def test_a_change_of_value_party_or_effect_is_told_from_a_rewording(old, new, differs):
+    assert (substance(old) != substance(new)) == differs
+
+
+def test_a_clause_bears_on_its_paraphrase_and_not_on_a_greeting():
+    clause = "任何一方提前三十日书面通知对方的，可以解除本合同。"
+    assert bears_on(clause, "想解除合同，要提前书面通知。") and not bears_on(clause, "您好，很高兴为您解答。")
