@@ -7,9 +7,8 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0004_links_cancelled"),
+        ("accounts", "0001_initial"),
         ("grounding", "0001_initial"),
-        ("ingestion", "0004_review_by_claim"),
         ("review", "0002_lease_owner"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
