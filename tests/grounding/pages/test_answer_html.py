@@ -24,7 +24,9 @@ def test_marks_land_on_the_words_that_the_reader_sees(answer, words, html):
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from([*"<>\"&*`|-#!\\\n\r\t 甲1.", "<img ", "[a](b)", "```", "&lt;"]), max_size=25).map("".join))
+@given(
+    st.lists(st.sampled_from([*'<>"&*`|-#!\\\n\r\t 甲1.', "<img ", "[a](b)", "```", "&lt;"]), max_size=25).map("".join)
+)
 def test_no_answer_brings_a_tag_of_its_own(answer):
     assert not re.search('[<>"]', OWN_TAGS.sub("", answer_html(answer, [(1, len(answer) // 2 + 1, "x")])))
 
