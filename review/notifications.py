@@ -65,4 +65,4 @@ def _retry(notification: Notification) -> None:
         notification.finish(("not_sent", NOT_SENT))
     else:
         later = timezone.now() + timedelta(minutes=2**notification.attempts)
-        Notification.objects.filter(pk=notification.pk).update(wake_at=later, leased_until=None)
+        notification.put_off(later)

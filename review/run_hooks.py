@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.conf import settings
+from django.dispatch import receiver
 
 from grounding.models import Run, RunStatus
 from grounding.runs.drafts import Draft
-from grounding.runs.review_seam import ReviewSummary
+from grounding.runs.review_seam import Forecast, ReviewSummary, run_notified
 from grounding.verifier.verdict import Verdict
 from review.decisions import spot_checks
 from review.decisions.signing import cancel_tasks_on
@@ -16,7 +17,7 @@ from review.memory.withdrawing import forget_claims_of
 from review.models import Referral, Task
 from review.oversight.suspensions import refuse_if_suspended
 from review.signals import run_admitted, run_announced
-from review.tasks.referrals import refer
+from review.tasks.referrals import forecast_review, refer
 
 
 def admit(run: Run) -> None:
@@ -30,19 +31,30 @@ def recall(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
     return verdict
 
 
+def forecast(run: Run) -> Forecast:
+    assert run.verdict is not None
+    return forecast_review(run, run.verdict)
+
+
 def open_review(run: Run) -> None:
     assert run.verdict is not None
     refer(run, run.verdict)
 
 
 def announce(run: Run) -> None:
+    cancel_tasks_on(run, actor=None)
     if run.status == RunStatus.RELEASED:
         spot_checks.draw(run)
-    else:
-        cancel_tasks_on(run, actor=None)
     if run.status == RunStatus.WITHDRAWN:
         forget_claims_of(run)
     run_announced.send(Run, run=run)
+
+
+@receiver(run_notified)
+def draw_on_fields(run: Run, event: str, **_: object) -> None:
+    # Provisional text is read by the answer's own reviewer, who does not stop at a proven field.
+    if event == "run.partly_released" and run.release and run.release.detail.fields:
+        spot_checks.draw(run)
 
 
 def summaries(runs: Sequence[Run]) -> dict[UUID, ReviewSummary]:

@@ -5,11 +5,10 @@ import secrets
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from accounts.models import Actor, User
-from core.changes import changing
+from accounts.models import User
 from core.errors import RefusedError
-from grounding.models import Run, RunStatus
-from grounding.runs.outcomes import withdraw_run
+from grounding.models import Run
+from grounding.runs.outcomes import withdraw_everywhere
 from review.configuration import settings_of
 from review.decisions.corrections import run_of
 from review.decisions.findings import place_of
@@ -46,16 +45,6 @@ def fail_spot_check(task: Task, revision: int, reason_code: str, *, actor: User,
         place = place_of(run.release.detail) if run.release else None
         record_incident(run, Origin.SPOT_CHECK, reason_code, actor=actor, decision=decision, place=place, note=note)
     return decision
-
-
-def withdraw_everywhere(run: Run, *, actor: Actor, reason: str) -> None:
-    """Withdraw a wrong answer from this run, and from every other that got it to the same question and snapshot."""
-    assert run.release is not None
-    with changing(run.project_id):
-        withdraw_run(run, actor=actor, reason=reason)
-        same = {"question": run.question, "scope": run.scope, "release__draft": run.release.draft}
-        for other in run.snapshot.runs.filter(status=RunStatus.RELEASED, **same):
-            withdraw_run(other, actor=actor, reason=reason)
 
 
 def _released(task: Task) -> Run:

@@ -7,7 +7,7 @@ from accounts.models import Membership, User
 from audit.log import record
 from core.changes import changing
 from core.errors import RefusedError
-from grounding.models import Run, RunStatus
+from grounding.models import Run, RunStatus, Withdrawal
 from grounding.runs.outcomes import withdraw_run
 from review.models import SignedClaim
 from review.tasks.levels import LAWYERS
@@ -26,7 +26,7 @@ def withdraw_signature(signed: SignedClaim, *, actor: User) -> int:
         _forget(SignedClaim.objects.get(pk=signed.pk), actor)
         resting = list(signed.runs.filter(status=RunStatus.RELEASED))
         for run in resting:
-            withdraw_run(run, actor=actor, reason="signature")
+            withdraw_run(run, actor=actor, reason=Withdrawal.SIGNATURE)
     return len(resting)
 
 

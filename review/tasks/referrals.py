@@ -1,13 +1,13 @@
 """Held runs. Each is referred to a task, and runs that ask for the same review share one."""
 
-from dataclasses import replace
-
 from accounts.models import User
 from audit.hashing import canonical_sha256
 from audit.log import record
 from grounding.models import Releaser, Run, RunStatus, StoredVerdict
 from grounding.runs import outcomes
 from grounding.runs.drafts import Draft
+from grounding.runs.review_seam import Forecast
+from grounding.runs.same_answer import fingerprints
 from grounding.runs.verdicts import objection_to, store_verdict
 from review.memory.keys import doubt_keys
 from review.models import Decision, Level, Outcome, Referral, Task, TaskKind
@@ -19,12 +19,17 @@ def refer(run: Run, verdict: StoredVerdict) -> None:
     fingerprint = _fingerprint(run, verdict)
     task = Task.objects.filter(project=run.project_id, fingerprint=fingerprint).order_by("-pk").first()
     if task is None or not (task.is_open or _still_stands(task, run)):
-        Referral.objects.create(run=run, task=_open(run, verdict, fingerprint))
+        Referral.objects.create(run=run, task=open_task(_task_for(run, verdict, fingerprint)))
         return
     Referral.objects.create(run=run, task=task)
     record(run.project_id, "task.joined", task, actor=None, run=str(run.pk))
     if not task.is_open:
         settle(run, task.decision, actor=None)
+
+
+def forecast_review(run: Run, verdict: StoredVerdict) -> Forecast:
+    task = _task_for(run, verdict, _fingerprint(run, verdict))
+    return Forecast(f"L{task.level}", task.signatures_required, task.fingerprint)
 
 
 def waiting_runs(task: Task) -> list[Run]:
@@ -46,12 +51,10 @@ def settle(run: Run, decision: Decision, *, actor: User | None) -> None:
 
 def _fingerprint(run: Run, verdict: StoredVerdict) -> str:
     draft = Draft.from_json(verdict.draft)
-    # How sure a generator felt differs from one time to the next, and is not under review.
-    draft = replace(draft, fields=tuple(replace(field, confidence=None) for field in draft.fields))
+    answer = [fingerprints(run.question, draft), [(field.name, field.label) for field in draft.fields], run.earlier]
     scope = [str(document) for document in run.scope]
     # With the rules in it, a hold for a passing cause, such as a quarantine, settles no later run.
-    request = [run.question, run.snapshot_id, scope, run.historical, run.policy_id, verdict.rules]
-    return canonical_sha256([*request, draft.to_json()])
+    return canonical_sha256([*answer, run.snapshot_id, scope, run.historical, run.policy_id, verdict.rules])
 
 
 def _still_stands(task: Task, run: Run) -> bool:
@@ -62,7 +65,7 @@ def _still_stands(task: Task, run: Run) -> bool:
     return released is None or objection_to(run, released.detail) is None
 
 
-def _open(run: Run, verdict: StoredVerdict, fingerprint: str) -> Task:
+def _task_for(run: Run, verdict: StoredVerdict, fingerprint: str) -> Task:
     task = task_about(run, verdict)
     task.fingerprint = fingerprint
     if Draft.from_json(verdict.draft).is_empty:
@@ -71,4 +74,4 @@ def _open(run: Run, verdict: StoredVerdict, fingerprint: str) -> Task:
         task.kind = TaskKind.HELD
         task.level, task.signatures_required, task.risk = demands_of(verdict.detail)
         task.doubts = sorted(set(doubt_keys(run, Draft.from_json(verdict.draft), verdict.detail).values()))
-    return open_task(task)
+    return task
