@@ -39,11 +39,9 @@ def recall(run: Run, draft: Draft, verdict: Verdict) -> tuple[Verdict, tuple[Sig
     # The verifier asks for a sign-off only once nothing else holds an answer, so it has not asked yet.
     if not used or (not findings and load_policy(run.policy_id).sign_off_high_risk):
         return verdict, ()
-    if findings:
-        return replace(verdict, claims=tuple(claims), findings=findings, risk=highest(f.risk for f in findings)), (
-            *used,
-        )
-    return replace(verdict, claims=tuple(claims), findings=(), passed=True, provisional=None), (*used,)
+    risk = highest(each.risk for each in findings) if findings else verdict.risk
+    lifted = replace(verdict, passed=not findings, risk=risk, claims=tuple(claims), findings=findings, provisional=None)
+    return lifted, tuple(used)
 
 
 def note_reliance(run: Run, recalled: Iterable[SignedClaim]) -> None:

@@ -59,18 +59,22 @@ class Desk:
         self.form = {"revision": self.task.revision} | _Form(self.html, "draft").values
         return response
 
+    def shown(self, name):
+        """What a reload of the page would be given under this name."""
+        return self.client.get(self.url).context[name]
+
     @property
     def text(self):
-        return self.response.context["text"]
+        return self.shown("text")
 
     @property
     def states(self):
         """The state of each card, in order."""
-        return [card.state for card in self.response.context["cards"]]
+        return [card.state for card in self.shown("cards")]
 
     def card(self, words):
         """The first card whose claim, as it came or as it is now, has these words, or whose field has this label."""
-        cards = self.response.context["cards"]
+        cards = self.shown("cards")
         return next(c for c in cards if words in c.assessment.part.was + c.assessment.part.text or words == c.label)
 
     def rule(self, ruling, on=None, **values):

@@ -196,7 +196,7 @@ def test_a_removed_citation_does_not_reach_the_app_and_voids_a_signature_given_w
 def test_a_citation_that_came_with_the_answer_can_be_removed(firm, snapshot, reread):
     run = firm.api.verify(snapshot, RIGHT, citations=[{"article": "第四条"}])
     desk = Desk(firm, "counsel", run)
-    [(_, token)] = desk.response.context["supplied"]
+    [(_, token)] = desk.shown("supplied")
     assert "agrees with the source" in desk.rule("detach", citation=token).html
     desk.sign()
     assert (reread(run)["status"], task_of(run).outcome) == ("released", "corrected")

@@ -61,9 +61,9 @@ def test_a_first_signers_words_stay_in_the_history_and_they_are_told(firm, held,
     assert message in told(firm, "counsel")
 
 
-def test_supervisors_hear_of_a_task_that_is_left_with_nobody(firm, held):
-    desk = Desk(firm, "counsel", held)
-    desk.act("escalate")
+def test_supervisors_hear_of_a_task_that_is_left_with_nobody(firm, hold):
+    held = hold(risk="medium")
+    Desk(firm, "counsel", held).act("escalate")
     Desk(firm, "partner", held).act("hand_back")
     assert f"L3 task #{task_of(held).pk} has no reviewer" in told(firm, "admin")
 
