@@ -1,6 +1,6 @@
 """L3 and L4 tasks: the history that opened them, and the forms that conclude them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from accounts.access import ProjectRequest
 from core.errors import RefusedError
 from review.configuration import reason_codes
-from review.models import Decision, Stage, Task, TaskKind
+from review.decisions.signing import standing_signatures
+from review.models import Decision, Stage, Task, TaskKind, UnsentForm
 from review.oversight.inquiries import Action, Plan, conclude_on_document, sign_plan, signed_plan
 from review.oversight.repeated_faults import incidents_behind
 from review.pages.forms import ActionFormSet, ConclusionForm, DocumentInquiryForm, valid
@@ -18,9 +19,11 @@ from review.pages.forms import ActionFormSet, ConclusionForm, DocumentInquiryFor
 MOST_INCIDENTS = 50
 
 
-def inquiry_context(task: Task, unsent: Iterable[Mapping[str, str]], was_refused: bool) -> dict[str, Any]:
-    """The forms start from the first of the `unsent` that has anything of theirs. Only a refusal shows their faults."""
-    typed = next((values for values in unsent if values.keys() - {"note"}), None)
+def inquiry_context(task: Task, unsent: Sequence[UnsentForm], *, was_refused: bool) -> dict[str, Any]:
+    """The forms start from the first draft among the `unsent`, unless a plan has been signed since it was typed."""
+    signed_at = max((signature.created_at for signature in standing_signatures(task)), default=task.created_at)
+    drafts = [form for form in unsent if form.values.keys() - {"note"}]
+    typed = next((form.values for form in drafts if form.updated_at > signed_at), None)
     incidents = incidents_behind(task)
     reasons = {code.code: str(code) for code in reason_codes(task.project_id)}
     latest = incidents.select_related("run__verdict", "document", "decision", "reporter").order_by("-pk")
@@ -31,6 +34,7 @@ def inquiry_context(task: Task, unsent: Iterable[Mapping[str, str]], was_refused
 
     context: dict[str, Any] = {
         "incidents": [(each, reasons.get(each.reason_code, each.reason_code)) for each in latest[:MOST_INCIDENTS]],
+        "overtaken": [form for form in drafts if form.updated_at <= signed_at],
         "shows_errors": was_refused,
         "incident_count": incidents.count(),
         "suspensions": task.suspensions.select_related("document", "ordered_by"),

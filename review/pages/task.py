@@ -146,8 +146,8 @@ def _show(request: ProjectRequest, task: Task, refusal: RefusedError | None = No
     if task.is_about_a_run:
         context |= workbench_context(task, membership, can_act=can_act) | _reasons(task, context["signatures"])
     else:
-        # A colleague's draft of a conclusion comes with the task.
-        context |= inquiries.inquiry_context(task, [typed, *(form.values for form in forms)], refusal is not None)
+        own_first = sorted(forms, key=lambda form: form.author_id != request.user.pk)
+        context |= inquiries.inquiry_context(task, own_first, was_refused=refusal is not None)
     template = "review/workbench.html" if task.is_about_a_run else "review/inquiry.html"
     return render(request, template, context, status=refusal.status if refusal else 200)
 

@@ -92,7 +92,7 @@ def test_activity_renews_a_lease_or_says_that_it_is_lost(firm, held):
     go_idle()
     keep_time()
     assert "task.lease_lapsed" in firm.actions()
-    Desk(firm, "counsel2", held).edit(RIGHT)
+    assert Desk(firm, "counsel2", held).edit(RIGHT).response.status_code == 200
     assert b"is working on this task now" in desk.client.post(f"{desk.url}lease/", desk.form).content
 
 
