@@ -12,12 +12,21 @@ OWN_TAGS = re.compile(r'</?(p|h3|ul|ol|li|blockquote|t\w+|em|strong|code|pre|br|
 @pytest.mark.parametrize(
     ("answer", "words", "html"),
     [
-        ("## 租金\n每月**5万**元。", "5万**元", '<h3>租金</h3><p>每月<strong><mark class="x">5万</mark></strong><mark class="x">元</mark>。</p>'),
+        (
+            "## 租金\n每月**5万**元。",
+            "5万**元",
+            '<h3>租金</h3><p>每月<strong><mark class="x">5万</mark></strong><mark class="x">元</mark>。</p>',
+        ),
         ("3. 𠮷方付款\n4. 交货", "交货", '<ol start="3"><li>𠮷方付款</li><li><mark class="x">交货</mark></li></ol>'),
-        ("a|b\n-:|-\n5|6", "6", '<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>5</td><td><mark class="x">6</mark></td></tr></tbody></table>'),
+        (
+            "a|b\n-:|-\n5|6",
+            "6",
+            "<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>5</td>"
+            '<td><mark class="x">6</mark></td></tr></tbody></table>',
+        ),
         ("<b>[a](//b)</b>", "", "<p>&lt;b&gt;[a](//b)&lt;/b&gt;</p>"),
     ],
-)  # fmt: skip
+)
 def test_marks_land_on_the_words_that_the_reader_sees(answer, words, html):
     start = answer.index(words)
     assert answer_html(answer, [(start, start + len(words), "x")] if words else []) == html
