@@ -33,14 +33,16 @@ def test_a_wrong_answer_is_held_a_lawyer_corrects_it_and_the_app_gets_the_correc
     first.goto(held["review"]["url"])
     for shown in ("保证期间有多长？", WRONG, "两年"):
         expect(first.locator("main")).to_contain_text(shown)
-    first.get_by_label("Text to release").fill(RIGHT)
-    first.get_by_text("this text agrees with the source").wait_for()
+    first.get_by_role("button", name="Use the source's value").click()
+    first.get_by_role("status").get_by_text("this text agrees with the source").wait_for()
+    first.get_by_role("button", name="Sign", exact=True).click()
     with first.expect_navigation():
         first.get_by_role("button", name="Confirm as corrected").click()
     assert stack.api.get(f"runs/{held['id']}/").json()["answer"] is None
 
     second = sign_in("demo-counsel2")
     second.goto(held["review"]["url"])
+    second.get_by_role("button", name="Sign", exact=True).click()
     with second.expect_navigation():
         second.get_by_role("button", name="Confirm as corrected").click()
     run = stack.api.get(f"runs/{held['id']}/").json()

@@ -17,10 +17,10 @@ from review.coach.models import Refit
 from review.configuration import reason_codes
 from review.integrations.jira.models import Ticket
 from review.integrations.webhooks.models import Delivery, Endpoint
-from review.models import ActionItem, Suspension
+from review.models import ActionItem, SignedClaim, Suspension
 from tests.support.cast import WRONG, Api, work
 from tests.support.desk import task_of
-from tests.support.incidents import reject
+from tests.support.incidents import reject, sign
 
 ROLES = ("assistant", "counsel", "partner", "engineer", "admin", "auditor")
 PAGES, API = "/p/%(project)s/", "/api/v1/"
@@ -49,6 +49,7 @@ def ids(firm):
     snapshot = firm.api.post("snapshots/", {"documents": [document]}).json()["id"]
     incident = reject(firm, snapshot, "本合同的借款金额为人民币500元。")
     run = firm.api.verify(snapshot, WRONG)
+    signed = sign(firm, firm.api.verify(snapshot, "本合同的借款金额为人民币50元。"))
     task, policy = task_of(run), current_policy(project)
     endpoint = Endpoint.objects.create(project=project, url="https://app.example/", events=[], secret="", paused=True)
     rows = {
@@ -62,6 +63,7 @@ def ids(firm):
         ),
         "task_id": task,
         "suspension_id": Suspension.objects.create(project=project, task=task, document_type="x", ordered_by=admin),
+        "signed_id": SignedClaim.objects.create(project=project, decision=task_of(signed).decision, start=0, end=1),
         "item_id": ActionItem.objects.create(task=task, text="Check", owner=admin, due_on=today),
         "reason_id": reason_codes(project.pk)[0],
         "lesson_id": incident.lesson,
