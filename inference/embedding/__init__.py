@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.hub import loads_model, locate, naming_failures
+from inference.hub import loads_model, locate, naming_failures, surviving_the_card
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -39,10 +39,12 @@ def prepare() -> None:
             minilm.converted(folder)
 
 
+@surviving_the_card
 def load() -> None:
     _encoder(model_name())
 
 
+@surviving_the_card
 def embed(texts: Sequence[str]) -> NDArray[np.float32]:
     """One row a text. A text longer than the model reads is cut into even windows, which are averaged."""
     encoder = _encoder(model_name())

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 
+from inference.hub import device
+
 
 class SentenceModel:
     def __init__(self, folder: Path) -> None:
-        self._model = SentenceTransformer(str(folder), local_files_only=True)
+        self._model = SentenceTransformer(str(folder), device=device(), local_files_only=True)
         self.width = int(self.encode([""]).shape[1])
         self.most_tokens = int(self._model.max_seq_length or 512)
 

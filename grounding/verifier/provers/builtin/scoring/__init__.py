@@ -13,7 +13,7 @@ from grounding.verifier.provers.builtin.scoring.types import Score, ScoreRequest
 from grounding.verifier.thresholds import COPY_CONFIDENCE, REPLY_MARGIN
 from inference import embedding, entailment
 from inference.entailment.types import Entailment
-from inference.hub import ModelUnavailableError
+from inference.hub import ModelUnavailableError, device, surviving_the_card
 from inference.pools import shared_pool
 
 __all__ = ["ModelUnavailableError", "Score", "ScoreRequest", "load", "prepare", "score", "versions"]
@@ -25,6 +25,7 @@ def prepare() -> None:
     entailment.prepare()
 
 
+@surviving_the_card
 def load() -> None:
     embedding.load()
     entailment.load_model(entailment.model_name())
@@ -35,10 +36,12 @@ def versions() -> dict[str, str]:
         "embedding": embedding.model_name(),
         "entailment": entailment.model_name(),
         "adapter": entailment.load_model(entailment.model_name()).version,
+        "device": device(),
         "weights": fitted_weights().version,
     }
 
 
+@surviving_the_card
 def score(requests: Sequence[ScoreRequest], weights: Mapping[str, float] | None = None) -> list[Score]:
     """`weights` replace the fitted ones for the claims that the entailment model reads.
 
