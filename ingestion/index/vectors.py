@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from django.db import transaction
 from numpy.typing import NDArray
 
 from inference import embedding
@@ -12,7 +13,7 @@ from ingestion.index.models import SKETCH_BITS, Embedding, IndexedReading, Sketc
 BATCH = 128
 
 _WALK_SETTINGS = """
-    SELECT set_config('hnsw.iterative_scan', 'relaxed_order', false), set_config('hnsw.ef_search', '200', false)
+    SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', '200', true)
 """
 # Adding zero hides a column from an index, which leaves the planner one way to run each of these.
 _WALK = """
@@ -73,8 +74,11 @@ def nearest(readings: Sequence[int], vector: NDArray[np.float32], count: int, *,
     bits = "".join(np.where(vector > 0, "1", "0")).ljust(SKETCH_BITS, "0")[:SKETCH_BITS]
     parameters = {"readings": list(readings), "bits": bits, "count": count}
     if many:
-        sql.fetch(_WALK_SETTINGS, {})
-        if len(found := sql.fetch(_WALK, parameters)) == count:
+        # The settings last one transaction, since a pooler may hand the connection on after it.
+        with transaction.atomic():
+            sql.fetch(_WALK_SETTINGS, {})
+            found = sql.fetch(_WALK, parameters)
+        if len(found) == count:
             return found
     return sql.fetch(_SCAN, parameters)
 
