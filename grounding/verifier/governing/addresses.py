@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from core.folding import fold
+from grounding.verifier.governing.phrasing import labels
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, short_title
 from grounding.verifier.language.references import Reference, Step
@@ -12,7 +14,8 @@ _DIVISIONS = ("章", "节", "编", "部分")
 def has_title(source: Source, title: str) -> bool:
     """《民法典》 names 中华人民共和国民法典, but 《合同法》 does not name 劳动合同法."""
     wanted = short_title(title)
-    return any(wanted == own or _shortens(wanted, own) for own in source.titles)
+    english = labels("laws", fold(title).text)
+    return any(own == wanted or own in english or _shortens(wanted, own) for own in source.titles)
 
 
 def _shortens(short: str, title: str) -> bool:

@@ -3,11 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Protocol
 
+from core.folding import fold
+from grounding.verifier.governing.library import Library
 from grounding.verifier.governing.sentences import Sentence
-from grounding.verifier.governing.source import Source
+from grounding.verifier.governing.source import Source, search_terms
 
+SHORTLISTED = 30  # passages
 _WEAKEST = 0.08  # of the best score
 
 
@@ -15,15 +19,27 @@ class Corpus(Protocol):
     @property
     def sources(self) -> Sequence[Source]: ...
 
-    def search(self, terms: Mapping[str, float], limit: int) -> list[Sentence]:
-        """The sentences that hold most of the weighted `terms`, best first."""
+    @property
+    def library(self) -> Library: ...
+
+    def shortlist(self, statements: Sequence[str]) -> Iterable[str]:
+        """The keys of the documents that may bear on statements which name none, where there are many."""
 
 
 class MemoryCorpus:
     def __init__(self, sources: Iterable[Source]) -> None:
         self.sources = tuple(sources)
 
+    @cached_property
+    def library(self) -> Library:
+        return Library.of(self.sources)
+
+    def shortlist(self, statements: Sequence[str]) -> Iterable[str]:
+        terms = dict.fromkeys(search_terms(fold("|".join(statements)).text), 1.0)
+        return {sentence.source.key for sentence in self.search(terms, SHORTLISTED)}
+
     def search(self, terms: Mapping[str, float], limit: int) -> list[Sentence]:
+        """The sentences that hold most of the weighted `terms`, best first."""
         total = sum(len(source.sentences) for source in self.sources)
         if total <= limit:
             return [sentence for source in self.sources for sentence in source.sentences]

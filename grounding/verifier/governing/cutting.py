@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from core.folding import fold
+from grounding.verifier.governing.phrasing import phrasing
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.wordlists import pattern
 from ingestion.reading.types import Chunk
@@ -94,5 +95,5 @@ def _label_length(piece: str) -> int:
         return 0
     length = opening.span(0, label.end())[1]
     # 第五条规定的… opens with a reference, not with a label.
-    is_reference = _AFTER_REFERENCE.match(piece, length)
+    is_reference = _AFTER_REFERENCE.match(piece, length) or phrasing("opens_with_reference").match(piece.lstrip())
     return 0 if is_reference else length

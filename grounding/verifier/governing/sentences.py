@@ -1,9 +1,10 @@
 """One sentence of a source: the unit of evidence."""
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from itertools import islice, takewhile
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from core.folding import fold
 from grounding.verifier.governing.tables import spelled_out
@@ -17,11 +18,16 @@ from ingestion.reading.types import Chunk
 if TYPE_CHECKING:
     from grounding.verifier.governing.source import Source
 
-_TICKED = re.compile("[☑☒■✓√✔]")
-_UNTICKED = re.compile(r"[□☐][^□☐☑☒■✓√✔，。；,;\n]*")
 _DEEPEST_LIST = 4
 
 Steps = tuple[Step, ...]
+Span = tuple[int, int]
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    wording: str
 
 
 @dataclass(eq=False)
@@ -37,23 +43,55 @@ class Sentence:
     label: str = ""  # of an item that runs on inside its chunk
     is_heading: bool = False
     vector: Any = field(default=None, repr=False)  # its embedding, once one has been needed
+    edits: Sequence[Edit] = ()
+    amended_by: Sequence["Sentence"] = field(default=(), repr=False)
+    former: "Sentence | None" = field(default=None, repr=False)  # its wording before the edits
+    is_former: bool = False
 
     @property
     def written(self) -> str:
         return self.source.reading.text[self.start : self.end]
 
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def reads(self) -> str:
+        """Its text as it now stands: with amended values, and without what is deleted or was left unticked."""
+        return self._edited()[0]
+
     @cached_property
     def parsed(self) -> ParsedText:
-        reading, parties = self.source.reading, self.source.parties
+        return ParsedText(*self._edited(), self.source.parties)
+
+    @cached_property
+    def sealed(self) -> ParsedText:
+        """Its words as they were written, whatever has become of them."""
+        return ParsedText(*self._spelled_out(), self.source.parties)
+
+    def amend(self, edits: Sequence[Edit], amended_by: Sequence["Sentence"]) -> None:
+        self.former = replace(self, is_former=True, amended_by=amended_by) if edits else None
+        self.edits, self.amended_by = edits, amended_by
+        for name in ("parsed", "parts", "qualifiers"):
+            vars(self).pop(name, None)
+
+    def _spelled_out(self) -> tuple[str, Sequence[int]]:
         if self.chunk.cells:
-            return ParsedText(*spelled_out(reading, self.chunk, self.source.unit_of(self)), parties)
-        text = self.written
-        if not (_UNTICKED.search(text) and _TICKED.search(reading.text, max(self.start - 500, 0), self.end + 500)):
-            return ParsedText(text, range(self.start, self.end), parties)
-        # An option that was left unticked is no part of the agreement.
-        unticked = {at for match in _UNTICKED.finditer(text) for at in range(*match.span())}
-        kept = [at for at in range(len(text)) if at not in unticked]
-        return ParsedText("".join(text[at] for at in kept), [self.start + at for at in kept], parties)
+            return spelled_out(self.source.reading, self.chunk, self.source.unit_of(self))
+        return self.written, range(self.start, self.end)
+
+    def _edited(self) -> tuple[str, Sequence[int]]:
+        text, positions = self._spelled_out()
+        voids = (each for each in self.source.voids.get(self, ()) if each.kind == "unselected" and not each.is_whole)
+        for start, end, wording in (*self.edits, *(Edit(*void.span, "") for void in voids)):
+            if inside := [at for at, position in enumerate(positions) if start <= position < end]:
+                first, last = inside[0], inside[-1] + 1
+                text = text[:first] + wording + text[last:]
+                # New wording stands at the place of the old, from its first character to its last.
+                placed = [start] * (len(wording) - 1) + [end - 1] * bool(wording)
+                positions = [*positions[:first], *placed, *positions[last:]]
+        return text, positions
 
     @cached_property
     def parts(self) -> Parts:
@@ -69,6 +107,17 @@ class Sentence:
         while len(found) < _DEEPEST_LIST and (lead_in := (found[0] if found else self).lead_in):
             found.insert(0, lead_in)
         return found
+
+    @property
+    def with_lead_in(self) -> list["Sentence"]:
+        """An item with the opening of its list, unless that only opens a whole document."""
+        return [self.lead_in, self] if self.lead_in and self.shares_provision(self.lead_in) else [self]
+
+    @property
+    def items(self) -> list["Sentence"]:
+        """The list that it introduces."""
+        following = islice(self.source.sentences, self.index + 1, None)
+        return list(takewhile(lambda each: self in each.lead_ins, following))
 
     @cached_property
     def context(self) -> list["Sentence"]:

@@ -1,15 +1,20 @@
 """One document, with the indexes that the verifier builds over it on first use."""
 
+import math
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
+from typing import Any
 
 from core.folding import Folded, fold
 from grounding.verifier.governing.cutting import cut_sentences
 from grounding.verifier.governing.parties import Parties
+from grounding.verifier.governing.phrasing import labels, says
+from grounding.verifier.governing.profile import Profile, profile_of
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.tables import stated_unit
+from grounding.verifier.governing.voice import Void, find_voids
 from grounding.verifier.language.lexicon import stem
 from grounding.verifier.language.prose import is_prose
 from grounding.verifier.language.references import code_titles
@@ -37,10 +42,13 @@ def short_title(title: str) -> str:
 
 
 class Source:
-    def __init__(self, key: str, name: str, reading: Reading) -> None:
+    def __init__(self, key: str, name: str, reading: Reading, amends: tuple[str, ...] | None = None) -> None:
+        """`amends` has the keys of what it amends, where a sender or an admin has stated that."""
         self.key = key
         self.name = name
         self.reading = reading
+        self.amends = amends
+        self.amended: dict[Hashable, Any] = {}  # its matter as amended, for each set of amendments
 
     @classmethod
     def from_text(cls, key: str, text: str) -> "Source":
@@ -49,6 +57,20 @@ class Source:
     @cached_property
     def sentences(self) -> list[Sentence]:
         return cut_sentences(self)
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile_of(self.reading, self.name)
+
+    @cached_property
+    def voids(self) -> dict[Sentence, list[Void]]:
+        return find_voids(self)
+
+    @cached_property
+    def limiting(self) -> list[Sentence]:
+        """The sentences that name a provision in order to limit it."""
+        texts = ((each, fold(each.written).text) for each in self.sentences)
+        return [each for each, text in texts if says("has_reference", text) and says("limits_reference", text)]
 
     @cached_property
     def parties(self) -> Parties:
@@ -75,9 +97,10 @@ class Source:
     def postings(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         for sentence in self.sentences:
+            amended = "|".join(edit.wording for edit in sentence.edits)
             columns = " ".join(cell.column for cell in sentence.chunk.cells)
             heading = sentence.heading.written if sentence.heading and sentence.heading.chunk.article else ""
-            for term in search_terms(fold(f"{sentence.written}|{columns}|{heading}").text):
+            for term in search_terms(fold(f"{sentence.written}|{amended}|{columns}|{heading}").text):
                 found.setdefault(term, []).append(sentence.index)
         return found
 
@@ -87,8 +110,22 @@ class Source:
         found: dict[str, list[Sentence]] = {}
         for sentence in self.sentences:
             for name in {step.number for steps in sentence.address for step in steps}:
+                found.setdefault(name, []).extend(filter(None, (sentence, sentence.former)))
+        return found
+
+    @cached_property
+    def cases(self) -> dict[str, list[Sentence]]:
+        """Sentences by each well-known kind of fact that they speak of, such as pregnancy."""
+        found: dict[str, list[Sentence]] = {}
+        for sentence in self.sentences:
+            for name in labels("facts", fold(sentence.written).text):
                 found.setdefault(name, []).append(sentence)
         return found
+
+    def rarity(self, word: str) -> float:
+        """1 for a word of one sentence, falling to 0 for a word of all."""
+        count = min((len(self.postings.get(term, ())) for term in search_terms(word)), default=0)
+        return 1 - math.log(count or 1) / math.log(len(self.sentences) + 1)
 
     def freshness(self, word: str) -> float:
         """Less than 1 for a word that a long document repeats everywhere, and that so points to no sentence."""

@@ -1,15 +1,133 @@
-"""The part of a corpus that governs one question."""
+"""The part of a corpus that governs one question: the right documents, as amended."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
+from functools import cached_property
+from itertools import islice
 
+from core.folding import fold
+from grounding.verifier import thresholds
+from grounding.verifier.governing.amended import Amended, as_amended
+from grounding.verifier.governing.changes import Change
 from grounding.verifier.governing.corpus import Corpus, MemoryCorpus
+from grounding.verifier.governing.dating import asked_date
+from grounding.verifier.governing.library import Matter, in_order
+from grounding.verifier.governing.phrasing import says
+from grounding.verifier.governing.qualifying import qualifiers_of
+from grounding.verifier.governing.selection import FEW, Selection, select
 from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import Source
+
+_ALL_LAW = 1_000_000  # characters; past this, search picks the laws that matter
 
 
 class GoverningText(MemoryCorpus):
     def __init__(self, corpus: Corpus, question: str, answer: str, earlier: Sequence[str] = ()) -> None:
-        super().__init__(corpus.sources)
+        self.library = corpus.library
+        self.question, self.answer = fold(question).text, fold(answer).text
+        self.asked = self._asked(question, earlier)
+        self._selections: dict[str, Selection] = {}
+        self.selection = self.asked if self.asked.groups or self.asked.laws else self._told(answer)
+        self.day = asked_date(self.question)
+        self._amended: dict[Matter, Amended] = {}
+        self._matters: dict[Source, Matter] = {}
+        self.matters = self._chosen(corpus, [question, answer])
+        sources = {each.key: each for matter in self.matters for each in self.amended(matter).sources}
+        super().__init__(sources.values())
 
-    def leaning(self, sentence: Sentence) -> float:
+    @property
+    def matter_sources(self) -> list[Source]:
+        """The documents of the matter that is named, or of the only one there is."""
+        own = [each for each in self.sources if not self.matter_of(each).is_general]
+        return own if self.selection.groups or len(self.library.particular) == 1 else []
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return [change for matter in self.matters for change in self.amended(matter).changes]
+
+    @cached_property
+    def asks_past(self) -> bool:
+        return says("asks_past", self.question) and not says("present", self.question)
+
+    def amended(self, matter: Matter) -> Amended:
+        if matter not in self._amended:
+            contract, *amendments = map(self.library.load, matter.keys)
+            self._amended[matter] = as_amended(contract, amendments, sorted(matter.doubtful), self.day)
+            self._matters |= dict.fromkeys(self._amended[matter].sources, matter)
+        return self._amended[matter]
+
+    def matter_of(self, source: Source) -> Matter:
+        return self._matters.get(source) or self.library.matters[self.library.matters_of[source.key][0]]
+
+    def named_in(self, text: str) -> Selection:
+        if text not in self._selections:
+            self._selections[text] = select(self.library, text)
+        return self._selections[text]
+
+    def changes_to(self, sentence: Sentence) -> list[Change]:
+        changes = self.amended(self.matter_of(sentence.source)).changes
+        return [each for each in changes if each.target and sentence in (each.target, each.target.former)]
+
+    def flaw(self, sentence: Sentence) -> str | None:
+        """Why a whole sentence is no statement in force: amended, unselected, blank or allegation."""
+        if sentence.is_former or any(each.is_whole for each in self.changes_to(sentence)):
+            return "amended"
+        return next((void.kind for void in sentence.source.voids.get(sentence, ()) if void.is_whole), None)
+
+    def qualifying(self, sentence: Sentence) -> list[Sentence]:
+        """The exceptions, provisos and definitions that bear on a sentence."""
+        sources = self.amended(self.matter_of(sentence.source)).sources
+        return [each.sentence for each in qualifiers_of(sentence, sources) if not self.flaw(each.sentence)]
+
+    def search(self, terms: Mapping[str, float], limit: int) -> list[Sentence]:
+        """With old text comes what replaced it, and with amended text its old wording if that is spoken of."""
+        found = super().search(terms, limit)
+        amending = [other for sentence in found[: thresholds.FOLLOWED_HITS] for other in sentence.amended_by]
+        amended = [each.target for each in self.changes if each.target and each.by in found[: thresholds.FOLLOWED_HITS]]
+        found = list(dict.fromkeys([*found, *amending, *amended]))
+        tells_history = self.asks_past or says("says_past", self.answer) or says("says_changed", self.answer)
+        return [*found, *(each.former for each in found if each.former and tells_history)]
+
+    def leaning(self, sentence: Sentence, claim: str = "") -> float:
         """How far to favour a sentence as evidence, apart from its words. 1 is a clear reason, -1 one against."""
-        return 0.0
+        matter, flaw, said = self.matter_of(sentence.source), self.flaw(sentence), fold(claim).text
+        leaning = 0.0
+        if flaw == "amended":
+            leaning -= 0 if self.asks_past or says("says_past", said) else thresholds.AGAINST_OLD_TEXT
+        elif flaw == "allegation":
+            leaning -= 0 if says("says_alleged", said) else thresholds.AGAINST_VOID_TEXT
+        elif flaw == "unselected":
+            leaning -= 0 if says("says_unselected", said) else thresholds.AGAINST_VOID_TEXT
+        if len(self.matters) > 1 and not matter.is_general:
+            named = self.named_in(claim)
+            leaning -= thresholds.AGAINST_OTHER_MATTER * (bool(named.groups) and not named.fits(matter.key))
+            leaning += thresholds.FOR_OWN_MATTER * self.selection.is_by_name
+        return leaning
+
+    def _asked(self, question: str, earlier: Sequence[str]) -> Selection:
+        """A follow-up that names no matter is about the last one that was named."""
+        own = select(self.library, question)
+        turns = (select(self.library, turn) for turn in reversed(earlier))
+        return own if own.groups or own.strangers else next((each for each in turns if each.groups), own)
+
+    def _told(self, answer: str) -> Selection:
+        """Where the question names nothing, the parties that the answer names say what it is about."""
+        told = self.named_in(answer)
+        return told if told.is_by_name else Selection()
+
+    def _chosen(self, corpus: Corpus, statements: Sequence[str]) -> list[Matter]:
+        library, selection = self.library, self.selection
+        groups = selection.groups or (() if self._is_about_law() else (library.particular,))
+        is_much_law = sum(each.profile.characters for each in library.general) > _ALL_LAW
+        is_large = is_much_law or any(len(group) > FEW for group in groups)
+        likely = {key for each in corpus.shortlist(statements) for key in library.matters_of[each]} if is_large else set()
+        keys = {key for group in groups for key in _some(group, likely)}
+        laws = [*selection.laws, *self.named_in(self.answer).laws] if is_much_law else []
+        general = [each for each in library.general if not is_much_law or each.key in likely or each in laws]
+        return in_order({*general, *(library.matters[key] for key in keys)})
+
+    def _is_about_law(self) -> bool:
+        return bool(self.asked.laws) and not says("own_document", self.question)
+
+
+def _some(group: Set[str], likely: Set[str]) -> Set[str]:
+    return group if len(group) <= FEW else (likely & group) or set(islice(sorted(group), 1))

@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from grounding.verifier.checks.comparison import Comparison
-from grounding.verifier.checks.governed import scope
-from grounding.verifier.verdict import Finding, Provision
+from grounding.verifier.checks.governed import amendments, exceptions, look_alikes, matters, scope, voice
+from grounding.verifier.checks.governed.provisions import provisions
+from grounding.verifier.verdict import Finding
 
-CLAIM_CHECKS = (scope.check,)
+__all__ = ["CLAIM_CHECKS", "check_answer", "provisions"]
+
+CLAIM_CHECKS = (amendments.check, voice.check, matters.check, look_alikes.check, scope.check)
 
 
 def check_answer(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
     """What can be told only from all the claims together."""
-    yield from ()
-
-
-def provisions(comparisons: Sequence[Comparison]) -> tuple[Provision, ...]:
-    sentences = dict.fromkeys(sentence for each in comparisons for sentence in each.evidence.core)
-    return tuple(Provision(sentence.source.cite(sentence), "evidence") for sentence in sentences)
+    yield from exceptions.check(comparisons)
+    yield from matters.check_general_rule(comparisons)

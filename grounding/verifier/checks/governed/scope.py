@@ -6,6 +6,7 @@ from core.bilingual import Bilingual
 from core.folding import fold
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import parsed_texts_of, support
+from grounding.verifier.checks.governed.reliance import name_of
 from grounding.verifier.checks.rules.terms import LOOK_ALIKES
 from grounding.verifier.checks.word_presence import Spot, best_presence, presence
 from grounding.verifier.governing.addresses import has_title
@@ -38,21 +39,26 @@ def check(c: Comparison) -> Iterator[Finding]:
         yield from _check_agreement(c)
 
 
-def _name(source: Source) -> str:
-    return source.reading.title or source.name
-
-
 def _check_stitching(c: Comparison) -> Iterator[Finding]:
     main = c.main.source
     own = [sentence for sentence in c.nearby if sentence.source is main]
     for sentence in c.evidence.core[1:]:
         other = sentence.source
-        if other is main or _are_related(main, other) or (_is_named(c, main, other) and _is_named(c, other, main)):
+        if _is_one_matter(c, main, other) or _are_related(main, other) or (_is_named(c, main, other) and _is_named(c, other, main)):
             continue
         c.signal("stitched", 1)
         if support(c.claim, [*own, sentence]) - support(c.claim, own) >= 1:
-            yield c.finding("stitching", c.whole, _STITCHED, sentence, first=_name(main), second=_name(other))
+            yield c.finding("stitching", c.whole, _STITCHED, sentence, first=name_of(main), second=name_of(other))
             return
+
+
+def _is_one_matter(c: Comparison, first: Source, second: Source) -> bool:
+    return c.corpus.matter_of(first) is c.corpus.matter_of(second)
+
+
+def _has_too(source: Source, sentence: Sentence) -> bool:
+    """Two copies of one law agree, whatever else each says nearby."""
+    return fold(sentence.written, tight=True).text in source.tight.text
 
 
 def _are_related(first: Source, second: Source) -> bool:
@@ -88,15 +94,24 @@ def _is_named(c: Comparison, source: Source, other: Source) -> bool:
 
 def _check_agreement(c: Comparison) -> Iterator[Finding]:
     main = c.main.source
-    elsewhere = [sentence for sentence in c.evidence.candidates if sentence.source is not main]
+    elsewhere = [each for each in c.evidence.candidates if _may_dispute(c, each)]
     for token, same, spot in _disputes(c, elsewhere):
         other = spot.sentence.source
         cites_only = same.sentence.chunk.article != spot.sentence.chunk.article and any(
             each.reference.steps for each in c.written.cited
         )
         if _is_same_point(c, token, same, spot) and not cites_only and not _is_named(c, main, other):
-            yield c.finding("disagreement", [token], _DISAGREE, spot, first=_name(main), second=_name(other))
+            yield c.finding("disagreement", [token], _DISAGREE, spot, first=name_of(main), second=name_of(other))
             return
+
+
+def _may_dispute(c: Comparison, other: Sentence) -> bool:
+    """A law does not dispute a contract's own term, nor does a contract what the law says."""
+    governing, main = c.corpus, c.main.source
+    is_law = [each.profile.kind == "law" for each in (main, other.source)]
+    is_open = is_law[0] == is_law[1] or not (governing.selection.groups or governing.asked.laws or is_law[0])
+    is_apart = not _is_one_matter(c, main, other.source) and not _has_too(other.source, c.main)
+    return is_open and is_apart and not governing.flaw(other)
 
 
 def _disputes(c: Comparison, elsewhere: list[Sentence]) -> Iterator[tuple[Token, Spot, Spot]]:

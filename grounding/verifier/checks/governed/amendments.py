@@ -1,0 +1,201 @@
+"""Old text proves only statements about the past, and new text only what holds after it takes effect."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from core.bilingual import Bilingual
+from grounding.verifier import thresholds
+from grounding.verifier.checks.comparison import Comparison, excerpt
+from grounding.verifier.checks.governed.reliance import name_of, own_words, tokens_in
+from grounding.verifier.checks.word_presence import Spot, best_presence, presence, share_present
+from grounding.verifier.governing.changes import Change, overlap
+from grounding.verifier.governing.dating import dates_in
+from grounding.verifier.governing.phrasing import says
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.verdict import Finding
+
+_MESSAGES = {
+    "replaced": Bilingual(
+        "“{words}”依据的“{old}”已被《{amendment}》变更：“{passage}”",
+        '"{words}" rests on "{old}", which {amendment} has changed: "{passage}"',
+    ),
+    "deleted": Bilingual(
+        "“{words}”依据的“{old}”已不再有效。《{amendment}》写的是：“{passage}”",
+        '"{words}" rests on "{old}", which is no longer in force. {amendment} says: "{passage}"',
+    ),
+    "unclear": Bilingual(
+        "“{words}”依据的“{old}”可能已被《{amendment}》变更，其效果无法确定：“{passage}”",
+        '"{words}" rests on "{old}", which {amendment} may have changed. Its effect is unclear: "{passage}"',
+    ),
+}
+_NOT_YET = Bilingual(
+    "“{words}”依据的变更自 {effective} 起才生效，晚于问题所说的时间：“{passage}”",
+    '"{words}" rests on a change that takes effect on {effective}, after the time asked about: "{passage}"',
+)
+_UNLINKED = Bilingual(
+    "《{amendment}》与多份合同相符，无法确定它变更的是哪一份，须由管理员确认：“{passage}”",
+    '{amendment} fits several contracts, and an admin must say which it amends: "{passage}"',
+)
+
+
+def check(c: Comparison) -> Iterator[Finding]:
+    matters = dict.fromkeys(c.corpus.matter_of(each.source) for each in c.evidence.core)
+    for matter in matters:
+        amended = c.corpus.amended(matter)
+        # The latest change comes first: it is the one to show.
+        stale = (_stale(c, change, amended.changes) for change in reversed(amended.changes) if change.target)
+        early = (_early(c, change) for change in amended.pending)
+        unlinked = [each for each in c.evidence.core if each.source.key in matter.doubtful]
+        if finding := next(filter(None, stale), None) or next(filter(None, early), None):
+            yield finding
+        elif unlinked and c.corpus.selection.groups and not any(map(c.corpus.selection.fits, _others(c, unlinked[0]))):
+            yield c.finding("amended", c.whole, _UNLINKED, unlinked[0], final=True, amendment=name_of(unlinked[0].source))
+
+
+def _others(c: Comparison, sentence: Sentence) -> list[str]:
+    own = c.corpus.matter_of(sentence.source).key
+    return [key for key in c.corpus.library.matters_of[sentence.source.key] if key != own]
+
+
+def _stale(c: Comparison, change: Change, changes: Sequence[Change]) -> Finding | None:
+    assert change.target
+    assert change.old
+    words = _old_value(c, change) if change.old_value else _old_words(c, change)
+    latest = _latest(change, changes)
+    if not words or _tells_history(c, latest, words):
+        return None
+    is_plain = bool(change.old_value) or share_present(c.claim.content, [change.target.sealed]) >= thresholds.RESTS_ON
+    is_replaceable = change.old_value and latest.new_value and latest.kind == "replaced" and not c.written.quotations
+    finding = c.finding(
+        "amended",
+        words if change.old_value else c.whole,
+        _MESSAGES[latest.kind],
+        latest.by,
+        final=is_plain,
+        old=excerpt(change.target.source.reading.text[slice(*change.old)]),
+        amendment=name_of(latest.by.source),
+    )
+    return replace(finding, replacement=latest.wording) if is_replaceable else finding
+
+
+def _latest(change: Change, changes: Sequence[Change]) -> Change:
+    for later in changes[changes.index(change) + 1 :]:
+        is_again = later.target is change.target and overlap(later.old, change.old)
+        if is_again or (later.target in change.sentences and overlap(later.old, change.new)):
+            change = later
+    return change
+
+
+def _is_used(c: Comparison, change: Change) -> bool:
+    """Whether the claim rests on the old text, or on the amendment's account of it."""
+    assert change.target
+    rested_on = (*c.evidence.core, *c.main.lead_ins)
+    return any(each in (change.target, change.target.former, *change.sentences) for each in rested_on)
+
+
+def _old_value(c: Comparison, change: Change) -> list[Token]:
+    old = change.old_value and change.old_value.value
+    for token in c.claim.values if old and _is_used(c, change) else ():
+        if old and token.value and token.value.follows_from(old) and not _is_borne_out(c, token, change):
+            return [token]
+    return []
+
+
+def _is_borne_out(c: Comparison, token: Token, change: Change) -> bool:
+    """Whether the evidence has the same value in force for something that fits the claim at least as well."""
+    assert change.target
+    assert change.old
+    new = change.new_value
+    if new and new.value and token.value and token.value.follows_from(new.value):
+        return True
+    live = [spot for spot in c.matches(token, c.evidence.core) if _is_live(c, spot)]
+    changed = [Spot(change.target, each) for each in tokens_in(change.target.parsed, change.old)]
+    is_asked = change.target not in c.evidence.core and presence(token, c.question) == 1
+    return is_asked or (bool(live) and c.lead(token, c.best(token, live), c.best(token, changed)) >= 0)
+
+
+def _is_live(c: Comparison, spot: Spot) -> bool:
+    """Not so for a changed value, nor for the 45日 of “45日”修改为“60日”."""
+    sentence, token = spot
+    changes = [each for each in c.corpus.changes if each.old_value and each.old_value.key == token.key]
+    span = sentence.parsed.span(token)
+    is_old = any(each.by is sentence or (each.target is sentence and overlap(each.old, span)) for each in changes)
+    return not (is_old or c.corpus.flaw(sentence))
+
+
+def _old_words(c: Comparison, change: Change) -> list[Token]:
+    target = change.target
+    assert target
+    assert change.old
+    if not (_is_used(c, change) or target in c.evidence.candidates[:1]):
+        return []
+    old = tokens_in(target.sealed, change.old)
+    new = _new_wording(change)
+    live = [each.parsed for each in c.evidence.whole if not c.corpus.flaw(each) and each not in change.sentences]
+    only_old = own_words(c.claim, old, [*live, *new])
+    if change.is_whole and target is c.main:
+        is_read_with = change.kind == "unclear" and set(change.sentences) & set(c.evidence.core)
+        return c.claim.content if only_old or not (is_read_with or _is_repeated(c, target, change)) else []
+    parties = {token.key for token in old if token.kind == "party"}
+    for clause in c.claim.clauses:
+        words = [token for token in clause if token in only_old]
+        said = sum(token.bulk for token in old if token.key in {each.key for each in clause})
+        is_echo = said >= thresholds.RESTS_ON * sum(token.bulk for token in old) and parties <= {t.key for t in clause}
+        is_denied = any(token.negates for token in clause) and not any(token.negator for token in old)
+        if words and not is_denied and (is_echo or any(token.value for token in words) or not new):
+            return words
+    return []
+
+
+def _new_wording(change: Change) -> list[ParsedText]:
+    return [ParsedText(change.wording, None, change.by.source.parties)] if change.new else []
+
+
+def _is_repeated(c: Comparison, target: Sentence, change: Change) -> bool:
+    """Whether new wording that is among the evidence keeps the very clauses that the claim has from the old."""
+    used = [each for each in target.parsed.clauses if share_present(each, [c.claim]) >= thresholds.RESTS_ON]
+    texts = [target.parsed.text[each[0].start : each[-1].end] for each in used]
+    return bool(texts) and all(any(text in each.text for each in _new_wording(change)) for text in texts)
+
+
+def _tells_history(c: Comparison, change: Change, words: Sequence[Token]) -> bool:
+    """Whether the old term is given as old: it is asked for, or the answer also says what became of it."""
+    clause = c.claim.clauses[words[0].clause]
+    text, answer = c.claim.text[clause[0].start : clause[-1].end], c.corpus.answer
+    if c.corpus.asks_past:
+        return True
+    if says("says_current", text) and not says("says_past", text) and not says("says_changed", c.claim.text):
+        return False
+    is_dated = change.effective and any(each.day <= change.effective for each in dates_in(c.claim.text) if each.day)
+    if not c.question.raw and (says("says_past", c.claim.text) or (is_dated and says("until_then", c.claim.text))):
+        return True
+    told = [c.claim, *c.siblings]
+    if change.kind == "deleted" or not change.new:
+        return says("says_deleted", answer)
+    new = [change.new_value] if change.new_value else _news(change)
+    is_told = share_present(new, told) >= thresholds.TELLS_NEW_TERM and all(
+        best_presence(token, told) for token in new[:1] if token.value
+    )
+    is_reversed = says("before_new_value", c.claim.text[: words[0].start]) and not any(
+        says("before_new_value", each.text[: token.start]) for each in told for token in each.values if token.key == new[0].key
+    )
+    return is_told and not is_reversed and (says("says_changed", answer) or says("says_past", answer))
+
+
+def _news(change: Change) -> list[Token]:
+    """What the new wording has that the old has not: its values, if it has new ones."""
+    assert change.target
+    (wording,) = _new_wording(change)
+    words = [token for token in wording.content if not presence(token, change.target.sealed)]
+    return [token for token in words if token.value and token.value.dimension != "date"][:1] or words or wording.content
+
+
+def _early(c: Comparison, change: Change) -> Finding | None:
+    if not change.target or not set(change.sentences) & set(c.evidence.core):
+        return None
+    old = [change.old_value] if change.old_value else change.target.parsed.values or change.target.parsed.content
+    if share_present(old, [c.claim, *c.siblings]) >= thresholds.RESTS_ON:
+        return None
+    return c.finding("amended", c.whole, _NOT_YET, change.by, effective=change.effective)

@@ -1,0 +1,110 @@
+"""An option that was not chosen, a blank and an allegation prove nothing as the document's own statement."""
+
+from collections.abc import Iterator
+
+from core.bilingual import Bilingual
+from grounding.verifier import thresholds
+from grounding.verifier.checks.comparison import Comparison, excerpt
+from grounding.verifier.checks.governed.reliance import own_words, tokens_in
+from grounding.verifier.checks.word_presence import share_present
+from grounding.verifier.governing.phrasing import says
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.voice import Void
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.verdict import Finding
+
+_MESSAGES = {
+    "unselected": Bilingual(
+        "“{words}”依据的选项“{void}”未被选定。原文是：“{passage}”",
+        '"{words}" rests on the option "{void}", which was not chosen. The source says: "{passage}"',
+    ),
+    "blank": Bilingual(
+        "“{words}”依据的“{void}”留有空白，未经填写。", '"{words}" rests on "{void}", which is left blank.'
+    ),
+    "allegation": Bilingual(
+        "“{words}”依据的“{void}”只是文中转述的主张或观点，不是文件自身的认定。",
+        '"{words}" rests on "{void}", which the document only reports as a claim or a view. It is not its finding.',
+    ),
+}
+
+
+def check(c: Comparison) -> Iterator[Finding]:
+    for void in _voids_near(c):
+        stretch = tokens_in(void.sentence.sealed, void.span)
+        if (words := _taken(c, void, stretch)) and not _is_said_so(c, void, words):
+            yield c.finding(
+                void.kind,
+                c.whole,
+                _MESSAGES[void.kind],
+                void.instead or _ruling(c, void),
+                final=share_present(stretch, [c.claim]) >= thresholds.RESTS_ON
+                or share_present(c.claim.content, [void.sentence.sealed]) >= thresholds.RESTS_ON,
+                void=excerpt(void.sentence.source.reading.text[slice(*void.span)]),
+            )
+            return
+
+
+def _voids_near(c: Comparison) -> list[Void]:
+    """Those of the evidence, and the options beside it: a claim may add one to the option that was chosen."""
+    core = c.evidence.core
+    return [
+        void
+        for source in dict.fromkeys(each.source for each in core)
+        for sentence, voids in source.voids.items()
+        for void in voids
+        if sentence in core or any(map(sentence.shares_provision, core)) and void.kind == "unselected"
+        or sentence in c.evidence.candidates[:3] and void.kind == "allegation"
+    ]
+
+
+def _taken(c: Comparison, void: Void, stretch: list[Token]) -> list[Token]:
+    """The words that the claim can have only from the void."""
+    words = own_words(c.claim, stretch, _sound(c, void))
+    if void.is_whole and void.sentence is c.main and void.kind != "blank":
+        return words or c.claim.content
+    if void.kind == "unselected":
+        distinct = [token for token in stretch if not any(token.key in each.keys for each in _sound(c, void))]
+        return words if share_present(distinct, [c.claim]) >= thresholds.RESTS_ON or any(t.value for t in words) else []
+    if void.kind == "blank":
+        return words if share_present([t for t in stretch if t.kind == "word"], [c.claim]) >= thresholds.RESTS_ON else []
+    return words if any(token.value for token in words) or len(words) > 2 else []
+
+
+def _sound(c: Comparison, void: Void) -> list[ParsedText]:
+    """The evidence and what stands beside it, without their voids."""
+    sentences = dict.fromkeys([*c.evidence.whole, *filter(None, [void.instead])])
+    return [_without_voids(each) for each in sentences if not c.corpus.flaw(each)]
+
+
+def _without_voids(sentence: Sentence) -> ParsedText:
+    voids = [each.span for each in sentence.source.voids.get(sentence, ()) if each.kind != "unselected"]
+    parsed = sentence.parsed
+    if not voids:
+        return parsed
+    pairs = zip(parsed.raw, parsed.positions, strict=True)
+    kept = "".join(character for character, at in pairs if not any(start <= at < end for start, end in voids))
+    return ParsedText(kept, None, sentence.source.parties)
+
+
+def _is_said_so(c: Comparison, void: Void, words: list[Token]) -> bool:
+    text = c.claim.text
+    stated = tokens_in(void.sentence.sealed, void.span)
+    clause = c.claim.clauses[words[0].clause]
+    # 没有竞业限制 denies the option, but 不得任职 repeats it.
+    is_denied = any(each.negates and each.kind == "negation" for each in clause) and not any(t.negator for t in stated)
+    if void.kind == "allegation":
+        frame = c.answer[c.written.start : c.written.end].lower()
+        is_asked = says("says_alleged", c.question.text) and not says("asks_ruling", c.question.text)
+        is_ruled = says("says_ruled", frame) and not says("says_rejected", frame)
+        return is_asked or says("says_rejected", text) or (says("says_alleged", frame) and not is_ruled)
+    if void.kind == "blank":
+        return says("says_blank", c.corpus.answer) or is_denied
+    return says("says_unselected", text) or says("says_blank", text) or is_denied or says("lists_options", text)
+
+
+def _ruling(c: Comparison, void: Void) -> Sentence:
+    """What the document itself says on the point, where it says anything."""
+    own = (each for each in c.evidence.candidates if each.source is void.sentence.source and not each.only_names)
+    sound = (each for each in own if each not in each.source.voids)
+    return next(sound, void.sentence) if void.kind == "allegation" else void.sentence

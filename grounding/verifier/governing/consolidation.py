@@ -1,0 +1,175 @@
+"""Follows a contract through its amendments in date order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from core.folding import fold
+from grounding.verifier.governing.addresses import is_at
+from grounding.verifier.governing.changes import Change, overlap
+from grounding.verifier.governing.dating import effective_date, signing_date, starts_on
+from grounding.verifier.governing.effects import Effects
+from grounding.verifier.governing.instructions import Instruction, is_formality, read_instructions
+from grounding.verifier.governing.phrasing import phrasing, says
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import Source
+from grounding.verifier.language.numerals import number
+from grounding.verifier.language.tokens import Token
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+
+
+class Piece(NamedTuple):
+    text: str
+    change: Change | None
+
+
+@dataclass(frozen=True, eq=False)
+class _Amendment:
+    """A document, or a rider in its contract's own file."""
+
+    sentences: Sequence[Sentence]
+    title: str
+    signed: str
+    effective: str
+
+    @property
+    def ordinal(self) -> int:
+        return _ordinal(self.title)
+
+
+def consolidate(contract: Source, amendments: Sequence[Source]) -> list[Change]:
+    """Every change, oldest first. One that changes amended text is listed for each earlier wording."""
+    body, *riders = _parts(contract)
+    later = [*riders, *(part for source in amendments for part in _parts(source))]
+    is_dated = all(each.signed or each.effective for each in later)
+    later.sort(key=lambda each: ((each.signed or each.effective) * is_dated, each.ordinal))
+    history = _History(body)
+    for sentence in body.sentences:
+        history.apply_own(sentence)
+    for amendment in later:
+        history.apply(amendment)
+    return history.changes
+
+
+def marked(contract: Source, changes: Sequence[Change]) -> list[Piece]:
+    """The contract's text, with each changed passage beside its latest change, and then what was added."""
+    text, pieces, position = contract.reading.text, [], 0
+    own = [(each.old, each) for each in changes if each.old and each.target and each.target.source is contract]
+    for (start, end), _ in sorted(own, key=lambda pair: (pair[0][0], -pair[0][1])):
+        if start >= position:
+            latest = [each for old, each in own if old == (start, end)][-1]
+            pieces += [Piece(text[position:start], None), Piece(text[start:end], latest)]
+            position = end
+    later = [each for each in changes if each.kind == "added" or (each.target and each.target.source is not contract)]
+    return [*pieces, Piece(text[position:], None), *(Piece(_old_words(each), each) for each in later)]
+
+
+def _old_words(change: Change) -> str:
+    return change.target.source.reading.text[slice(*change.old)] if change.target and change.old else ""
+
+
+def _parts(source: Source) -> Iterator[_Amendment]:
+    sentences, profile = source.sentences, source.profile
+    firsts = [fold(sentence.written.split("\n")[0]).text for sentence in sentences]
+    headings = [at for at, line in enumerate(firsts) if at > 2 and phrasing("rider_heading").match(line)]
+    riders = [_rider(sentences[start:end]) for start, end in pairwise([*headings, len(sentences)])]
+    attached = {each for rider in riders for each in rider}
+    own = [each for each in sentences if each not in attached]
+    yield _Amendment(own, fold(f"{profile.title}|{profile.name}").text, profile.signed, profile.effective)
+    for rider in riders:
+        lines = [each.parsed.text for each in rider]
+        signed = signing_date(lines[:3], lines, is_amendment=True)
+        yield _Amendment(rider, firsts[rider[0].index], signed, effective_date(lines))
+
+
+def _rider(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+    """Under 第十条 补充条款 only that article is the rider."""
+    article = sentences[0].address[1][:1] if sentences[0].is_heading else ()
+    return list(takewhile(lambda each: each.address[1][: len(article)] == article, sentences))
+
+
+def _ordinal(title: str) -> int:
+    found = phrasing("amendment_ordinal").search(title)
+    word = found[found.lastgroup or 0] if found else "1"
+    return _ORDINALS.index(word) + 1 if word in _ORDINALS else int(number(word) or 1)
+
+
+class _History:
+    def __init__(self, contract: _Amendment) -> None:
+        self.changes: list[Change] = []
+        self._contract = [each for each in contract.sentences if not is_formality(each)]
+        self._applied: list[_Amendment] = []
+
+    def apply_own(self, sentence: Sentence) -> None:
+        """An article that changes another of its own contract, as one added in a new version may."""
+        text = sentence.parsed.text
+        if not (says("replaces", text) or says("deletes", text)) or not says("own_change", text):
+            return
+        instruction = Instruction([sentence])
+        earlier = [each for each in self._contract if each.index < sentence.index]
+        named = [each for each in self._named(instruction) if each in earlier]
+        found = Effects(instruction, named, earlier, follows_change=False).changes()
+        self._record([each for each in found if named or each.old_value], starts_on(text))
+
+    def apply(self, amendment: _Amendment) -> None:
+        earlier = [*self._contract, *(each for change in self.changes for each in change.sentences)]
+        earlier = [each for each in dict.fromkeys(earlier) if not each.is_heading]
+        last: Sentence | None = None
+        for instruction in read_instructions(amendment.sentences):
+            sentence = instruction.sentence
+            follows = last is not None and last.chunk is sentence.chunk
+            found = Effects(instruction, self._named(instruction), earlier, follows).changes()
+            if not found and any(each.act != "keep" and instruction.subject(each.tokens) for each in instruction.clauses):
+                found = [Change("added", sentence, instruction.span)] * (len(instruction.parsed.content) > 3)
+            last = sentence if any(each.target for each in found) else last
+            self._record(found, starts_on(instruction.text) or amendment.effective or amendment.signed)
+        self._applied.append(amendment)
+
+    def _named(self, instruction: Instruction) -> list[Sentence]:
+        lead_in = instruction.sentence.lead_in or instruction.sentence.heading
+        if not instruction.references and lead_in:
+            instruction = Instruction([lead_in])
+        found = (each for token in instruction.references for each in self._at(instruction, token))
+        return [each for each in dict.fromkeys(found) if not each.is_heading]
+
+    def _at(self, instruction: Instruction, token: Token) -> list[Sentence]:
+        """The provision as first written, and all that amendments have since put in its place."""
+        assert token.reference
+        earlier = phrasing("before_earlier_amendment").search(instruction.text, 0, token.start)
+        earlier = earlier or phrasing("after_earlier_amendment").match(instruction.text, token.end)
+        if earlier:
+            ordinal = _ordinal(f"协议{earlier['ordinal']}")
+            sentences = (each for part in self._applied if part.ordinal == ordinal for each in part.sentences)
+            return [each for each in sentences if is_at(each, token.reference)]
+        own = [each for each in self._contract if is_at(each, token.reference)]
+        added = [each for each in self.changes if each.kind == "added" and token.key in each.by.parsed.keys]
+        restated = [each for each in self.changes if each.target in own and each.is_whole and each.kind == "replaced"]
+        return [*own, *(sentence for each in (*restated, *added * (not own)) for sentence in each.sentences)]
+
+    def _record(self, found: Sequence[Change], effective: str) -> None:
+        known = {(each.target, each.old): each for each in (*found, *(e for each in found for e in self._chained(each)))}
+        self.changes += [replace(each, effective=effective) for each in known.values()]
+
+    def _chained(self, change: Change) -> Iterator[Change]:
+        """The same change for the term's other wordings: those that it replaced, and those that replaced it."""
+        for earlier in self.changes if change.target else ():
+            if earlier.target is change.target and overlap(earlier.old, change.old):
+                yield from _on_new_wording(earlier, change)
+            elif earlier.old_value and earlier.by is change.target and overlap(earlier.new, change.old):
+                kind = "unclear" if change.kind == "deleted" else change.kind
+                yield replace(change, kind=kind, target=earlier.target, old=earlier.old, old_value=earlier.old_value)
+
+
+def _on_new_wording(earlier: Change, change: Change) -> Iterator[Change]:
+    if earlier.new_value and earlier.new:
+        yield replace(change, target=earlier.by, old=earlier.new, old_value=earlier.new_value)
+    elif not change.new_value:
+        yield from (replace(change, target=each, old=each.span) for each in earlier.sentences if earlier.new)
+    else:
+        for sentence in earlier.sentences:
+            values = [each for each in sentence.parsed.values if overlap(sentence.parsed.span(each), earlier.new)]
+            rivals = [each for each in values if each.value and each.value.rivals(change.new_value.value)]
+            for token in rivals if len({each.key for each in rivals}) == 1 else ():
+                yield replace(change, target=sentence, old=sentence.parsed.span(token), old_value=token)

@@ -1,0 +1,161 @@
+"""Works out what one instruction does to the text that came before it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from grounding.verifier import thresholds
+from grounding.verifier.governing.changes import Change, ChangeKind
+from grounding.verifier.governing.instructions import Clause, Instruction
+from grounding.verifier.governing.likeness import in_context, share_in, weigh
+from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, says
+from grounding.verifier.governing.sentences import Sentence, Span
+from grounding.verifier.governing.value_changes import value_changes
+from grounding.verifier.language.tokens import Token
+
+
+@dataclass
+class Effects:
+    instruction: Instruction
+    named: Sequence[Sentence]  # the provisions that it names
+    earlier: Sequence[Sentence]  # all that it could change
+    follows_change: bool  # an earlier sentence of its paragraph has changed something
+
+    def changes(self) -> list[Change]:
+        instruction = self.instruction
+        if instruction.restatement and self.named:
+            return list(self._restated(instruction.parsed.locate(instruction.restatement, len(instruction.text))))
+        if says("overrides", instruction.text) and not says("replaces", instruction.text):
+            return self._single_terms() or self._values(None)
+        if self._is_special_case():
+            return []
+        found = [*self._swapped_words(), *self._single_terms()]
+        for clause in instruction.clauses if not found else ():
+            found += self._of_clause(clause, is_first=not found)
+        return found
+
+    @cached_property
+    def _scope(self) -> Sequence[Sentence]:
+        return self.named or self.earlier
+
+    def _change(self, kind: ChangeKind, target: Sentence, old: Span | None = None, new: Span | None = None) -> Change:
+        new = None if kind == "deleted" else new or self.instruction.span
+        return Change(kind, self.instruction.sentence, new, target, old or target.span)
+
+    def _restated(self, new: Span) -> Iterator[Change]:
+        wording = self.instruction.text[self.instruction.restatement :]
+        for sentence in self._nth_sentence() or self.named:
+            is_repeated = sentence.parsed.text.rstrip("。.;") in wording and len(self.named) > 1
+            yield from () if is_repeated else [self._change("replaced", sentence, new=new)]
+
+    def _nth_sentence(self) -> Sequence[Sentence]:
+        found = phrasing("nth_sentence").search(self.instruction.text)
+        places = {"first": slice(1), "second": slice(1, 2), "last": slice(-1, None)}
+        return self.named[places[found.lastgroup or ""]] if found else []
+
+    def _is_special_case(self) -> bool:
+        """加急的，15日内交货 adds a case and replaces nothing, unless the old text is about that very case."""
+        clauses = self.instruction.clauses
+        cases = [each for each in clauses[:-1] if each.text.endswith("的") or each.tokens[0].key == "if"]
+        words = weigh(self.instruction.subject([token for each in cases for token in each.tokens]), self.earlier)
+        known = max((share_in(words, in_context(each)) for each in self._scope), default=0)
+        return bool(words) and known < thresholds.SAME_CASE
+
+    def _swapped_words(self) -> Iterator[Change]:
+        """“甲方仓库”修改为“乙方仓库”, or the deletion of quoted words. Quoted values are left to `_values`."""
+        instruction = self.instruction
+        acts = {clause.act for clause in instruction.clauses}
+        if acts.isdisjoint(("replace", "delete")) or self._values(None):
+            return
+        quoted = [(start + 1, end - 1) for start, end in instruction.quotations]
+        for old in quoted:
+            words = instruction.text[slice(*old)].rstrip("。.;")
+            others = [instruction.parsed.locate(*each) for each in quoted if each != old]
+            places = [(each, each.parsed.text.find(words)) for each in self._scope if words in each.parsed.text]
+            if places and words and (others or "replace" not in acts):
+                for sentence, at in places:
+                    span = sentence.parsed.locate(at, at + len(words))
+                    kind: ChangeKind = "replaced" if "replace" in acts else "deleted"
+                    yield self._change(kind, sentence, _or_whole(sentence, span), others[-1] if others else None)
+                return
+
+    def _single_terms(self) -> list[Change]:
+        stated = "|".join(each.text for each in self.instruction.clauses if each.act != "keep")
+        return [
+            self._change("replaced", sentence, None if term in ("forum", "governing_law") else _span(sentence, tokens))
+            for term in sorted(labels("single_terms", stated))
+            for sentence in self.earlier
+            if (found := phrasings("single_terms")[term].search(sentence.parsed.text))
+            if sentence.parsed.text not in self.instruction.text
+            if (tokens := _clauses_at(sentence, found.span()))
+        ] + (self._values(None) if labels("single_terms", stated) else [])
+
+    def _values(self, only: Clause | None) -> list[Change]:
+        clauses = [only] if only else self.instruction.clauses
+        is_announced = self.follows_change or bool(self.named)
+        return [
+            change
+            for clause in clauses
+            if clause.act in ("replace", "state")
+            for change in value_changes(self.instruction, clause, self._scope, self.earlier, is_announced=is_announced)
+        ]
+
+    def _of_clause(self, clause: Clause, *, is_first: bool) -> list[Change]:
+        if clause.act == "delete":
+            return self._deleted(clause) if is_first or self._has_reference(clause) else []
+        found = self._values(clause)
+        if found or clause.act != "replace":
+            return found
+        if place := self._likest(self.instruction.subject(clause.tokens)):
+            return [self._change("replaced", *place)]
+        return [self._change("unclear", each) for each in self.named] if is_first else []
+
+    def _has_reference(self, clause: Clause) -> bool:
+        return any(token in self.instruction.references for token in clause.tokens)
+
+    def _deleted(self, clause: Clause) -> list[Change]:
+        words = self.instruction.subject(clause.tokens)
+        if not self.named:
+            place = self._likest(words, thresholds.UNNAMED_DELETION)
+            return [self._change("deleted", place[0])] if place else []
+        if nth := self._nth_sentence():
+            return [self._change("deleted", each) for each in nth]
+        parts = list(self._parts_about(words)) if says("part_of_provision", clause.text) else []
+        return parts or [self._change("deleted", each) for each in self.named]
+
+    def _parts_about(self, words: Sequence[Token]) -> Iterator[Change]:
+        """第五条关于补偿金的约定 is the clause on 补偿金, unless the whole provision is headed so."""
+        weights = weigh([word for word in words if word.kind == "word"], self.earlier)
+        keeps_some = any(each.act == "keep" for each in self.instruction.clauses)
+        for sentence in self.named if weights else ():
+            clauses = [each for each in sentence.parsed.clauses if share_in(weights, each) >= thresholds.SAME_SUBJECT]
+            is_headed = sentence.heading and share_in(weights, sentence.heading.parsed.content) >= thresholds.SAME_CASE
+            if is_headed and not keeps_some:
+                yield self._change("deleted", sentence)
+            elif clauses:
+                last = clauses[-1][-1] if keeps_some else sentence.parsed.tokens[-1]
+                yield self._change("deleted", sentence, _span(sentence, [clauses[0][0], last]))
+
+    def _likest(self, words: Sequence[Token], least: float = thresholds.SAME_SUBJECT) -> tuple[Sentence, Span] | None:
+        """The clause that has most of the words before the verb, if its sentence has enough of them."""
+        verb = phrasing("replaces").search(self.instruction.text, words[0].start) if words else None
+        said = [word for word in words if word.kind == "word"]
+        weights = weigh([word for word in said if verb and word.end <= verb.start()] or said, self.earlier)
+        best = max(self._scope, key=lambda each: share_in(weights, each.parsed.content), default=None)
+        if not best or not best.parsed.tokens or share_in(weights, best.parsed.content) < least:
+            return None
+        return best, _span(best, max(best.parsed.clauses, key=lambda clause: share_in(weights, clause)))
+
+
+def _clauses_at(sentence: Sentence, span: Span) -> list[Token]:
+    numbers = {token.clause for token in sentence.parsed.tokens if span[0] < token.end and token.start < span[1]}
+    return [token for token in sentence.parsed.tokens if token.clause in numbers]
+
+
+def _span(sentence: Sentence, tokens: Sequence[Token]) -> Span:
+    return _or_whole(sentence, sentence.parsed.span(tokens[0], tokens[-1]))
+
+
+def _or_whole(sentence: Sentence, span: Span) -> Span:
+    text = sentence.source.reading.text
+    return span if any(map(str.isalnum, text[sentence.start : span[0]] + text[span[1] : sentence.end])) else sentence.span

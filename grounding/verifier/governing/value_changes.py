@@ -1,0 +1,119 @@
+"""Finds the old value that a new one in an amendment replaces."""
+
+from collections.abc import Iterator, Sequence
+
+from grounding.verifier import thresholds
+from grounding.verifier.governing.changes import Change, ChangeKind
+from grounding.verifier.governing.instructions import Clause, Instruction
+from grounding.verifier.governing.likeness import Weights, in_context, share_in, weigh
+from grounding.verifier.governing.phrasing import labels, phrasing, says
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.tokens import Token
+
+Place = tuple[Sentence, Token]
+
+
+def value_changes(
+    instruction: Instruction,
+    clause: Clause,
+    scope: Sequence[Sentence],
+    earlier: Sequence[Sentence],
+    *,
+    is_announced: bool,
+) -> Iterator[Change]:
+    """`is_announced` says that something is known to change, so that a weaker likeness will do."""
+    words, topics = _subject(instruction, clause, earlier)
+    places = [(sentence, token) for sentence in scope for token in sentence.parsed.values]
+    previous = instruction.clauses[: instruction.clauses.index(clause)][-1:]
+    # In 提高一个百分点，按4%计 it is the second clause that gives the new value.
+    is_told = clause.act == "replace" or any(says("shifts", each.text) for each in previous)
+    is_shift = says("shifts", clause.text)
+    pairs = list(_old_and_new(instruction, clause))
+    if is_shift and any(each.act == "state" and instruction.figures(each) for each in instruction.clauses):
+        return
+    for old, new in pairs[-1:] if is_shift and len(pairs) > 1 else pairs:
+        stated = [place for place in places if old and old.key == place[1].key]
+        fitting = stated or [place for place in places if (is_shift and len(pairs) < 2) or _is_same_sort(new, place[1])]
+        fits = {place: _fit(words, topics, new, place) for place in fitting}
+        least = thresholds.TOLD_CHANGE if is_told else thresholds.UNTOLD_CHANGE - is_announced * thresholds.TOLD_CHANGE
+        best = max(fits.values(), default=-1.0)
+        if best < (0 if stated or (is_told and scope is not earlier) else least):
+            continue
+        tied = [place for place, fit in fits.items() if fit >= best - thresholds.TIED_PLACES]
+        if not stated and not is_shift and any(token.key == new.key for _, token in tied):
+            continue
+        is_clear = len({token.key for sentence, token in tied if sentence.source is tied[-1][0].source}) == 1
+        kind: ChangeKind = "replaced" if is_clear and not (is_shift and len(pairs) < 2) else "unclear"
+        for sentence, token in _with_other_forms(tied):
+            span = sentence.parsed.span(token)
+            yield Change(kind, instruction.sentence, instruction.parsed.span(new), sentence, span, token, new)
+
+
+def _old_and_new(instruction: Instruction, clause: Clause) -> Iterator[tuple[Token | None, Token]]:
+    """Each new value, with the old one where the clause gives that too."""
+    figures = instruction.figures(clause)
+    verb = phrasing("replaces").search(instruction.text, clause.tokens[0].start) if clause.act == "replace" else None
+    before = [each for each in figures if verb and each.end <= verb.start()]
+    after = [each for each in figures if each not in before]
+    if verb and not (before and after):
+        before, after = figures[: len(figures) // 2], figures[len(figures) // 2 :]
+        before, after = (before, after) if before and _is_same_sort(before[0], after[0]) else ([], figures)
+    if before and says("old_comes_second", instruction.text[before[-1].end : after[0].start]):
+        before, after = after, before
+    unpaired = list({each.key: each for each in before}.values())
+    for new in {each.key: each for each in after}.values():
+        old = next((each for each in unpaired if _is_same_sort(new, each)), None)
+        unpaired = [each for each in unpaired if each is not old]
+        if not (old and old.key == new.key):
+            yield old, new
+
+
+def _is_same_sort(new: Token, old: Token) -> bool:
+    assert new.value
+    assert old.value
+    dimensions = {new.value.dimension, old.value.dimension}
+    is_counted = dimensions == {"count", "number"}
+    return new.key == old.key or is_counted or new.value.rivals(old.value)
+
+
+def _subject(instruction: Instruction, clause: Clause, earlier: Sequence[Sentence]) -> tuple[Weights, set[str]]:
+    """The words and topics of the clause. Where it has few, those of the clauses and the heading before it."""
+    before = [each for each in instruction.clauses[: instruction.clauses.index(clause)] if each.act != "keep"]
+    before = [each for each in before if not instruction.figures(each) or says("shifts", each.text)]
+    heading = instruction.sentence.heading
+    context = [token for each in before for token in each.tokens]
+    context += heading.parsed.content if heading and heading.chunk.article else []
+    weights = {word: weight / 2 for word, weight in weigh(instruction.subject(context), earlier).items()}
+    topics = labels("topics", clause.text) or labels("topics", " ".join(token.text for token in context))
+    return weights | weigh(instruction.subject(clause.tokens), earlier), topics
+
+
+def _fit(words: Weights, topics: set[str], new: Token, place: Place) -> float:
+    sentence, old = place
+    assert new.value
+    assert old.value
+    clause = sentence.parsed.clauses[old.clause]
+    near = [token for token in clause if abs(token.place - old.place) <= thresholds.NEAR_VALUE]
+    views = (near, clause, sentence.parsed.content, in_context(sentence))
+    heading = sentence.heading.parsed.text if sentence.heading and sentence.heading.chunk.article else ""
+    texts = (sentence.parsed.text[clause[0].start : clause[-1].end], f"{heading}|{sentence.parsed.text}")
+    on_topic = sum(bool(topics & labels("topics", text)) for text in texts) / len(texts)
+    fit = sum(share_in(words, view) for view in views) / len(views) + thresholds.SAME_TOPIC * on_topic
+    # 到期日延至… moves the end of a span of time, not its start.
+    is_last_day = old.value.dimension == "date" and not phrasing("onwards").match(sentence.parsed.text, old.end)
+    is_last_day = is_last_day and not says("since", sentence.parsed.text[: old.start])
+    amounts = sorted(each or 0 for each in (new.value.amount, old.value.amount))
+    closeness = float(amounts[0] / amounts[1]) if amounts[1] else 0.0
+    return fit + thresholds.LIKE_VALUE * (is_last_day + (new.value.spelling == old.value.spelling) + closeness)
+
+
+def _with_other_forms(places: Sequence[Place]) -> list[Place]:
+    """壹佰万元（1,000,000元） changes in both its forms."""
+    return list(
+        dict.fromkeys(
+            (sentence, other)
+            for sentence, token in places
+            for other in sentence.parsed.values
+            if other.key == token.key and abs(other.place - token.place) <= thresholds.NEAR_VALUE
+        )
+    )
