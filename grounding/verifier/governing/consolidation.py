@@ -121,7 +121,9 @@ class _History:
             sentence = instruction.sentence
             follows = last is not None and last.chunk is sentence.chunk
             found = Effects(instruction, self._named(instruction), earlier, follows).changes()
-            if not found and any(each.act != "keep" and instruction.subject(each.tokens) for each in instruction.clauses):
+            if not found and any(
+                each.act != "keep" and instruction.subject(each.tokens) for each in instruction.clauses
+            ):
                 found = [Change("added", sentence, instruction.span)] * (len(instruction.parsed.content) > 3)
             last = sentence if any(each.target for each in found) else last
             self._record(found, starts_on(instruction.text) or amendment.effective or amendment.signed)
@@ -149,7 +151,9 @@ class _History:
         return [*own, *(sentence for each in (*restated, *added * (not own)) for sentence in each.sentences)]
 
     def _record(self, found: Sequence[Change], effective: str) -> None:
-        known = {(each.target, each.old): each for each in (*found, *(e for each in found for e in self._chained(each)))}
+        known = {
+            (each.target, each.old): each for each in (*found, *(e for each in found for e in self._chained(each)))
+        }
         self.changes += [replace(each, effective=effective) for each in known.values()]
 
     def _chained(self, change: Change) -> Iterator[Change]:

@@ -158,4 +158,6 @@ def _span(sentence: Sentence, tokens: Sequence[Token]) -> Span:
 
 def _or_whole(sentence: Sentence, span: Span) -> Span:
     text = sentence.source.reading.text
-    return span if any(map(str.isalnum, text[sentence.start : span[0]] + text[span[1] : sentence.end])) else sentence.span
+    return (
+        span if any(map(str.isalnum, text[sentence.start : span[0]] + text[span[1] : sentence.end])) else sentence.span
+    )

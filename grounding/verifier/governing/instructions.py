@@ -131,7 +131,9 @@ def is_formality(sentence: Sentence) -> bool:
     """Whether it is a recital, a signature or the like, and says nothing else."""
     text = sentence.parsed.text
     changes = says("replaces", text) or says("deletes", text)
-    is_operative = changes and (_has_reference(sentence) or not (sentence.introduces or text.startswith(("鉴于", "wh"))))
+    is_operative = changes and (
+        _has_reference(sentence) or not (sentence.introduces or text.startswith(("鉴于", "wh")))
+    )
     return (says("formality", text) or (sentence.only_names and not sentence.parsed.values)) and not is_operative
 
 

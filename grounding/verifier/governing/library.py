@@ -9,8 +9,7 @@ from grounding.verifier.governing.links import Link, find_links
 from grounding.verifier.governing.names import Mention, Names, place_of
 from grounding.verifier.governing.phrasing import phrasing
 from grounding.verifier.governing.profile import Profile
-from grounding.verifier.governing.source import Source
-from grounding.verifier.governing.source import search_terms
+from grounding.verifier.governing.source import Source, search_terms
 
 
 @dataclass(eq=False, slots=True)
@@ -95,7 +94,9 @@ def title_terms(title: str) -> set[str]:
 
 def subject_terms(folded: str) -> set[str]:
     """A number counts only as part of an address or a model: 12层 is not 12天."""
-    return {term for term in search_terms(folded) if not term[0].isdigit()} | {*phrasing("numbered_place").findall(folded)}
+    return {term for term in search_terms(folded) if not term[0].isdigit()} | {
+        *phrasing("numbered_place").findall(folded)
+    }
 
 
 def _matters(profiles: Mapping[str, Profile], links: Mapping[str, Link]) -> dict[str, Matter]:

@@ -73,7 +73,9 @@ class _Recital:
         self.terms = search_terms(fold(f"{self.text};{amendment.subject};{amendment.name}").text)
         cited = (code_of(found[found.lastgroup or 0]) for found in phrasing("cited_number").finditer(self.text))
         self.cites_a_number = any(code != code_of(amendment.number) and len("".join(code)) > 4 for code in cited)
-        titles = (each for each in phrasing("cited_title").findall(self.text) if not phrasing("amendment_title").match(each))
+        titles = (
+            each for each in phrasing("cited_title").findall(self.text) if not phrasing("amendment_title").match(each)
+        )
         self.families = {family for title in titles for family in phrasing("family").findall(title)}
 
     def fit(self, contract: Profile) -> float:

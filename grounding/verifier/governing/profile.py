@@ -53,7 +53,9 @@ def profile_of(reading: Reading, name: str) -> Profile:
     head, tail = _lines(opening), _lines(closing)
     title = reading.title or _first_line(opening)
     parties = tuple(dict.fromkeys(_parties(reading, opening, head)))
-    kind = _kind(fold(title).text, head, fold(text[: min(body + _FIRST_ARTICLE, _OPENING)]).text, has_parties=len(parties) > 1)
+    kind = _kind(
+        fold(title).text, head, fold(text[: min(body + _FIRST_ARTICLE, _OPENING)]).text, has_parties=len(parties) > 1
+    )
     name = PurePosixPath(name).name
     if kind == "law":
         return Profile(kind, title, name, characters=len(text))

@@ -18,22 +18,29 @@ class Qualifying(NamedTuple):
 def qualifiers_of(sentence: Sentence, sources: Sequence[Source]) -> list[Qualifying]:
     """`sources` are the documents of the sentence's matter, the amended one first."""
     exceptions = [*_referring(sentence, sources), *_referred_to(sentence, sources[0]), *_following(sentence)]
-    found = [Qualifying(each, "exception") for exception in exceptions for each in with_cases(exception, sources[0])]
+    found = [Qualifying(each, "exception") for each in exceptions]
     found += [Qualifying(each, "definition") for each in _definitions(sentence, sources[0])]
     return [each for each in dict.fromkeys(found) if each.sentence not in (sentence, *sentence.lead_ins)]
 
 
-def with_cases(exception: Sentence, source: Source) -> list[Sentence]:
-    """An exception with the list of its cases, whether that follows it or is another article's."""
-    text = exception.parsed.text
-    borrowed = [
+def cases_of(exception: Sentence) -> list[Sentence]:
+    """The sentences that say when it applies: itself, its list, or another article's list."""
+    return [exception, *exception.items, *_borrowed(exception)]
+
+
+def borrowing(case: Sentence) -> list[Sentence]:
+    """The sentences that take over a list's cases, as 有本法第四十二条规定情形之一的 does."""
+    return [each for each in case.source.limiting if case.lead_in and case in _borrowed(each)]
+
+
+def _borrowed(sentence: Sentence) -> list[Sentence]:
+    return [
         each
-        for token in exception.parsed.of_kind("reference")
-        if token.reference and phrasing("after_borrowed_cases").match(text, token.end)
-        for each in sentences_at(token.reference, [source])
+        for token in sentence.parsed.of_kind("reference")
+        if token.reference and phrasing("after_borrowed_cases").match(sentence.parsed.text, token.end)
+        for each in sentences_at(token.reference, [sentence.source])
         if each.lead_in
     ]
-    return [exception, *exception.items, *borrowed]
 
 
 def _referring(sentence: Sentence, sources: Sequence[Source]) -> Iterator[Sentence]:
@@ -47,7 +54,11 @@ def _referring(sentence: Sentence, sources: Sequence[Source]) -> Iterator[Senten
             is_yielding = says("before_yielding", limit.parsed.text[: token.start])
             if token.reference and token.reference.steps and not is_yielding:
                 is_relative = token.reference.steps[0].level in ("paragraph", "item")
-                is_there = is_main and is_at(sentence, token.reference) and (not is_relative or limit.shares_provision(sentence))
+                is_there = (
+                    is_main
+                    and is_at(sentence, token.reference)
+                    and (not is_relative or limit.shares_provision(sentence))
+                )
                 if is_there or (not is_main and token.key in own):
                     yield limit
 
@@ -69,7 +80,8 @@ def _following(sentence: Sentence) -> Iterator[Sentence]:
         text = fold(later.written).text
         back = phrasing("preceding").search(text) if says("limits_reference", text) else None
         is_own = later.chunk.provision == provision
-        if (back and (back.lastgroup == "article") != is_own) or (later is sentence.next and later.is_proviso):
+        is_proviso = later is sentence.next and (later.is_proviso or says("overrides", text))
+        if is_proviso or (back and (back.lastgroup == "article") != is_own):
             yield later
 
 

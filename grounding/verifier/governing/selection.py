@@ -98,7 +98,9 @@ def _by_title(holders: dict[str, Set[str]]) -> list[Set[str]]:
 def _by_subject(library: Library, group: Set[str], holders: dict[str, Set[str]]) -> Set[str]:
     """A word that the others use too, though not for their subject, tells nothing."""
     readable = group if len(group) <= FEW else set()
-    telling = [keys for term, keys in holders.items() if not any(_has_all(library, key, {term}) for key in readable - keys)]
+    telling = [
+        keys for term, keys in holders.items() if not any(_has_all(library, key, {term}) for key in readable - keys)
+    ]
     counts = Counter(key for keys in telling for key in keys & group)
     return {key for key, count in counts.items() if count == max(counts.values())} or group
 

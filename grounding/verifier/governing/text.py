@@ -119,7 +119,9 @@ class GoverningText(MemoryCorpus):
         groups = selection.groups or (() if self._is_about_law() else (library.particular,))
         is_much_law = sum(each.profile.characters for each in library.general) > _ALL_LAW
         is_large = is_much_law or any(len(group) > FEW for group in groups)
-        likely = {key for each in corpus.shortlist(statements) for key in library.matters_of[each]} if is_large else set()
+        likely = (
+            {key for each in corpus.shortlist(statements) for key in library.matters_of[each]} if is_large else set()
+        )
         keys = {key for group in groups for key in _some(group, likely)}
         laws = [*selection.laws, *self.named_in(self.answer).laws] if is_much_law else []
         general = [each for each in library.general if not is_much_law or each.key in likely or each in laws]

@@ -80,7 +80,9 @@ def _not_chosen(sentences: Sequence[Sentence]) -> Iterator[Void]:
         options = list(_options(lead_in, sentences[lead_in.index + 1 :]))
         instead = next((sentence for number, sentence in options if number in chosen), lead_in)
         if len({number for number, _ in options}) > 1:
-            yield from (Void("unselected", each, each.span, instead) for number, each in options if number not in chosen)
+            yield from (
+                Void("unselected", each, each.span, instead) for number, each in options if number not in chosen
+            )
 
 
 def _bracketed(written: str) -> str:
@@ -107,7 +109,11 @@ def _blanks(source: "Source") -> Iterator[Void]:
     for sentence in dict.fromkeys(sentences):
         for clause in _CLAUSE.finditer(text, *sentence.span):
             if says("blank", clause[0]):
-                yield Void("blank", sentence, sentence.span if sentence.chunk.cells and len(sentence.chunk.cells) < 3 else clause.span())
+                yield Void(
+                    "blank",
+                    sentence,
+                    sentence.span if sentence.chunk.cells and len(sentence.chunk.cells) < 3 else clause.span(),
+                )
 
 
 def _quoted_views(sentences: Sequence[Sentence]) -> Iterator[Void]:

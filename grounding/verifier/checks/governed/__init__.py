@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from grounding.verifier.checks.comparison import Comparison
-from grounding.verifier.checks.governed import amendments, exceptions, look_alikes, matters, scope, voice
+from grounding.verifier.checks.governed import amendments, exceptions, general_rules, look_alikes, matters, scope, voice
 from grounding.verifier.checks.governed.provisions import provisions
 from grounding.verifier.verdict import Finding
 
@@ -15,4 +15,4 @@ CLAIM_CHECKS = (amendments.check, voice.check, matters.check, look_alikes.check,
 def check_answer(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
     """What can be told only from all the claims together."""
     yield from exceptions.check(comparisons)
-    yield from matters.check_general_rule(comparisons)
+    yield from general_rules.check(comparisons)

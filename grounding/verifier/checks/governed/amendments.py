@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.bilingual import Bilingual
 from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison, excerpt
-from grounding.verifier.checks.governed.reliance import name_of, own_words, tokens_in
+from grounding.verifier.checks.governed.reliance import name_of, own_words, quoted_only_from, tokens_in
 from grounding.verifier.checks.word_presence import Spot, best_presence, presence, share_present
 from grounding.verifier.governing.changes import Change, overlap
 from grounding.verifier.governing.dating import dates_in
@@ -51,7 +51,9 @@ def check(c: Comparison) -> Iterator[Finding]:
         if finding := next(filter(None, stale), None) or next(filter(None, early), None):
             yield finding
         elif unlinked and c.corpus.selection.groups and not any(map(c.corpus.selection.fits, _others(c, unlinked[0]))):
-            yield c.finding("amended", c.whole, _UNLINKED, unlinked[0], final=True, amendment=name_of(unlinked[0].source))
+            yield c.finding(
+                "amended", c.whole, _UNLINKED, unlinked[0], final=True, amendment=name_of(unlinked[0].source)
+            )
 
 
 def _others(c: Comparison, sentence: Sentence) -> list[str]:
@@ -91,7 +93,11 @@ def _latest(change: Change, changes: Sequence[Change]) -> Change:
 def _is_used(c: Comparison, change: Change) -> bool:
     """Whether the claim rests on the old text, or on the amendment's account of it."""
     assert change.target
-    rested_on = (*c.evidence.core, *c.main.lead_ins)
+    rested_on = (
+        *c.evidence.core,
+        *c.main.lead_ins,
+        *(c.evidence.candidates[: thresholds.NEAR_CANDIDATES] if change.old_value else ()),
+    )
     return any(each in (change.target, change.target.former, *change.sentences) for each in rested_on)
 
 
@@ -129,6 +135,8 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
     target = change.target
     assert target
     assert change.old
+    if change.is_whole and quoted_only_from(c, target, change.old):
+        return c.claim.content
     if not (_is_used(c, change) or target in c.evidence.candidates[:1]):
         return []
     old = tokens_in(target.sealed, change.old)
@@ -173,13 +181,18 @@ def _tells_history(c: Comparison, change: Change, words: Sequence[Token]) -> boo
         return True
     told = [c.claim, *c.siblings]
     if change.kind == "deleted" or not change.new:
-        return says("says_deleted", answer)
+        return any(
+            says("says_deleted", each.text) and (each is c.claim or says("names_provision", each.text)) for each in told
+        )
     new = [change.new_value] if change.new_value else _news(change)
     is_told = share_present(new, told) >= thresholds.TELLS_NEW_TERM and all(
         best_presence(token, told) for token in new[:1] if token.value
     )
     is_reversed = says("before_new_value", c.claim.text[: words[0].start]) and not any(
-        says("before_new_value", each.text[: token.start]) for each in told for token in each.values if token.key == new[0].key
+        says("before_new_value", each.text[: token.start])
+        for each in told
+        for token in each.values
+        if token.key == new[0].key
     )
     return is_told and not is_reversed and (says("says_changed", answer) or says("says_past", answer))
 

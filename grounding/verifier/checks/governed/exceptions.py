@@ -1,81 +1,152 @@
 """An answer must not leave out a provision that takes the asker's own case out of the rule that it cites."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from core.bilingual import Bilingual
 from grounding.verifier import thresholds
-from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.governed.facts import Facts
-from grounding.verifier.checks.word_presence import presence, share_present
+from grounding.verifier.checks.word_presence import best_presence, presence, share_present
 from grounding.verifier.governing.addresses import is_at
+from grounding.verifier.governing.dating import dates_in
+from grounding.verifier.governing.instructions import is_formality
 from grounding.verifier.governing.phrasing import labels, says
-from grounding.verifier.governing.qualifying import qualifiers_of
+from grounding.verifier.governing.qualifying import borrowing, cases_of, qualifiers_of
 from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import Source
 from grounding.verifier.verdict import Finding
 
 _LEFT_OUT = Bilingual(
-    "“{words}”没有考虑{label}对所问情形的另行规定：“{passage}”",
-    '"{words}" leaves out {label}, which provides otherwise for the case asked about: "{passage}"',
+    "“{words}”没有考虑对所问情形的另行规定（{label}）：“{passage}”",
+    '"{words}" leaves out a provision for the case asked about ({label}): "{passage}"',
 )
 
 
+class LeftOut(NamedTuple):
+    claim: Comparison
+    outcome: Sentence  # 不得依照第四十条解除：
+    case: Sentence  # 女职工在孕期的; often the same sentence
+    is_final: bool = False  # it names the rule and a fact that the question plainly has
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return list(dict.fromkeys([self.outcome, self.case]))
+
+
 def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
-    for c, exception, is_sure in left_out(comparisons):
-        text = " ".join(each.written for each in exception.with_lead_in)
-        label = exception.chunk.article or exception.source.profile.title
-        yield c.finding("exception", c.whole, _LEFT_OUT, exception, final=is_sure, label=label, passage=text[:300])
-        return
+    if found := left_out(comparisons):
+        c, outcome = found.claim, found.outcome
+        passage = " ".join(excerpt(each.written) for each in found.sentences)
+        label = outcome.chunk.article or outcome.source.profile.title
+        yield c.finding("exception", c.whole, _LEFT_OUT, outcome, final=found.is_final, label=label, passage=passage)
 
 
-def left_out(comparisons: Sequence[Comparison]) -> Iterator[tuple[Comparison, Sentence, bool]]:
-    """Each claim with an exception that fits the question, and whether no reading could dismiss it."""
-    if not comparisons[0].question.content:
-        return
-    facts = Facts(comparisons)
+def left_out(comparisons: Sequence[Comparison]) -> LeftOut | None:
+    if not comparisons or not comparisons[0].question.content:
+        return None
+    facts = Facts(comparisons[0])
     for c in comparisons:
-        for rule in c.evidence.core[:2]:
+        rules = [
+            each
+            for each in c.evidence.core[:2]
+            if share_present(c.claim.content, [each.parsed]) >= thresholds.STATES_RULE
+        ]
+        for rule in rules:
             sources = c.corpus.amended(c.corpus.matter_of(rule.source)).sources
-            stated = [each.sentence for each in qualifiers_of(rule, sources) if each.role == "exception" or says("excepts", each.sentence.parsed.text)]
-            for exception in stated:
-                if facts.fit(exception, rule, is_stated=True) and _is_left_out(comparisons, exception):
-                    yield c, exception, facts.is_known_case(exception, rule) and c.written.reply is not None
-            for exception in facts.spoken_of(sources):
-                if _is_special_rule(c, exception, rule) and facts.fit(exception, rule, is_stated=False):
-                    yield from [(c, exception, False)] if _is_left_out(comparisons, exception) else []
+            for found in (*_stated(c, rule, sources, facts), *_special(c, rule, sources, facts), *_later_step(c, rule)):
+                if _is_provision(c, found.outcome) and not _is_told(comparisons, found, rule, facts):
+                    return found
+    return None
 
 
-def _is_left_out(comparisons: Sequence[Comparison], exception: Sentence) -> bool:
-    governing = comparisons[0].corpus
-    is_instruction = any(each.by is exception and each.target for each in governing.changes)
-    if governing.flaw(exception) or exception.only_names or is_instruction:
-        return False
-    parts = set(exception.with_lead_in)
+def _stated(c: Comparison, rule: Sentence, sources: Sequence[Source], facts: Facts) -> Iterator[LeftOut]:
+    for outcome, role in qualifiers_of(rule, sources):
+        for case in cases_of(outcome) if role == "exception" or says("excepts", outcome.parsed.text) else ():
+            is_known = bool(facts.known_in(case, rule))
+            if is_known or facts.words_in(case, rule) or facts.is_early(case):
+                yield LeftOut(c, outcome, case, is_known and case is not outcome)
+
+
+def _special(c: Comparison, rule: Sentence, sources: Sequence[Source], facts: Facts) -> Iterator[LeftOut]:
+    """Provisions that do not name the rule, and still provide otherwise on its subject."""
+    for case in facts.spoken_of(sources):
+        if (
+            case is rule
+            or case in rule.lead_ins
+            or rule in case.lead_ins
+            or rule.with_lead_in[0] is case.with_lead_in[0]
+        ):
+            continue
+        is_known = bool(facts.known_in(case, rule))
+        if is_known or facts.words_in(case, rule):
+            for outcome in (*borrowing(case), case.with_lead_in[0]):
+                found = LeftOut(c, outcome, case)
+                if _departs(found, rule) and _shares_subject(found, rule, is_known=is_known):
+                    yield found
+
+
+def _departs(found: LeftOut, rule: Sentence) -> bool:
+    """Whether it is worded as an exception, or gives another value."""
+    outcome = found.outcome
+    text = outcome.parsed.text
+    if says("excepts", text) or outcome not in found.case.with_lead_in:
+        return True
+    if outcome.source.profile.kind == "law":
+        return bool(labels("regimes", text) - labels("regimes", rule.parsed.text))
+    values = [token.value for token in found.claim.claim.values if token.value and presence(token, rule.parsed)]
+    has_rival = any(value.rivals(token.value) for value in values for token in outcome.parsed.values)
+    return has_rival or bool(outcome.heading and says("special_heading", outcome.heading.parsed.text))
+
+
+def _shares_subject(found: LeftOut, rule: Sentence, *, is_known: bool) -> bool:
+    c, parts = found.claim, [each.parsed for each in found.sentences]
+    is_law = rule.source.profile.kind == "law"
+    words = {
+        token.key: token.text
+        for each in (rule, *rule.context)
+        for token in each.parsed.of_kind("word")
+        if token.bulk == 1 and not says("idle_word", token.text) and best_presence(token, parts) == 1
+        if best_presence(token, [c.claim, c.question]) == 1
+    }
+    topics = [labels("topics", each.text) for each in (parts[0], rule.parsed, c.claim)]
+    least = thresholds.SAME_SUBJECT_OF_LAW if is_law and not is_known else thresholds.SAME_SUBJECT_OF_RULE
+    return sum(map(rule.source.rarity, words.values())) >= least or (not is_law and bool(set.intersection(*topics)))
+
+
+def _later_step(c: Comparison, rule: Sentence) -> Iterator[LeftOut]:
+    """The first year's rent is not the rent on a later day."""
+    step, question = rule.next, c.question.text
+    is_later = says("present", question) or any(dates_in(question)) or says("later_year", question)
+    if step and is_later and not c.corpus.asks_past and says("later_step", step.parsed.text):
+        if any(
+            token.value and token.value.dimension == "money" and presence(token, rule.parsed)
+            for token in c.claim.values
+        ):
+            yield LeftOut(c, step, step)
+
+
+def _is_provision(c: Comparison, sentence: Sentence) -> bool:
+    is_instruction = any(each.by is sentence and each.target for each in c.corpus.changes)
+    is_formal = is_formality(sentence) and not says("excepts", sentence.parsed.text)
+    return not (c.corpus.flaw(sentence) or is_formal or sentence.is_heading or is_instruction)
+
+
+def _is_told(comparisons: Sequence[Comparison], found: LeftOut, rule: Sentence, facts: Facts) -> bool:
+    """Whether the answer cites the exception, or says what it says. To repeat the asker's fact is not enough."""
+    ruled = {key for each in rule.with_lead_in for key in each.parsed.keys}
+    own = [t for each in found.sentences for t in each.parsed.content if t.key not in ruled and t.kind != "party"]
+    words, known = facts.words_in(found.case, rule), facts.known_in(found.case, rule)
+    share = share_present(own, [c.claim for c in comparisons])
     for c in comparisons:
-        references = [*(each.reference for each in c.written.cited), *(t.reference for t in c.claim.tokens if t.reference)]
-        is_cited = any(each.steps and is_at(exception, each) and not is_at(c.main, each) for each in references if c.evidence.core)
-        if is_cited or parts & {*c.evidence.core}:
-            return False
-    told = [c.claim for c in comparisons]
-    used = [sentence.parsed for c in comparisons for sentence in c.evidence.core]
-    own = [token for token in exception.parsed.content if not any(token.key in each.keys for each in used)]
-    return share_present([token for token in own if token.kind != "party"], told) < thresholds.TELLS_EXCEPTION
-
-
-def _is_special_rule(c: Comparison, special: Sentence, rule: Sentence) -> bool:
-    """Whether a sentence that does not name the rule still provides otherwise on its subject."""
-    if special is rule or special in rule.lead_ins or (special.lead_in and special.lead_in is rule.lead_in):
-        return False
-    parts = [each.parsed for each in special.with_lead_in]
-    text = "|".join(each.text for each in parts)
-    heading = special.heading.parsed.text if special.heading else ""
-    values = [token.value for token in c.claim.values if token.value and presence(token, rule.parsed)]
-    has_rival = any(value.rivals(token.value) for value in values for token in special.parsed.values)
-    is_law = special.source.profile.kind == "law"
-    is_regime = is_law and bool(labels("regimes", text) - labels("regimes", rule.parsed.text))
-    if not (says("excepts", text) or is_regime or (not is_law and (has_rival or says("special_heading", heading)))):
-        return False
-    topic = [token for each in (rule, *rule.context[:1]) for token in each.parsed.of_kind("word") if token.bulk == 1]
-    shared = {token.key: token for token in topic if any(presence(token, each) == 1 for each in parts)}
-    worth = sum(rule.source.rarity(token.text) for token in shared.values() if not says("idle_word", token.text))
-    is_on_topic = bool(labels("topics", text) & labels("topics", rule.parsed.text)) and not is_law
-    return is_on_topic or worth >= (thresholds.SAME_SUBJECT_OF_LAW if is_law and not is_regime else thresholds.SAME_SUBJECT_OF_RULE)
+        cited = [*(each.reference for each in c.written.cited), *(t.reference for t in c.claim.tokens if t.reference)]
+        if any(each.steps and is_at(found.outcome, each) and not is_at(rule, each) for each in cited):
+            return True
+        has_fact = known & labels("facts", c.claim.text) or any(presence(token, c.claim) == 1 for token in words)
+        rests_on_it = not {*found.sentences, *found.outcome.items}.isdisjoint(c.evidence.core)
+        if rests_on_it and (has_fact or share_present(own, [c.claim]) >= thresholds.RESTS_ON / 2):
+            return True
+    values = [token for token in own if token.value and not presence(token, comparisons[0].question)]
+    return share >= thresholds.TELLS_EXCEPTION or bool(
+        values and share_present(values, [c.claim for c in comparisons]) == 1
+    )

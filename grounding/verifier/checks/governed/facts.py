@@ -1,11 +1,11 @@
-"""The facts of the asker's case that the answer's evidence does not speak of."""
+"""Whether the case that an exception is about is the asker's own."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison
-from grounding.verifier.checks.evidence import parsed_texts_of
-from grounding.verifier.checks.word_presence import best_presence, presence
+from grounding.verifier.checks.word_presence import presence
 from grounding.verifier.governing.corpus import MemoryCorpus
 from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, says
 from grounding.verifier.governing.sentences import Sentence
@@ -16,56 +16,72 @@ _SEARCHED = 12
 
 
 class Facts:
-    def __init__(self, comparisons: Sequence[Comparison]) -> None:
-        self._question = question = comparisons[0].question
-        used = parsed_texts_of(sentence for c in comparisons for sentence in c.evidence.core)
-        named = [each.text for each in comparisons[0].corpus.library.mentions(question.text)]
-        self._words = [
-            token
-            for token in question.of_kind("word")
-            if token.bulk == 1 and not says("idle_word", token.text) and not self._is_ruled_out(token.start)
-            if best_presence(token, used) < 1 and not any(token.text in name for name in named)
-        ]
-        self._cases = {
+    def __init__(self, c: Comparison) -> None:
+        self._question = question = c.question
+        titles = [each.profile.title for each in c.corpus.matters if c.corpus.asked.fits(each.key)]
+        self._names = "|".join([*titles, *(each.text for each in c.corpus.library.mentions(question.text))]).lower()
+        self.known = {
             name
             for name, found in phrasings("facts").items()
-            if any(not self._is_ruled_out(match.start()) for match in found.finditer(question.text))
-        } - labels("facts", "|".join(each.text for each in used))
+            if any(not _is_denied(question.text, match.start()) for match in found.finditer(question.text))
+        }
         self._spoken_of: dict[Source, list[Sentence]] = {}
 
     def spoken_of(self, sources: Sequence[Source]) -> list[Sentence]:
-        """The sentences that have some of these facts."""
+        """The sentences that have some of the question's words, or a well-known fact of it in other words."""
         if sources[0] not in self._spoken_of:
-            terms = dict.fromkeys(search_terms("|".join(token.text for token in self._words)), 1.0)
-            known = [each for source in sources for name in sorted(self._cases) for each in source.cases.get(name, ())]
-            self._spoken_of[sources[0]] = [*known, *(MemoryCorpus(sources).search(terms, _SEARCHED) if terms else ())]
+            words = [token.text for token in self._question.content if self._is_telling(token)]
+            found = MemoryCorpus(sources).search(dict.fromkeys(search_terms("|".join(words)), 1.0), _SEARCHED)
+            known = [each for source in sources for name in sorted(self.known) for each in source.cases.get(name, ())]
+            self._spoken_of[sources[0]] = list(dict.fromkeys([*known, *found]))
         return self._spoken_of[sources[0]]
 
-    def is_known_case(self, exception: Sentence, rule: Sentence) -> bool:
-        return bool(self._cases & labels("facts", exception.parsed.text) - labels("facts", rule.parsed.text))
+    def known_in(self, case: Sentence, rule: Sentence) -> set[str]:
+        """The well-known facts of the question, such as pregnancy, that the case has and the rule has not."""
+        own = labels("facts", "|".join(each.parsed.text for each in rule.with_lead_in))
+        return (self.known & labels("facts", case.parsed.text)) - own
 
-    def fit(self, exception: Sentence, rule: Sentence, *, is_stated: bool) -> bool:
-        """`is_stated` says that the exception names the rule, so that less of its case need be in the question."""
-        if self.is_known_case(exception, rule):
-            return True
-        text = exception.parsed.text
-        if is_stated and says("first_period", text) and says("elapsed", self._question.text):
-            return True
-        found = {token.key: token for token in self._words if _is_in_case(token, exception)}
-        worth = sum(exception.source.rarity(token.text) for token in found.values())
-        is_law = exception.source.profile.kind == "law"
-        return worth >= thresholds.FITS_EXCEPTION * (1 + is_law + (is_law and not is_stated))
+    def words_in(self, case: Sentence, rule: Sentence) -> list[Token]:
+        """The question's words, where they make up one of the case's alternatives and are not the rule's own."""
+        ruled = [each.parsed for each in (rule, *rule.context)]
+        least = thresholds.FITS_CASE_OF_LAW if case.source.profile.kind == "law" else thresholds.FITS_CASE
+        for alternative in _alternatives(case):
+            own = [t for t in alternative if self._is_telling(t) and all(presence(t, each) < 1 for each in ruled)]
+            worth = {token.key: case.source.rarity(token.text) for token in own}
+            asked = {token.key: token for token in own if self._has(token, case)}
+            found = sum(worth[key] for key in asked)
+            if found >= max(least * (1 + case.parsed.text.isascii()), thresholds.SHARE_OF_CASE * sum(worth.values())):
+                return list(asked.values())
+        return []
 
-    def _is_ruled_out(self, at: int) -> bool:
-        text = self._question.text
-        return says("before_ruled_out", phrasing("either_way").sub("|", text[:at]))
+    def is_early(self, case: Sentence) -> bool:
+        """刚签了三个月, against a bar that holds in the first year."""
+        return says("first_period", case.parsed.text) and says("elapsed", self._question.text)
+
+    def _is_telling(self, token: Token) -> bool:
+        is_word = token.kind == "word" and token.bulk == 1
+        return is_word and token.text not in self._names and not says("idle_word", token.text)
+
+    def _has(self, token: Token, case: Sentence) -> bool:
+        """Whether the question has the word, and denies it only if the case does."""
+        question = self._question
+        places = [each.start for each in question.content if each.key == token.key] or [question.text.find(token.text)]
+        is_denied = _is_denied(case.parsed.text, token.start)
+        return any(at >= 0 and (is_denied or not _is_denied(question.text, at)) for at in places)
 
 
-def _is_in_case(word: Token, exception: Sentence) -> bool:
-    """Whether the word is in the part of an exception that says when it applies, and not in what then follows."""
-    parsed = exception.parsed
+def _is_denied(text: str, at: int) -> bool:
+    return says("before_ruled_out", phrasing("either_way").sub(",", text[:at]))
+
+
+def _alternatives(sentence: Sentence) -> list[list[Token]]:
+    """Each of the cases in which a sentence applies: 北京、上海 are two."""
+    parsed = sentence.parsed
     outcome = phrasing("excepts").search(parsed.text)
-    at = parsed.text.find(word.text)
-    is_outcome = outcome and not parsed.text.isascii() and at >= outcome.start() and not says("lists_after", outcome[0])
-    is_last = len(parsed.clauses) > 1 and not parsed.text.isascii() and at >= parsed.clauses[-1][0].start and not outcome
-    return presence(word, parsed) == 1 and not (is_outcome or (is_last and not exception.lead_in))
+    tokens = [token for each in sentence.qualifiers if not each.is_formal for token in each.tokens]
+    if sentence.with_lead_in[1:] or (outcome and (parsed.text.isascii() or says("lists_after", outcome[0]))):
+        tokens = parsed.tokens
+    elif outcome:
+        tokens = [token for token in parsed.tokens if token.end <= outcome.start()] or tokens
+    parts = groupby(tokens, lambda token: (token.segment, token.key == "or"))
+    return [list(part) for _, part in parts]

@@ -57,7 +57,9 @@ def _likeliest_to_differ(c: Comparison, matter: Matter, fitting: Set[str]) -> li
     ]
     others = (library.matters[key] for key in sorted(fitting) if key != matter.key)
     if len(fitting) > _COMPARED and clauses and not matter.amendments:
-        others = (each for each in others if each.amendments or any(part not in each.profile.figures for part in clauses))
+        others = (
+            each for each in others if each.amendments or any(part not in each.profile.figures for part in clauses)
+        )
     return list(islice(others, _COMPARED))
 
 

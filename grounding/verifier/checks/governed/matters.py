@@ -1,6 +1,6 @@
 """A claim rests on the matter that it is about. Where several fit and they differ, none is chosen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from core.bilingual import Bilingual
 from grounding.verifier import thresholds
@@ -10,10 +10,10 @@ from grounding.verifier.checks.governed.reliance import name_of
 from grounding.verifier.checks.word_presence import share_present
 from grounding.verifier.governing.corpus import MemoryCorpus
 from grounding.verifier.governing.library import Matter, in_order
-from grounding.verifier.governing.phrasing import phrasing, says
+from grounding.verifier.governing.phrasing import phrasing
 from grounding.verifier.governing.selection import FEW
 from grounding.verifier.governing.sentences import Sentence
-from grounding.verifier.governing.source import search_terms, short_title
+from grounding.verifier.governing.source import search_terms
 from grounding.verifier.language.segmentation import tagged
 from grounding.verifier.verdict import Finding
 
@@ -24,10 +24,6 @@ _OTHER_MATTER = Bilingual(
 _STRANGER = Bilingual(
     "所查文件中没有“{name}”的合同，其他当事人的文件不能作为依据。",
     'No document in scope concerns "{name}", and another party\'s document proves nothing about it.',
-)
-_OWN_TERM = Bilingual(
-    "回答只依据了法律的一般规定，而《{title}》对此另有规定：“{passage}”",
-    'The answer rests on the general law alone, and {title} has its own term on the point: "{passage}"',
 )
 
 
@@ -80,7 +76,9 @@ def _copied_from_elsewhere(c: Comparison) -> Sentence | None:
     library = c.corpus.library
     if len(library.particular) > FEW or len(c.claim.content) < thresholds.LEAST_COPIED_WORDS:
         return None
-    others = [each for each in in_order(map(library.matters.__getitem__, library.particular)) if each not in c.corpus.matters]
+    others = [
+        each for each in in_order(map(library.matters.__getitem__, library.particular)) if each not in c.corpus.matters
+    ]
     own = support(c.claim, c.evidence.whole)
     if not others or own > sum(token.bulk for token in c.claim.content) - thresholds.BETTER_ELSEWHERE:
         return None
@@ -92,29 +90,3 @@ def _copied_from_elsewhere(c: Comparison) -> Sentence | None:
 
 def _terms(c: Comparison) -> dict[str, float]:
     return dict.fromkeys(search_terms(c.claim.text), 1.0)
-
-
-def check_general_rule(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
-    """A contract's own term comes before the law's default, and a special law before a general one."""
-    c = comparisons[0]
-    governing = c.corpus
-    used = {governing.matter_of(sentence.source) for each in comparisons for sentence in each.evidence.core}
-    if not used or any(matter.profile.kind != "law" for matter in used) or governing.asked.laws:
-        return
-    special = [each for each in governing.matters if each not in used and _is_special(c, each)]
-    sources = [source for matter in special for source in governing.amended(matter).sources]
-    for each in comparisons if sources else ():
-        words = [token for token in each.claim.content if token.kind == "word"]
-        found = [s for s in MemoryCorpus(sources).search(_terms(each), 8) if not (s.only_names or governing.flaw(s))]
-        best = max(found, key=lambda s: share_present(words, [s.parsed]), default=None)
-        if best and len(words) > 3 and share_present(words, [best.parsed]) >= thresholds.SAME_POINT_ELSEWHERE:
-            yield each.finding("exception", each.whole, _OWN_TERM, best, title=name_of(best.source))
-            return
-
-
-def _is_special(c: Comparison, matter: Matter) -> bool:
-    if matter.profile.kind == "law":
-        subject = short_title(matter.profile.title).removesuffix("法")
-        return len(subject) > 3 and subject in c.corpus.question
-    is_named = c.corpus.asked.is_by_name and c.corpus.asked.fits(matter.key)
-    return is_named and not says("asks_the_law", c.corpus.question) and not says("says_silent", c.corpus.answer)

@@ -1,7 +1,6 @@
 """The governing text to show beside an answer, held or not."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.governed.exceptions import left_out
@@ -14,8 +13,8 @@ _MOST_QUALIFIERS = 8  # for one sentence
 
 def provisions(comparisons: Sequence[Comparison]) -> tuple[Provision, ...]:
     found = [each for c in comparisons for sentence in c.evidence.core for each in _governing(c, sentence)]
-    for _, exception, _ in islice(left_out(comparisons), 2) if comparisons else ():
-        found += [Provision(each.source.cite(each), "exception") for each in exception.with_lead_in]
+    if exception := left_out(comparisons):
+        found += [Provision(each.source.cite(each), "exception") for each in exception.sentences]
     first = {(each.citation.source, each.citation.start): each for each in reversed(found)}
     return tuple(each for each in found if first[each.citation.source, each.citation.start] is each)
 
@@ -27,8 +26,10 @@ def _governing(c: Comparison, sentence: Sentence) -> Iterator[Provision]:
     if matter not in governing.matters:
         return
     if sentence.is_former or not governing.flaw(sentence):
-        yield Provision(sentence.source.cite(sentence), "evidence" if sentence.source.key == matter.key else "amendment")
+        yield Provision(
+            sentence.source.cite(sentence), "evidence" if sentence.source.key == matter.key else "amendment"
+        )
     yield from (Provision(each.source.cite(each), "amendment") for each in sentence.amended_by)
     for each, role in qualifiers_of(sentence, governing.amended(matter).sources)[:_MOST_QUALIFIERS]:
         if not governing.flaw(each):
-            yield Provision(each.source.cite(each), role)
+            yield from (Provision(part.source.cite(part), role) for part in (each, *each.items))

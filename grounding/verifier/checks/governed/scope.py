@@ -44,7 +44,13 @@ def _check_stitching(c: Comparison) -> Iterator[Finding]:
     own = [sentence for sentence in c.nearby if sentence.source is main]
     for sentence in c.evidence.core[1:]:
         other = sentence.source
-        if _is_one_matter(c, main, other) or _are_related(main, other) or (_is_named(c, main, other) and _is_named(c, other, main)):
+        if (
+            _is_one_matter(c, main, other)
+            or _are_related(main, other)
+            or (_is_named(c, main, other) and _is_named(c, other, main))
+        ):
+            continue
+        if c.corpus.selection.groups and (main.profile.kind == "law") != (other.profile.kind == "law"):
             continue
         c.signal("stitched", 1)
         if support(c.claim, [*own, sentence]) - support(c.claim, own) >= 1:

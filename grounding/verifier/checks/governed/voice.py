@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.bilingual import Bilingual
 from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison, excerpt
-from grounding.verifier.checks.governed.reliance import own_words, tokens_in
+from grounding.verifier.checks.governed.reliance import own_words, quoted_only_from, tokens_in
 from grounding.verifier.checks.word_presence import share_present
 from grounding.verifier.governing.phrasing import says
 from grounding.verifier.governing.sentences import Sentence
@@ -47,33 +47,43 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 def _voids_near(c: Comparison) -> list[Void]:
     """Those of the evidence, and the options beside it: a claim may add one to the option that was chosen."""
-    core = c.evidence.core
+    near = [*c.evidence.core, *c.evidence.candidates[: thresholds.NEAR_CANDIDATES]]
     return [
         void
-        for source in dict.fromkeys(each.source for each in core)
+        for source in dict.fromkeys(each.source for each in near)
         for sentence, voids in source.voids.items()
         for void in voids
-        if sentence in core or any(map(sentence.shares_provision, core)) and void.kind == "unselected"
-        or sentence in c.evidence.candidates[:3] and void.kind == "allegation"
+        if sentence in near or (void.kind != "allegation" and any(map(sentence.shares_provision, c.evidence.core)))
     ]
 
 
 def _taken(c: Comparison, void: Void, stretch: list[Token]) -> list[Token]:
     """The words that the claim can have only from the void."""
     words = own_words(c.claim, stretch, _sound(c, void))
-    if void.is_whole and void.sentence is c.main and void.kind != "blank":
+    if void.kind != "blank" and (
+        quoted_only_from(c, void.sentence, void.span) or (void.is_whole and void.sentence is c.main)
+    ):
         return words or c.claim.content
     if void.kind == "unselected":
         distinct = [token for token in stretch if not any(token.key in each.keys for each in _sound(c, void))]
         return words if share_present(distinct, [c.claim]) >= thresholds.RESTS_ON or any(t.value for t in words) else []
     if void.kind == "blank":
-        return words if share_present([t for t in stretch if t.kind == "word"], [c.claim]) >= thresholds.RESTS_ON else []
+        return (
+            words if share_present([t for t in stretch if t.kind == "word"], [c.claim]) >= thresholds.RESTS_ON else []
+        )
     return words if any(token.value for token in words) or len(words) > 2 else []
 
 
 def _sound(c: Comparison, void: Void) -> list[ParsedText]:
     """The evidence and what stands beside it, without their voids."""
-    sentences = dict.fromkeys([*c.evidence.whole, *filter(None, [void.instead])])
+    is_asked = c.corpus.selection.is_by_name
+    # What the law says of a kind of term does not show that this contract has one.
+    evidence = [
+        each
+        for each in c.evidence.whole
+        if not (is_asked and each.source.profile.kind == "law" and not c.written.cited)
+    ]
+    sentences = dict.fromkeys([*evidence, *filter(None, [void.instead])])
     return [_without_voids(each) for each in sentences if not c.corpus.flaw(each)]
 
 
