@@ -1,6 +1,7 @@
 """What an amendment does to one passage."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from grounding.verifier.governing.sentences import Sentence, Span
@@ -28,10 +29,23 @@ class Change:
     def is_whole(self) -> bool:
         return self.target is not None and self.old == self.target.span
 
+    @cached_property
+    def old_keys(self) -> set[str]:
+        """Of the values that it takes away."""
+        return _value_keys([self.target] if self.target else [], self.old) - _value_keys(self.sentences, self.new)
+
+    @cached_property
+    def new_keys(self) -> set[str]:
+        return _value_keys(self.sentences, self.new) - _value_keys([self.target] if self.target else [], self.old)
+
     @property
     def sentences(self) -> list[Sentence]:
         """The amending sentence, and those of its new wording."""
         return list(dict.fromkeys([self.by, *(self.by.source.overlapping(*self.new) if self.new else ())]))
+
+
+def _value_keys(sentences: list[Sentence], span: Span | None) -> set[str]:
+    return {token.key for each in sentences for token in each.sealed.values if overlap(each.sealed.span(token), span)}
 
 
 def overlap(first: Span | None, second: Span | None) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from core.folding import fold
-from grounding.verifier.governing.phrasing import phrasing
+from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.wordlists import pattern
 from ingestion.reading.types import Chunk
@@ -27,6 +27,9 @@ def cut_sentences(source: "Source") -> list[Sentence]:
     for index, chunk in enumerate(source.reading.chunks):
         previous = sentences[-1] if sentences else None
         lead_in = None if chunk.cells else last_of_chunk.get(chunk.lead_in) or _unmarked_lead_in(previous, chunk)
+        # An amendment's recital opens the whole document, and is no part of any one instruction.
+        is_recital = lead_in and source.profile.kind == "amendment" and not lead_in.chunk.path
+        lead_in = None if is_recital and lead_in and not says("has_reference", lead_in.written.lower()) else lead_in
         is_in_table = chunk.kind == "row" and previous and previous.chunk.kind == "row"
         paragraph += chunk.kind != "heading" and not lead_in and not is_in_table
         if heading and heading.chunk.article and heading.chunk.article not in (chunk.article, *chunk.path):

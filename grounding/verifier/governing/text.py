@@ -16,6 +16,7 @@ from grounding.verifier.governing.qualifying import qualifiers_of
 from grounding.verifier.governing.selection import FEW, Selection, select
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
+from grounding.verifier.language.tokens import Token
 
 _ALL_LAW = 1_000_000  # characters; past this, search picks the laws that matter
 
@@ -67,6 +68,11 @@ class GoverningText(MemoryCorpus):
         changes = self.amended(self.matter_of(sentence.source)).changes
         return [each for each in changes if each.target and sentence in (each.target, each.target.former)]
 
+    def are_versions(self, first: Token, second: Token) -> bool:
+        """Whether two values are the same term's, before and after an amendment."""
+        keys = {first.key, second.key}
+        return any(keys & each.old_keys and keys & each.new_keys and len(keys) > 1 for each in self.changes)
+
     def flaw(self, sentence: Sentence) -> str | None:
         """Why a whole sentence is no statement in force: amended, unselected, blank or allegation."""
         if sentence.is_former or any(each.is_whole for each in self.changes_to(sentence)):
@@ -79,13 +85,12 @@ class GoverningText(MemoryCorpus):
         return [each.sentence for each in qualifiers_of(sentence, sources) if not self.flaw(each.sentence)]
 
     def search(self, terms: Mapping[str, float], limit: int) -> list[Sentence]:
-        """With old text comes what replaced it, and with amended text its old wording if that is spoken of."""
+        """With old text comes what replaced it, and with amended text its old wording."""
         found = super().search(terms, limit)
         amending = [other for sentence in found[: thresholds.FOLLOWED_HITS] for other in sentence.amended_by]
         amended = [each.target for each in self.changes if each.target and each.by in found[: thresholds.FOLLOWED_HITS]]
         found = list(dict.fromkeys([*found, *amending, *amended]))
-        tells_history = self.asks_past or says("says_past", self.answer) or says("says_changed", self.answer)
-        return [*found, *(each.former for each in found if each.former and tells_history)]
+        return [*found, *(each.former for each in found if each.former)]
 
     def leaning(self, sentence: Sentence, claim: str = "") -> float:
         """How far to favour a sentence as evidence, apart from its words. 1 is a clear reason, -1 one against."""

@@ -68,7 +68,9 @@ def _stale(c: Comparison, change: Change, changes: Sequence[Change]) -> Finding 
     latest = _latest(change, changes)
     if not words or _tells_history(c, latest, words):
         return None
-    is_plain = bool(change.old_value) or share_present(c.claim.content, [change.target.sealed]) >= thresholds.RESTS_ON
+    is_plain = (bool(change.old_value) and _is_used(change, [c.main])) or share_present(
+        c.claim.content, [change.target.sealed]
+    ) >= thresholds.RESTS_ON
     is_replaceable = change.old_value and latest.new_value and latest.kind == "replaced" and not c.written.quotations
     finding = c.finding(
         "amended",
@@ -90,22 +92,20 @@ def _latest(change: Change, changes: Sequence[Change]) -> Change:
     return change
 
 
-def _is_used(c: Comparison, change: Change) -> bool:
-    """Whether the claim rests on the old text, or on the amendment's account of it."""
+def _is_used(change: Change, sentences: Sequence[Sentence]) -> bool:
+    """Whether the sentences have the old text, or the amendment's account of it."""
     assert change.target
-    rested_on = (
-        *c.evidence.core,
-        *c.main.lead_ins,
-        *(c.evidence.candidates[: thresholds.NEAR_CANDIDATES] if change.old_value else ()),
-    )
-    return any(each in (change.target, change.target.former, *change.sentences) for each in rested_on)
+    return not {change.target, change.target.former, *change.sentences}.isdisjoint(sentences)
 
 
 def _old_value(c: Comparison, change: Change) -> list[Token]:
     old = change.old_value and change.old_value.value
-    for token in c.claim.values if old and _is_used(c, change) else ():
-        if old and token.value and token.value.follows_from(old) and not _is_borne_out(c, token, change):
-            return [token]
+    for token in c.claim.values:
+        if old and token.value and token.value.follows_from(old):
+            stated = c.stated(token)
+            used = [*c.evidence.core, *c.main.lead_ins, *([stated.sentence] if stated else [])]
+            if _is_used(change, used) and not _is_borne_out(c, token, change):
+                return [token]
     return []
 
 
@@ -116,7 +116,7 @@ def _is_borne_out(c: Comparison, token: Token, change: Change) -> bool:
     new = change.new_value
     if new and new.value and token.value and token.value.follows_from(new.value):
         return True
-    live = [spot for spot in c.matches(token, c.evidence.core) if _is_live(c, spot)]
+    live = [spot for spot in c.matches(token, c.nearby) if _is_live(c, spot)]
     changed = [Spot(change.target, each) for each in tokens_in(change.target.parsed, change.old)]
     is_asked = change.target not in c.evidence.core and presence(token, c.question) == 1
     return is_asked or (bool(live) and c.lead(token, c.best(token, live), c.best(token, changed)) >= 0)
@@ -137,7 +137,7 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
     assert change.old
     if change.is_whole and quoted_only_from(c, target, change.old):
         return c.claim.content
-    if not (_is_used(c, change) or target in c.evidence.candidates[:1]):
+    if not (_is_used(change, [*c.evidence.core, *c.main.lead_ins]) or target in c.evidence.candidates[:1]):
         return []
     old = tokens_in(target.sealed, change.old)
     new = _new_wording(change)

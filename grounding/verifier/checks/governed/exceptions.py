@@ -45,14 +45,9 @@ def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
 def left_out(comparisons: Sequence[Comparison]) -> LeftOut | None:
     if not comparisons or not comparisons[0].question.content:
         return None
-    facts = Facts(comparisons[0])
+    facts = Facts(comparisons)
     for c in comparisons:
-        rules = [
-            each
-            for each in c.evidence.core[:2]
-            if share_present(c.claim.content, [each.parsed]) >= thresholds.STATES_RULE
-        ]
-        for rule in rules:
+        for rule in _rules(c):
             sources = c.corpus.amended(c.corpus.matter_of(rule.source)).sources
             for found in (*_stated(c, rule, sources, facts), *_special(c, rule, sources, facts), *_later_step(c, rule)):
                 if _is_provision(c, found.outcome) and not _is_told(comparisons, found, rule, facts):
@@ -60,11 +55,18 @@ def left_out(comparisons: Sequence[Comparison]) -> LeftOut | None:
     return None
 
 
+def _rules(c: Comparison) -> Iterator[Sentence]:
+    """The sentences that the claim gives as the rule."""
+    for sentence, least in zip(c.evidence.core, (thresholds.STATES_RULE, thresholds.RESTS_ON), strict=False):
+        if share_present(c.claim.content, [each.parsed for each in sentence.with_lead_in]) >= least:
+            yield sentence
+
+
 def _stated(c: Comparison, rule: Sentence, sources: Sequence[Source], facts: Facts) -> Iterator[LeftOut]:
     for outcome, role in qualifiers_of(rule, sources):
-        for case in cases_of(outcome) if role == "exception" or says("excepts", outcome.parsed.text) else ():
+        for case in cases_of(outcome) if role == "exception" or says("leaves_out", outcome.parsed.text) else ():
             is_known = bool(facts.known_in(case, rule))
-            if is_known or facts.words_in(case, rule) or facts.is_early(case):
+            if is_known or facts.words_in(case, rule) or facts.is_early(case) or facts.is_under(case, rule):
                 yield LeftOut(c, outcome, case, is_known and case is not outcome)
 
 
@@ -90,6 +92,8 @@ def _departs(found: LeftOut, rule: Sentence) -> bool:
     """Whether it is worded as an exception, or gives another value."""
     outcome = found.outcome
     text = outcome.parsed.text
+    if outcome.is_proviso and not outcome.shares_provision(rule):
+        return False
     if says("excepts", text) or outcome not in found.case.with_lead_in:
         return True
     if outcome.source.profile.kind == "law":
@@ -118,12 +122,11 @@ def _later_step(c: Comparison, rule: Sentence) -> Iterator[LeftOut]:
     """The first year's rent is not the rent on a later day."""
     step, question = rule.next, c.question.text
     is_later = says("present", question) or any(dates_in(question)) or says("later_year", question)
-    if step and is_later and not c.corpus.asks_past and says("later_step", step.parsed.text):
-        if any(
-            token.value and token.value.dimension == "money" and presence(token, rule.parsed)
-            for token in c.claim.values
-        ):
-            yield LeftOut(c, step, step)
+    has_sum = any(
+        each.value and each.value.dimension == "money" and presence(each, rule.parsed) for each in c.claim.values
+    )
+    if step and is_later and has_sum and not c.corpus.asks_past and says("later_step", step.parsed.text):
+        yield LeftOut(c, step, step)
 
 
 def _is_provision(c: Comparison, sentence: Sentence) -> bool:

@@ -6,6 +6,7 @@ from itertools import groupby
 from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.word_presence import presence
+from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.corpus import MemoryCorpus
 from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, says
 from grounding.verifier.governing.sentences import Sentence
@@ -16,7 +17,9 @@ _SEARCHED = 12
 
 
 class Facts:
-    def __init__(self, c: Comparison) -> None:
+    def __init__(self, comparisons: Sequence[Comparison]) -> None:
+        c = comparisons[0]
+        self._relied_on = [each.main for each in comparisons if each.evidence.core]
         self._question = question = c.question
         titles = [each.profile.title for each in c.corpus.matters if c.corpus.asked.fits(each.key)]
         self._names = "|".join([*titles, *(each.text for each in c.corpus.library.mentions(question.text))]).lower()
@@ -47,7 +50,7 @@ class Facts:
         least = thresholds.FITS_CASE_OF_LAW if case.source.profile.kind == "law" else thresholds.FITS_CASE
         for alternative in _alternatives(case):
             own = [t for t in alternative if self._is_telling(t) and all(presence(t, each) < 1 for each in ruled)]
-            worth = {token.key: case.source.rarity(token.text) for token in own}
+            worth = {token.key: case.source.rarity(token.text) * (1 - (token.tag == "v") / 2) for token in own}
             asked = {token.key: token for token in own if self._has(token, case)}
             found = sum(worth[key] for key in asked)
             if found >= max(least * (1 + case.parsed.text.isascii()), thresholds.SHARE_OF_CASE * sum(worth.values())):
@@ -57,6 +60,13 @@ class Facts:
     def is_early(self, case: Sentence) -> bool:
         """刚签了三个月, against a bar that holds in the first year."""
         return says("first_period", case.parsed.text) and says("elapsed", self._question.text)
+
+    def is_under(self, case: Sentence, rule: Sentence) -> bool:
+        """A case such as "liability under clause 5", where the answer itself puts the asker under clause 5."""
+        text = case.parsed.text
+        named = [each for each in case.parsed.of_kind("reference") if says("before_case_reference", text[: each.start])]
+        others = [each.reference for each in named if each.reference and not is_at(rule, each.reference)]
+        return any(each.source is rule.source and is_at(each, other) for each in self._relied_on for other in others)
 
     def _is_telling(self, token: Token) -> bool:
         is_word = token.kind == "word" and token.bulk == 1

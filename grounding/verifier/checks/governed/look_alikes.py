@@ -17,7 +17,8 @@ from grounding.verifier.governing.source import search_terms
 from grounding.verifier.verdict import Finding
 
 _DIFFER = Bilingual(
-    "有 {count} 份文件与问题相符，且约定不同：《{first}》写的是“{words}”，《{second}》写的是“{passage}”。请说明指哪一份。",
+    "有 {count} 份文件与问题相符，且约定不同：《{first}》写的是“{words}”，《{second}》写的是“{passage}”。"
+    "请说明指哪一份。",
     '{count} documents fit the question, and they differ: {first} says "{words}" and {second} says "{passage}". '
     "Say which is meant.",
 )

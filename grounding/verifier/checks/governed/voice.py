@@ -1,13 +1,16 @@
 """An option that was not chosen, a blank and an allegation prove nothing as the document's own statement."""
 
+import re
 from collections.abc import Iterator
 
 from core.bilingual import Bilingual
+from core.folding import fold
 from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.governed.reliance import own_words, quoted_only_from, tokens_in
 from grounding.verifier.checks.word_presence import share_present
-from grounding.verifier.governing.phrasing import says
+from grounding.verifier.governing.changes import overlap
+from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.voice import Void
 from grounding.verifier.language.parsed_text import ParsedText
@@ -64,6 +67,8 @@ def _taken(c: Comparison, void: Void, stretch: list[Token]) -> list[Token]:
         quoted_only_from(c, void.sentence, void.span) or (void.is_whole and void.sentence is c.main)
     ):
         return words or c.claim.content
+    if void.kind == "unselected" and (named := _named_option(c, void)):
+        return named
     if void.kind == "unselected":
         distinct = [token for token in stretch if not any(token.key in each.keys for each in _sound(c, void))]
         return words if share_present(distinct, [c.claim]) >= thresholds.RESTS_ON or any(t.value for t in words) else []
@@ -72,6 +77,17 @@ def _taken(c: Comparison, void: Void, stretch: list[Token]) -> list[Token]:
             words if share_present([t for t in stretch if t.kind == "word"], [c.claim]) >= thresholds.RESTS_ON else []
         )
     return words if any(token.value for token in words) or len(words) > 2 else []
+
+
+def _named_option(c: Comparison, void: Void) -> list[Token]:
+    """The option's own name, where one character may be all that tells it from the chosen one: 无固定期限."""
+    text = fold(void.sentence.source.reading.text[slice(*void.span)]).text
+    name = phrasing("option_name").search(text)
+    named = re.compile(f"(?<![不无非]){re.escape(name[0])}") if name else None
+    found = named.search(c.claim.text) if named else None
+    if not (named and found) or any(named.search(each.text) for each in _sound(c, void)):
+        return []
+    return [token for token in c.claim.tokens if found.start() <= token.start < found.end()]
 
 
 def _sound(c: Comparison, void: Void) -> list[ParsedText]:
@@ -99,10 +115,10 @@ def _without_voids(sentence: Sentence) -> ParsedText:
 
 def _is_said_so(c: Comparison, void: Void, words: list[Token]) -> bool:
     text = c.claim.text
-    stated = tokens_in(void.sentence.sealed, void.span)
     clause = c.claim.clauses[words[0].clause]
     # 没有竞业限制 denies the option, but 不得任职 repeats it.
-    is_denied = any(each.negates and each.kind == "negation" for each in clause) and not any(t.negator for t in stated)
+    denials = [text[each.start : each.end + 1] for each in clause if each.negates]
+    is_denied = any(each not in void.sentence.sealed.text for each in denials) and not _is_negative(void)
     if void.kind == "allegation":
         frame = c.answer[c.written.start : c.written.end].lower()
         is_asked = says("says_alleged", c.question.text) and not says("asks_ruling", c.question.text)
@@ -111,6 +127,12 @@ def _is_said_so(c: Comparison, void: Void, words: list[Token]) -> bool:
     if void.kind == "blank":
         return says("says_blank", c.corpus.answer) or is_denied
     return says("says_unselected", text) or says("says_blank", text) or is_denied or says("lists_options", text)
+
+
+def _is_negative(void: Void) -> bool:
+    """Whether it forbids or excuses, so that a negative claim may just be rewording it."""
+    sealed = void.sentence.sealed
+    return any(each.negates and overlap(sealed.span(each), void.span) for each in sealed.of_kind("force"))
 
 
 def _ruling(c: Comparison, void: Void) -> Sentence:
