@@ -83,11 +83,11 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "accounts.middleware.time_zone_middleware",
+    "accounts.time_zones.time_zone_middleware",
 ]
 
 ROOT_URLCONF = "hcp_site.urls"
-FORM_RENDERER = "hcp_site.forms.Renderer"
+FORM_RENDERER = "hcp_site.form_renderer.Renderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -98,7 +98,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "hcp_site.filters",
+                "hcp_site.template_filters",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

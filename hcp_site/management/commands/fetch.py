@@ -10,7 +10,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from hcp_site.embedded import packages
-        from hcp_site.embedded.stack import prepare_models
+        from hcp_site.embedded.startup import prepare_models
 
         settings.HCP_HOME.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         packages.install(settings.HCP_HOME, "servers", packages.SERVERS)

@@ -10,9 +10,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from hcp_site import first_admin
-        from hcp_site.embedded import stack
+        from hcp_site.embedded import startup
 
         settings.HCP_HOME.create()
-        stack.migrate()
-        stack.prepare_models()
+        startup.migrate()
+        startup.prepare_models()
         self.stdout.write(first_admin.set_up(settings.HCP_HOME))

@@ -19,7 +19,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, demo: bool, host: str, port: int, llm: str | None, **options: Any) -> None:
         from hcp_site.embedded.errors import StartError
-        from hcp_site.embedded.stack import run_stack
+        from hcp_site.embedded.startup import run_stack
 
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, _stop)
