@@ -21,7 +21,7 @@ from ingestion.models import Document, Standing
 from review.coach.erasure import erase_lessons
 from review.incidents.models import Mistake
 from review.integrations.webhooks.outbox import forget_metadata
-from review.models import Incident, Note, Signature, Task
+from review.models import Incident, Note, Signature, Task, UnsentForm, WorkingCopy
 
 ERASED_DRAFT = Draft(GONE).to_json()
 
@@ -57,6 +57,8 @@ class Erasure:
                 self.change(row, **{column: GONE for column in columns if getattr(row, column)})
         for task in run.tasks.all():
             self.change(task, finding=None)
+        for scratch in (WorkingCopy, UnsentForm):
+            scratch.objects.filter(Q(task__run=run) | Q(task__referrals__run=run)).delete()
         self._erase_prompts(run.pk)
 
     def erase_passages(self, run: Run) -> None:
