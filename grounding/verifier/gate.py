@@ -78,7 +78,9 @@ def _unscored(examined: Examined) -> ClaimResult:
     if examined.basis != "absent":
         return claim
     # What proves an absence is the whole document, for which its opening stands.
-    read = tuple(source.cite(source.sentences[0]) for source in examined.comparison.corpus.sources if source.sentences)
+    read = tuple(
+        source.cite(source.sentences[0]) for source in examined.comparison.corpus.matter_sources if source.sentences
+    )
     claim = replace(claim, confidence=ABSENCE_CONFIDENCE, citations=() if examined.findings else read)
     return replace(claim, status="proven", basis="absent", proved_by="rules")
 

@@ -92,7 +92,8 @@ class Comparison:
     def cited(self) -> list[Sentence]:
         """What the claim rests on, best first."""
         read = (each for each in self.evidence.whole if not each.is_heading)
-        return list(dict.fromkeys([*self.evidence.core, *read, *(spot.sentence for spot in self.operands)]))
+        own = [*self.evidence.core, *read, *(spot.sentence for spot in self.operands)]
+        return list(dict.fromkeys([*own, *(other for each in own for other in each.amended_by)]))
 
     @property
     def facts(self) -> list[ParsedText]:

@@ -57,7 +57,7 @@ class Absence:
 
     def check(self, recall: Recall | None) -> Iterator[Finding]:
         c, span = self.c, self.c.claim.locate(*self.match.span())
-        sentences = [sentence for source in c.corpus.sources for sentence in source.sentences]
+        sentences = [sentence for source in c.corpus.matter_sources for sentence in source.sentences]
         words, parsed = self._subject()
         if not words or not 0 < len(sentences) <= MOST_READ_FOR_ABSENCE or c.claim.values:
             yield c.finding("absence", span, _UNREAD, risk="medium")

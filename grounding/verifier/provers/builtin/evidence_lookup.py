@@ -60,7 +60,9 @@ class EvidenceLookup:
         found = search(corpus, claim, question)
         pointers = [copy[0] for copy in copies], quoted, self.supplied, _cited(written, claim, corpus, found)
         candidates, leanings = _with_pointers(found, pointers, before)
-        leanings |= {each: leanings.get(each, 0) + own for each in candidates if (own := corpus.leaning(each))}
+        leanings |= {
+            each: leanings.get(each, 0) + own for each in candidates if (own := corpus.leaning(each, written.text))
+        }
         leanings |= {
             each: thresholds.CITATION_LEANING
             for each in self.supplied[: thresholds.MOST_POINTED]
@@ -92,7 +94,9 @@ class EvidenceLookup:
         borrowed = list(dict.fromkeys(sentence for each in beside for sentence in each.evidence.core))
         recalled = self._recalled(c, borrowed) if is_reworded else []
         new = [each for each in (*borrowed, *recalled) if each not in c.evidence.candidates]
-        favoured = Counter({**{each: own for each in new if (own := self.governing.leaning(each))}, **leanings})
+        favoured = Counter(
+            {**{each: own for each in new if (own := self.governing.leaning(each, c.written.text))}, **leanings}
+        )
         favoured.update(dict.fromkeys(borrowed, thresholds.NEIGHBOUR_LEANING))
         favoured.update({each: thresholds.MEANING_LEANING / rank for rank, each in enumerate(recalled, start=1)})
         evidence = choose(c.claim, c.question, list(dict.fromkeys([*c.evidence.candidates, *new])), favoured)
