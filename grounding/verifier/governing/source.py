@@ -16,7 +16,6 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.tables import stated_unit
 from grounding.verifier.governing.voice import Void, find_voids
 from grounding.verifier.language.lexicon import stem
-from grounding.verifier.language.prose import is_prose
 from grounding.verifier.language.references import code_titles
 from grounding.verifier.verdict import Citation
 from ingestion.reading import read_text
@@ -83,10 +82,6 @@ class Source:
     @cached_property
     def levelled(self) -> str:
         return one_quote_mark(self.tight.text)
-
-    @cached_property
-    def is_prose(self) -> bool:
-        return is_prose(self.reading.text)
 
     @cached_property
     def titles(self) -> list[str]:
