@@ -110,7 +110,12 @@ class Document(Job):
     objects = DocumentQuerySet.as_manager()
 
     class Meta(Job.Meta):
-        indexes = [*Job.Meta.indexes, models.Index(fields=["source", "name"], name="document_by_name")]
+        indexes = [
+            *Job.Meta.indexes,
+            models.Index(fields=["source", "name"], name="document_by_name"),
+            models.Index(fields=["project"], condition=Q(amends__isnull=False), name="document_amending"),
+            models.Index(fields=["project"], condition=~Q(amends_basis="found"), name="document_link_stated"),
+        ]
         triggers = frozen("id", "project", "source", "name", "sha256", "size", "created_at", "origin")
 
     def __str__(self) -> str:

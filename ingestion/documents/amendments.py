@@ -19,20 +19,28 @@ def set_amends(document: Document, amended: Document | None, basis: LinkBasis, *
         if is_overruled or (document.amends, document.amends_basis) == (amended, basis):
             return
         if amended:
-            require_amendable(document, amended)
+            _require_amendable(document, amended)
         before = document.amends
         document.amends, document.amends_basis = amended, basis
         if before != amended:
             document.amends_since = timezone.now()
         document.save(update_fields=["amends", "amends_basis", "amends_since"])
-        record_link(document, actor=actor)
+        _record_link(document, actor)
         if before and before != amended:
             standing_restored.send(document.project, documents=amended_through(before))
         if before != amended:
             announce_amendment(document)
 
 
-def require_amendable(document: Document, amended: Document) -> None:
+def forget_amends(document: Document, *, actor: Actor) -> None:
+    """Take back what a person said, so that HCP may find the link itself. Call inside `changing`."""
+    if document.amends_basis != LinkBasis.FOUND:
+        document.amends_basis = LinkBasis.FOUND
+        document.save(update_fields=["amends_basis"])
+        _record_link(document, actor)
+
+
+def _require_amendable(document: Document, amended: Document) -> None:
     if amended.status in (DocumentStatus.FAILED, DocumentStatus.PURGED):
         raise RefusedError("not_in_force", _("%s is not a readable document in force.") % amended.name)
     if document in amended_through(amended):
@@ -40,7 +48,7 @@ def require_amendable(document: Document, amended: Document) -> None:
         raise RefusedError("circular_amendments", message)
 
 
-def record_link(document: Document, *, actor: Actor) -> None:
+def _record_link(document: Document, actor: Actor) -> None:
     amended = document.amends_id and str(document.amends_id)
     record(document.project_id, "document.linked", document, actor=actor, amends=amended, basis=document.amends_basis)
 
@@ -49,6 +57,12 @@ def announce_amendment(document: Document) -> None:
     """Tell higher apps that text may have lapsed, if this is an amendment that can be read. Call inside `changing`."""
     if document.amends and document.status == DocumentStatus.READY:
         standing_lost.send(document.project, documents=amended_through(document.amends))
+
+
+def announce_repeal(document: Document) -> None:
+    """Tell higher apps that an amendment has left force, so that the text which it changed stands again."""
+    if document.amends:
+        standing_restored.send(document.project, documents=amended_through(document.amends))
 
 
 def amended_through(document: Document) -> list[Document]:

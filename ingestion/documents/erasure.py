@@ -8,6 +8,7 @@ from audit.log import record
 from audit.triggers import erasing
 from core.caches import announce_purge
 from core.changes import changing
+from ingestion.documents.amendments import announce_repeal
 from ingestion.documents.file_store import delete_file
 from ingestion.documents.versions import leave_versions
 from ingestion.index.indexing import forget_reading, forget_unused_vectors
@@ -30,6 +31,7 @@ def erase_document(document: Document, *, actor: Actor) -> None:
     document.status, document.error, document.resembles, document.party_keys = DocumentStatus.PURGED, None, None, []
     document.save(update_fields=["status", "error", "resembles", "party_keys"])
     document_erased.send(Document, document=document)
+    announce_repeal(document)
     record(document.project_id, "document.purged", document, actor=actor, sha256=document.sha256)
     transaction.on_commit(announce_purge, robust=True)
 

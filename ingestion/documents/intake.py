@@ -193,9 +193,9 @@ def _read(document: Document) -> None:
         with changing(document.project_id):
             if first := document.finish(status=DocumentStatus.READY, reading=stored, party_keys=party_keys(reading)):
                 record(document.project_id, "document.read", document, actor=None, reading_sha256=stored.sha256)
+                place_among_versions(document, lookalike)
                 announce_amendment(document)
                 reading_adopted.send(Document, document=document, reading=reading)
-                place_among_versions(document, lookalike)
                 advance_snapshots(document)
                 advance_syncs(document.source)
         transaction.set_rollback(not first)

@@ -8,7 +8,7 @@ from accounts.models import Actor
 from audit.log import record
 from core.changes import changing
 from core.errors import RefusedError
-from ingestion.documents.amendments import amended_through, set_amends
+from ingestion.documents.amendments import amended_through, announce_amendment, announce_repeal, set_amends
 from ingestion.documents.standing import (
     earlier_versions,
     later_versions,
@@ -90,6 +90,7 @@ def withdraw_document(document: Document, *, actor: Actor) -> None:
         if Document.objects.filter(pk=document.pk, withdrawn_at=None).update(withdrawn_at=timezone.now()):
             record(document.project_id, "document.withdrawn", document, actor=actor)
             standing_lost.send(document.project, documents=[document, *earlier_versions(document)])
+            announce_repeal(document)
 
 
 def reinstate_document(document: Document, *, actor: Actor) -> None:
@@ -97,6 +98,7 @@ def reinstate_document(document: Document, *, actor: Actor) -> None:
         if Document.objects.filter(pk=document.pk, withdrawn_at__isnull=False).update(withdrawn_at=None):
             record(document.project_id, "document.reinstated", document, actor=actor)
             standing_restored.send(document.project, documents=[document, *earlier_versions(document)])
+            announce_amendment(document)
 
 
 def set_type(document: Document, document_type: str, *, actor: Actor) -> None:

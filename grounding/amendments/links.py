@@ -1,0 +1,48 @@
+"""The links that people have stated, which the verifier obeys, and the documents that a link ties together."""
+
+from collections.abc import Collection, Hashable
+from uuid import UUID
+
+from django.db.models import Count, Max, QuerySet
+
+from ingestion.documents.amendments import amended_through
+from ingestion.documents.standing import all_versions, latest_version
+from ingestion.models import Document, LinkBasis
+
+
+def links_among(document_ids: Collection[UUID | str]) -> dict[str, tuple[str, ...]]:
+    """What a sender or an admin says each of these amends: whichever versions of that contract are among them."""
+    ids = set(map(str, document_ids))
+    links = {}
+    for document in _stated().filter(pk__in=ids).select_related("amends"):
+        versions = all_versions(contract_of(document)) if document.amends else []
+        links[str(document.pk)] = tuple(key for version in versions if (key := str(version.pk)) in ids)
+    return links
+
+
+def links_version(project_id: int) -> Hashable:
+    """Changes whenever a stated link of the project does."""
+    return tuple(_stated().filter(project=project_id).aggregate(Count("pk"), Max("amends_since")).values())
+
+
+def contract_of(document: Document) -> Document:
+    """The document at the top of a chain of amendments. A contract is its own."""
+    chain = [document]
+    while (amended := chain[-1].amends) and amended not in chain:
+        chain.append(amended)
+    return document if len(chain) == 1 else latest_version(chain[-1])
+
+
+def amendments_of(contract: Document) -> list[Document]:
+    """Those in force that amend any version of it, or one of its amendments. In order of arrival."""
+    found: list[Document] = []
+    amended = amended_through(contract)
+    while fresh := [each for each in Document.objects.filter(amends__in=amended) if each not in (contract, *found)]:
+        found += fresh
+        amended = fresh
+    in_force = Document.objects.in_force().filter(pk__in=[each.pk for each in found])
+    return list(in_force.select_related("reading").defer("reading__content").order_by("created_at")) if found else []
+
+
+def _stated() -> QuerySet[Document]:
+    return Document.objects.exclude(amends_basis=LinkBasis.FOUND)
