@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "review.reports",
     "review.integrations.webhooks",
     "grounding",
+    "grounding.amendments",
     "grounding.generation",
     "grounding.trials",
     "ingestion",
