@@ -13,11 +13,11 @@ from compliance.bundle.gathering import Evidence
 from compliance.event_titles import EVENT_TITLES
 from core.marking import marked
 from grounding.generation.models import Generation
-from grounding.models import StoredVerdict
+from grounding.models import Run, StoredVerdict
 from grounding.rule_titles import rule_title
 from grounding.runs.drafts import Draft
-from grounding.runs.verdicts import citations_of
-from grounding.verifier.verdict import Citation
+from grounding.runs.verdicts import citations_of, claims_of
+from grounding.verifier.verdict import Citation, ClaimResult
 from ingestion.documents.file_store import load_file
 from ingestion.documents.readings import load_reading
 from ingestion.models import Pin
@@ -38,7 +38,8 @@ def write_report(evidence: Evidence) -> bytes:
     context = {
         "run": run,
         "generation": Generation.objects.filter(run=run).exclude(model="").first(),
-        "verdicts": [_verdict(stored, pins) for stored in evidence.verdicts],
+        "verdicts": [_verdict(run, stored, pins) for stored in evidence.verdicts],
+        "parts": {event.data["verdict"] for event in evidence.events if event.action == "run.partly_released"},
         "signatures": [(signature, signature.sha256 in counted) for signature in evidence.signatures],
         "sources": [(pin.document, evidence.sources[key]) for key, pin in pins.items()],
         "events": [
@@ -57,12 +58,13 @@ def write_report(evidence: Evidence) -> bytes:
     return typeset(render_to_string("compliance/report.html", context), _plates(evidence, pins), f"HCP  {run.pk}")
 
 
-def _verdict(stored: StoredVerdict, pins: dict[str, Pin]) -> dict[str, Any]:
+def _verdict(run: Run, stored: StoredVerdict, pins: dict[str, Pin]) -> dict[str, Any]:
     verdict, values = stored.detail, {field.name: field for field in Draft.from_json(stored.draft).fields}
     wrong = [(finding.start, finding.end, "wrong") for finding in verdict.findings if not finding.field]
-    claims = [(stored.answer[claim.start : claim.end], claim.citations) for claim in verdict.claims]
+    claims: list[tuple[str, ClaimResult | None, tuple[Citation, ...]]]
+    claims = [(stored.answer[claim.start : claim.end], claim, claim.citations) for claim in claims_of(run, stored)]
     claims += [
-        (f"{field.label or field.name}: {field.value or '—'}", result.citations)
+        (f"{field.label or field.name}: {field.value or '—'}", None, result.citations)
         for result in verdict.fields
         if (field := values.get(result.name))
     ]
@@ -73,7 +75,8 @@ def _verdict(stored: StoredVerdict, pins: dict[str, Pin]) -> dict[str, Any]:
             (rule_title(finding.rule), finding.message, finding.evidence and _passage(finding.evidence, pins))
             for finding in verdict.findings
         ],
-        "claims": [(text, [_passage(citation, pins) for citation in citations]) for text, citations in claims],
+        "claims": [(text, claim, [_passage(each, pins) for each in citations]) for text, claim, citations in claims],
+        "provisions": [(provision, _passage(provision.citation, pins)) for provision in verdict.provisions],
     }
 
 

@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from accounts.access import ADMINS, ProjectRequest, project_page
 from compliance.purge import copies_of, purge_document, resting_runs
-from grounding.models import RunStatus
+from grounding.models import Run, RunStatus
 from ingestion.documents.intake import load_document
+from ingestion.documents.versions import withdrawn_by_purge
 from ingestion.models import DocumentStatus
 
 
@@ -25,8 +26,9 @@ def purge(request: ProjectRequest, document_id: UUID) -> HttpResponse:
     context = {
         "document": document,
         "copies": copies_of(document).exclude(pk=document.pk),
+        "earlier": withdrawn_by_purge(document),
         "runs": runs.count(),
-        "released": runs.filter(status=RunStatus.RELEASED).count(),
-        "pending": runs.filter(status=RunStatus.PENDING_REVIEW).count(),
+        "released": runs.filter(Run.OUT).count(),
+        "pending": runs.filter(status=RunStatus.PENDING_REVIEW, release=None).count(),
     }
     return render(request, "compliance/purge.html", context)

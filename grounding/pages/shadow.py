@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import ADMINS, ProjectRequest, project_page
 from accounts.keys import valid_keys
 from accounts.models import Scope
+from grounding.pages.runs import excerpt_of
 from grounding.rule_titles import rule_title
 from grounding.runs.shadow import set_shadow, shadow_report, shadow_runs
 
@@ -34,7 +35,7 @@ def shadow_page(request: ProjectRequest) -> HttpResponse:
         "levels": sorted(report.levels.items()),
         "rules": [(rule_title(rule), count) for rule, count in report.rules.most_common()],
         "page": page,
-        "held": [(run, map(rule_title, run.verdict.rules)) for run in page if run.verdict],
+        "held": [(run, excerpt_of(run), map(rule_title, run.verdict.rules)) for run in page if run.verdict],
         "keys": keys.select_related("shadow").order_by("pk"),
     }
     return render(request, "grounding/shadow.html", context)

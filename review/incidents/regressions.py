@@ -15,6 +15,7 @@ from core.errors import RefusedError
 from core.folding import fold
 from grounding.models import Releaser, Run, RunStatus, StoredVerdict
 from grounding.policies import current_policy, load_policy
+from grounding.rule_titles import rule_name
 from grounding.runs.drafts import GONE, Draft
 from grounding.runs.lifecycle import attempt, require_pinned
 from grounding.runs.repeats import counterpart, repeat_run
@@ -154,7 +155,10 @@ def _replay_outcome(run: Run, draft: Draft, verdict: Verdict | tuple[str, Biling
     rules = sorted({finding.rule for finding in with_standing(run, draft, verdict).findings})
     if "rule_error" in rules:
         return False, NO_VERDICT
-    return (True, NOW_HELD.format(rules=", ".join(rules))) if rules else (False, STILL_PASSES)
+    names = [rule_name(rule) for rule in rules]
+    zh, en = "、".join(name.zh for name in names), ", ".join(name.en for name in names)
+    held = Bilingual(NOW_HELD.zh.format(rules=zh), NOW_HELD.en.format(rules=en))
+    return (True, held) if rules else (False, STILL_PASSES)
 
 
 def _conclude(regression: Regression, passed: bool, explanation: Bilingual) -> None:

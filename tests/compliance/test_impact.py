@@ -41,7 +41,7 @@ def test_answers_on_changed_text_are_listed_checked_again_and_withdrawn(firm, re
 
 
 def test_it_is_the_reviewers_text_that_is_checked_again(firm, corrected):
-    newer = firm.api.seal(loan=LOAN.replace("第一条 借款金额", "第一条 本金"))
+    newer = firm.api.seal(loan=LOAN.replace("500万元。", "500万元。借款用于经营。"))
     firm.login("admin").post(firm.url("impact"), {"action": "check", "snapshot": newer, "runs": [corrected["id"]]})
     work()
     assert listed(firm) == {RIGHT: "released"}

@@ -9,9 +9,11 @@ from django.db import connection
 from django.utils import timezone
 
 from compliance.models import Purge
+from compliance.purge import purge_document
 from core import caches
 from grounding.runs import lifecycle
 from ingestion.documents.file_store import storage_path
+from review.integrations.webhooks.models import Endpoint
 from tests.support.cast import LOAN, RIGHT, WRONG, work
 from tests.support.desk import release, task_of
 from tests.support.llm import LoopbackLlm
@@ -137,10 +139,10 @@ def test_copies_under_other_names_go_too_and_only_an_admin_brings_the_file_back(
     assert_audit_passes()
 
 
-def test_purging_a_mistaken_version_puts_the_one_before_back_in_force(firm, snapshot):
+def test_purging_a_version_does_not_put_the_one_before_back_in_force(firm, snapshot):
     firm.api.seal(loan=LOAN.replace("500万", "600万"))
     purge(firm)
-    assert firm.api.verify(snapshot, RIGHT)["status"] == "released"
+    assert firm.api.verify(snapshot, RIGHT)["status"] == "pending_review"
     assert_audit_passes()
 
 
@@ -188,3 +190,18 @@ def test_stored_prompts_are_sealed_and_a_purge_erases_them(firm, snapshot, monke
     assert_audit_passes()
     past_triggers("UPDATE generation_exchange SET system = 'other'")
     assert f"prompt log {run['id']}" in hcp_audit()[1]
+
+
+def test_a_purge_erases_earlier_turns_and_metadata_that_quote_the_file(firm):
+    secret = "收购价款为人民币九千万元，由买方于交割日一次性付至卖方指定的境外账户。"
+    snapshot = firm.api.seal(loan=LOAN, secret=secret)
+    endpoint = Endpoint.objects.create(
+        project=firm.project, url="https://a.example/", events=["run.released"], paused=True
+    )
+    context = {"messages": [{"role": "assistant", "content": secret}], "metadata": {"seen": secret}}
+    run = firm.api.verify(snapshot, RIGHT, **context)
+    purge_document(firm.project.documents.get(name="secret.txt"), actor=firm.users["admin"])
+    run = firm.project.runs.get(pk=run["id"])
+    assert (run.status, run.metadata, secret in str(run.messages)) == ("released", {}, False)
+    assert '"metadata": {}' in endpoint.deliveries.get().body
+    assert_audit_passes()

@@ -3,6 +3,7 @@ import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import jsonschema
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -11,7 +12,7 @@ from review.integrations.deliveries import MAX_ATTEMPTS
 from review.integrations.webhooks.models import Delivery, Endpoint, Event
 from review.integrations.webhooks.outbox import forget_delivered
 from review.models import Notification
-from tests.support.cast import RIGHT, work
+from tests.support.cast import RIGHT, WRONG, work
 from tests.support.incidents import QUESTION, clock, escape, press, reject, text_of
 
 
@@ -163,3 +164,15 @@ def test_an_endpoint_that_fails_slowly_is_rested_so_that_it_cannot_tie_up_the_wo
         time.shift(timedelta(minutes=2))
         work()
     assert len(app.calls) == 4
+
+
+def test_events_follow_the_openapi_schema(firm, snapshot, app):
+    firm.api.verify(snapshot, WRONG, metadata={"chat": "c-1"})
+    firm.api.verify(snapshot, RIGHT)
+    schema = firm.api.get("schema/", format="json").json()
+    assert set(schema["webhooks"]) == {*Event.values, "endpoint.test"}
+    held, released = events(app)
+    assert (held["data"]["metadata"], held["data"]["claims"][0]["status"]) == ({"chat": "c-1"}, "refuted")
+    for event in (held, released):
+        body = schema["webhooks"][event["type"]]["post"]["requestBody"]["content"]["application/json"]["schema"]
+        jsonschema.validate(event, body | {"components": schema["components"]})
