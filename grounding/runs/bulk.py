@@ -16,9 +16,9 @@ from core.errors import RefusedError
 from grounding.models import BULK_UNDER_WAY, Bulk
 from grounding.runs.bulk_queue import WAITING, wake_bulk_runs
 from grounding.runs.drafts import Draft
-from grounding.runs.lifecycle import Asked, submit_run
+from grounding.runs.lifecycle import Asked, submit_runs
 from grounding.runs.outcomes import fail_run
-from ingestion.snapshots.sealing import load_snapshot, require_sealed
+from ingestion.snapshots.sealing import load_snapshot
 
 # The project's other changes wait while these are logged.
 MAX_ANSWERS = 500
@@ -34,16 +34,11 @@ def start_bulk(project: Project, snapshot_id: str, answers: Sequence[tuple[Draft
     """Each answer becomes a run. If one is refused, none does."""
     with changing(project.pk):
         snapshot = load_snapshot(project, snapshot_id)
-        require_sealed(snapshot)
         if project.runs.filter(BULK_UNDER_WAY).count() + len(answers) > MAX_WAITING:
             raise RefusedError("too_many", _("A project has at most %d answers waiting in bulk.") % MAX_WAITING)
         bulk = project.bulks.create(snapshot=snapshot)
         record(project.pk, "bulk.started", bulk, actor=actor, snapshot=snapshot.pk, answers=len(answers))
-        for index, (draft, asked) in enumerate(answers):
-            try:
-                submit_run(project, snapshot.pk, draft, actor=actor, **asked | Asked(bulk=bulk))
-            except RefusedError as refusal:
-                raise RefusedError(refusal.code, f"items.{index}: {refusal.message}", refusal.status) from None
+        submit_runs(project, snapshot.pk, [(draft, asked | Asked(bulk=bulk)) for draft, asked in answers], actor=actor)
         wake_bulk_runs(project.pk)
     return bulk
 

@@ -70,23 +70,44 @@ def submit_run(
     **asked: Unpack[Asked],
 ) -> Run:
     """A run of any kind but a verification has no draft yet, and waits for `deliver_draft`."""
+    [run] = submit_runs(project, snapshot_id, [(draft, asked)], actor=actor, kind=kind)
+    return run
+
+
+def submit_runs(
+    project: Project,
+    snapshot_id: str,
+    requests: Sequence[tuple[Draft, Asked]],
+    *,
+    actor: Actor,
+    kind: RunKind = RunKind.VERIFICATION,
+) -> list[Run]:
+    """If one is refused, none is made. What they share is looked up once, as the project is locked meanwhile."""
+    runs = [_new_run(project, draft, asked, actor, kind) for draft, asked in requests]
+    cited = [UUID(each.source) for draft, _asked in requests for each in draft.citations if each.source]
+    with changing(project.pk):
+        snapshot, policy = load_snapshot(project, snapshot_id), current_policy(project)
+        require_sealed(snapshot)
+        require_pinned(snapshot, [*{document for run in runs for document in run.scope}, *cited])
+        is_shadow_key = isinstance(actor, ApiKey) and ShadowKey.objects.filter(api_key=actor).exists()
+        for run in runs:
+            run.snapshot, run.policy, run.shadow = snapshot, policy, run.shadow or is_shadow_key
+            if run.shadow and run.incident:
+                raise RefusedError("invalid", _("A run in shadow mode cannot put an incident right."), 400)
+        for run in Run.objects.bulk_create(runs):
+            desk().admit(run)
+            record(project.pk, "run.submitted", run, actor=actor, snapshot=snapshot.pk, sha256=request_sha256(run))
+            if run.wake_at:
+                run.wake_worker()
+    return runs
+
+
+def _new_run(project: Project, draft: Draft, asked: Asked, actor: Actor, kind: RunKind) -> Run:
     run = Run(project=project, kind=kind, draft=draft.without_reasoning().to_json(), **asked)
     run.scope = sorted(set(run.scope))
     run.api_key = actor if isinstance(actor, ApiKey) else None
     run.user = actor if isinstance(actor, User) else None
     run.wake_at = timezone.now() if kind == RunKind.VERIFICATION and not run.bulk else None
-    with changing(project.pk):
-        run.snapshot, run.policy = load_snapshot(project, snapshot_id), current_policy(project)
-        require_sealed(run.snapshot)
-        require_pinned(run.snapshot, [*run.scope, *(UUID(c.source) for c in draft.citations if c.source)])
-        run.shadow = run.shadow or (run.api_key is not None and ShadowKey.objects.filter(pk=run.api_key).exists())
-        if run.shadow and run.incident:
-            raise RefusedError("invalid", _("A run in shadow mode cannot put an incident right."), 400)
-        run.save(force_insert=True)
-        desk().admit(run)
-        record(project.pk, "run.submitted", run, actor=actor, snapshot=run.snapshot_id, sha256=request_sha256(run))
-        if run.wake_at:
-            run.wake_worker()
     return run
 
 

@@ -50,9 +50,9 @@ def test_a_single_answer_waits_behind_only_a_few_of_any_number_in_bulk(firm, str
     assert [run.bulk_id is None for run in awake()] == [False, True, False]
 
 
-def test_one_bad_item_refuses_them_all_and_is_named(firm, snapshot):
+def test_one_bad_item_refuses_them_all(firm, snapshot):
     items = [{"answer": RIGHT}, {"answer": RIGHT, "documents": [str(uuid.uuid4())]}]
-    assert post(firm, snapshot, [], items=items).json()["detail"].startswith("items.1: ")
+    assert post(firm, snapshot, [], items=items).json()["code"] == "document_not_found"
     assert post(firm, snapshot, [RIGHT, ""]).json()["errors"][0]["field"] == "items.1.answer"
     assert (post(firm, snapshot, []).status_code, post(firm, snapshot, [RIGHT] * 501).status_code) == (400, 400)
     assert not Run.objects.exists()

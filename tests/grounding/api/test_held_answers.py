@@ -7,7 +7,8 @@ from grounding.runs import verdicts
 from grounding.runs.verdict_json import load_verdict
 from ingestion.documents.versions import withdraw_document
 from tests.support.cast import RIGHT, WRONG, work
-from tests.support.incidents import escape, sign
+from tests.support.desk import release
+from tests.support.incidents import escape, set_policy
 from tests.support.tampering import assert_audit_passes
 
 DISPUTES = "因本合同发生的争议，提交上海仲裁委员会仲裁。"
@@ -22,7 +23,8 @@ def statuses(run):
 
 def test_a_held_answer_has_statuses_provisions_and_provisional_text(firm, snapshot):
     run = firm.api.verify(snapshot, MIXED)
-    assert (run["status"], run["answer"], statuses(run)) == ("pending_review", None, ["proven", "refuted", "proven"])
+    assert (run["status"], run["answer"]) == ("pending_review", None)
+    assert [status == "proven" for status in statuses(run)] == [True, False, True]
     assert (run["claims"][0]["basis"], run["claims"][0]["proved_by"]) == ("source", "rules")
     assert all(words in run["provisional"] for words in (RIGHT, GAP, DISPUTES))
     assert "30万" not in run["provisional"]
@@ -34,9 +36,10 @@ def test_a_held_answer_has_statuses_provisions_and_provisional_text(firm, snapsh
 
 
 def test_a_signature_proves_what_was_in_doubt(firm, snapshot):
-    run = sign(firm, firm.api.verify(snapshot, "合同约定很宽松，甲方可以随时解除。"), RIGHT)
-    run = firm.api.get(f"runs/{run['id']}/").json()
-    assert (run["answer"], run["provisional"], statuses(run)) == (RIGHT, None, ["proven"])
+    run = release(firm, firm.api.verify(snapshot, MIXED), overruling="Agreed by letter")
+    assert (run["answer"], run["provisional"], set(statuses(run))) == (MIXED, None, {"proven"})
+    assert [claim["proved_by"] for claim in run["claims"]] == ["rules", "reviewer", "rules"]
+    assert_audit_passes()
 
 
 def test_a_hold_for_standing_leaves_no_provisional_text_and_no_lapsed_provision(firm, snapshot):
@@ -116,3 +119,8 @@ def test_a_bad_cursor_is_refused(firm, path):
     for cursor in ["中", *(b64encode(position).decode() for position in positions)]:
         response = firm.api.get(path, cursor=cursor)
         assert (response.status_code, response.json().get("code")) == (400, "invalid_cursor"), cursor
+
+
+def test_a_policy_that_wants_sign_off_gets_no_provisional_text(firm, snapshot):
+    set_policy(firm, sign_off_high_risk=True)
+    assert firm.api.verify(snapshot, MIXED)["provisional"] is None

@@ -184,3 +184,10 @@ def test_an_exercise_is_answered_from_its_own_evidence(llm, db):
 def test_a_bad_request_is_refused(firm, snapshot, path, change, status, code):
     response = firm.api.post(path, {"snapshot": snapshot, "question": HOW_MUCH} | change)
     assert (response.status_code, response.json()["code"]) == (status, code)
+
+
+def test_a_held_answers_provisional_text_has_only_its_proven_claims(llm, snapshot, ask):
+    llm.answers(RIGHT + "乙方逾期还款的，应当向甲方支付违约金77万元。", "借款人民币500万元")
+    run = ask(snapshot, HOW_MUCH)
+    assert (run["status"], run["provisional"]) == ("pending_review", RIGHT + "〔待法务确认〕")
+    assert "77万" not in json.dumps(run, ensure_ascii=False)

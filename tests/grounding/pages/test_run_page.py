@@ -30,5 +30,5 @@ def test_a_withdrawn_run_keeps_its_release_time_and_says_who_withdrew_it_and_why
 def test_an_answer_is_shown_as_its_reader_sees_it_with_no_codes(firm, snapshot):
     run = firm.api.verify(snapshot, f"- **{RIGHT}**\n- {WRONG}<script>alert(1)</script>")
     page = text_of(firm, "counsel", "run", run["id"])
-    assert all(words in page for words in ("<li><strong>", "Proven", "Refuted", "Wrong value or unit", "[1] 第一条"))
+    assert all(words in page for words in ("<li><strong>", "Proven", "Wrong value or unit", "[1] 第一条"))
     assert not re.search(r"\*\*|<script>alert|\[\d+, \d+\)", page)

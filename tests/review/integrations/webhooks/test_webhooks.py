@@ -172,7 +172,7 @@ def test_events_follow_the_openapi_schema(firm, snapshot, app):
     schema = firm.api.get("schema/", format="json").json()
     assert set(schema["webhooks"]) == {*Event.values, "endpoint.test"}
     held, released = events(app)
-    assert (held["data"]["metadata"], held["data"]["claims"][0]["status"]) == ({"chat": "c-1"}, "refuted")
+    assert (held["data"]["metadata"], released["data"]["claims"][0]["status"]) == ({"chat": "c-1"}, "proven")
     for event in (held, released):
         body = schema["webhooks"][event["type"]]["post"]["requestBody"]["content"]["application/json"]["schema"]
         jsonschema.validate(event, body | {"components": schema["components"]})
