@@ -61,6 +61,7 @@ def ids(firm):
         "batch_id": Batch.objects.create(
             project=project, snapshot_id=snapshot, template=load_template(project, "loan")
         ),
+        "bulk-verification_id": project.bulks.create(snapshot_id=snapshot),
         "task_id": task,
         "suspension_id": Suspension.objects.create(project=project, task=task, document_type="x", ordered_by=admin),
         "signed_id": SignedClaim.objects.create(project=project, decision=task_of(signed).decision, start=0, end=1),
