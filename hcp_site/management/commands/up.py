@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
+from django.db import OperationalError
 
 
 class Command(BaseCommand):
@@ -29,6 +30,8 @@ class Command(BaseCommand):
             run_stack(settings.HCP_HOME, host, port, demo=demo, llm=llm)
         except StartError as error:
             sys.exit(str(error))
+        except OperationalError as error:
+            sys.exit(f"The database failed while HCP was starting: {' '.join(str(error).split())}")
         except KeyboardInterrupt:
             self.stdout.write("HCP has stopped.")
 
