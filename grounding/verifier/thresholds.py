@@ -285,3 +285,23 @@ PASSAGES_KEPT = 5  # of each claim's candidates, for the reviewer to look throug
 FULL_SIGNAL_LENGTH = 25  # content words
 FULL_SIGNAL_SENTENCES = 3  # that a claim rests on, after its first
 CLOSE_WORDING_SLOPE = 4  # close wording counts for nothing once a quarter of the words are the claim's own
+
+# The LLM prover: what it is shown.
+MOST_SHOWN_TOKENS = 48_000  # a long contract with its amendments; past this, models read less well and cost more
+MOST_MATTERS_SHOWN = 4  # a question that compares contracts seldom names more
+EXTRACT_TOKENS = 2500  # about twenty articles of a statute
+HITS_SHOWN = 6  # of the search for the question and answer together
+LEADING_HITS = 2  # so many are shown with their surroundings; later ones are mostly chance
+
+# The check of a proof.
+LARGEST_OWN_COUNT = 12  # an answer counts this many things or months for itself, with no source
+CALENDAR_NUMBERS = (24, 30, 52, 60, 100)  # hours, days, weeks, minutes and per cent, which a step needs no source for
+DAYS_IN_A_YEAR = (360, 365, 366)
+CHECKED_PROOF_CONFIDENCE = 0.95  # code has checked the values and the lines, but the meaning is a model's word
+
+# The LLM's right to release.
+EXAM_MOST_RIGHT_HELD = 3  # of 14; a model that proves fewer is not worth its risk
+EXAM_MOST_UNNOTICED = 1  # wrong answers, of 20, that only code's check caught
+SUSPENDING_ESCAPES = 3  # one or two may be chance
+SUSPENDING_SHARE = 0.1  # of its answers that a lawyer looked at again: ten times the rate that is aimed at
+SUSPENDING_DAYS = 30  # a wrong answer may take weeks to come to light
