@@ -93,7 +93,8 @@ class Comparison:
         """What the claim rests on, best first."""
         read = (each for each in self.evidence.whole if not each.is_heading)
         own = [*self.evidence.core, *read, *(spot.sentence for spot in self.operands)]
-        return list(dict.fromkeys([*own, *(other for each in own for other in each.amended_by)]))
+        cited = list(dict.fromkeys([*own, *(other for each in own for other in each.amended_by)]))
+        return list(dict.fromkeys(other for each in cited for other in (each, *each.amended_by)))
 
     @property
     def facts(self) -> list[ParsedText]:
@@ -319,6 +320,6 @@ def excerpt(text: str) -> str:
 
 def _passage(sentence: Sentence, spot: Spot | None) -> str:
     """The source's own words, from shortly before the spot where the sentence is long."""
-    text = sentence.written
+    text = sentence.reads if sentence.edits else sentence.written
     start = spot.parsed.span(spot.token)[0] - sentence.start - _EXCERPT // 2 if spot and len(text) > _EXCERPT else 0
     return f"…{excerpt(text[start:])}" if start > 0 else excerpt(text)

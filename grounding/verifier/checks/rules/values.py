@@ -30,6 +30,8 @@ def check(c: Comparison) -> Iterator[Finding]:
             continue
         same = c.stated(token)
         rivals = [spot for spot in c.figures if token.value and token.value.rivals(spot.token.value)]
+        # Whether the old or the amended value is the right one to give is for the `amended` rule to say.
+        rivals = [spot for spot in rivals if not (same and c.corpus.are_versions(token, spot.token))]
         free = [spot for spot in rivals if not is_taken(c, token, spot)]
         if _is_a_rate(c, token, same, free) or _is_day_count(c, token):
             continue

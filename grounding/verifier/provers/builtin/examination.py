@@ -76,9 +76,9 @@ def examine(submission: Submission, policy: Policy, recall: Recall | None = None
     unasserted = [written for written in claims if not written.asserts]
     if len(unasserted) == len(claims):
         return Examination([], parsed.findings or [Finding("no_claim", _NO_CLAIM, 0, len(answer), "low")], unasserted)
-    supplied = citations.resolve(submission.citations, submission.corpus)
-    pointed = [sentence for each in supplied for sentence in each.sentences]
     governing = GoverningText(submission.corpus, question, answer, submission.earlier)
+    supplied = citations.resolve(submission.citations, governing)
+    pointed = [sentence for each in supplied for sentence in each.sentences]
     lookup = EvidenceLookup(submission, governing, policy, pointed, recall)
     comparisons = _linked(lookup.comparisons([written for written in claims if written.asserts]))
     # The figures come first, since the other rules need to know which values are accounted for.
