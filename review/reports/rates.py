@@ -10,6 +10,7 @@ from review.reports.periods import Period, part_of
 from review.reports.tables import NOTHING, Cell, Scope, Table, count, share
 
 HELD = ~Q(released_by=Releaser.VERIFIER)
+UNREVIEWED = (Outcome.CANCELLED, Outcome.SIGNED_ELSEWHERE)
 WRONG = Q(outcome=Outcome.REJECTED)
 
 
@@ -18,7 +19,7 @@ def judged_runs(scope: Scope) -> QuerySet[Run]:
 
 
 def closed_tasks(scope: Scope) -> QuerySet[Task]:
-    return scope.project.tasks.filter(scope.period.holds("closed_at")).exclude(outcome=Outcome.CANCELLED)
+    return scope.project.tasks.filter(scope.period.holds("closed_at")).exclude(outcome__in=UNREVIEWED)
 
 
 def spot_checks(scope: Scope) -> QuerySet[Task]:
