@@ -1,5 +1,6 @@
-"""The one way in: examine, score, decide."""
+"""The one way in: examine, score and decide; then, for what is still open, ask the LLM."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,13 +9,22 @@ from grounding.verifier import fields as field_checks
 from grounding.verifier.checks.rules import custom
 from grounding.verifier.gate import decide, highest
 from grounding.verifier.governing.corpus import Corpus
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.tokens import HAN
 from grounding.verifier.policy import PRESETS, Policy
 from grounding.verifier.provers.builtin import scoring
 from grounding.verifier.provers.builtin.examination import Examination, examine
 from grounding.verifier.provers.builtin.recall import recall_by_meaning
 from grounding.verifier.provers.builtin.scoring.types import Score
+from grounding.verifier.provers.llm import settling
+from grounding.verifier.provers.llm.consultation import consult
+from grounding.verifier.provers.llm.proofs import checked_proofs, passing_edits
+from grounding.verifier.provers.llm.prover import LlmProver, reviews_all
+from grounding.verifier.provers.llm.request import PROMPT_VERSION
+from grounding.verifier.provisional import provisional_text
 from grounding.verifier.submission import Field, Submission, SuppliedCitation
 from grounding.verifier.verdict import Finding, Verdict
+from inference.llm import LlmError
 
 _SIGN_OFF = Bilingual(
     "内容已证实，但属于高风险，按本项目的策略须由律师签核。",
@@ -48,6 +58,82 @@ def verify_many(submissions: Sequence[Submission], policy: Policy = PRESETS["def
     ]
 
 
+def awaits_llm(verdict: Verdict) -> bool:
+    """Whether an LLM prover, if there is one, should see this verdict of the built-in prover."""
+    statuses = {claim.status for claim in verdict.claims}
+    is_open = not statuses.isdisjoint({"unproven", "refuted"})
+    return not verdict.fields and (is_open or (reviews_all() and "proven" in statuses))
+
+
+def prove(submission: Submission, verdict: Verdict, policy: Policy, prover: LlmProver | LlmError) -> Verdict:
+    """Takes the built-in prover's verdict on. Slow, but runs no model here. An LLM that fails adds a hold."""
+    examination = examine(submission, policy)
+    governing = examination.claims[0].comparison.corpus
+    verdict = _without_policy_holds(verdict)
+    if isinstance(prover, LlmError):
+        return _concluded(submission, examination, settling.with_failure(verdict, prover), policy)
+    verdict = replace(verdict, models=verdict.models | {"prover": prover.server.model, "prompt": PROMPT_VERSION})
+    try:
+        opinion = consult(prover, submission, governing, _across_languages(submission, verdict, governing))
+    except LlmError as error:
+        return _concluded(submission, examination, settling.with_failure(verdict, error), policy)
+    if prover.may_release:
+        verdict = settling.with_proofs(verdict, checked_proofs(examination, opinion), opinion, policy)
+    verdict = settling.with_objections(verdict, opinion)
+    if prover.may_release:
+        verdict = settling.with_suggestions(
+            verdict, submission.answer, passing_edits(submission, opinion, policy), opinion
+        )
+    return _concluded(submission, examination, verdict, policy)
+
+
+def prove_as_before(submission: Submission, verdict: Verdict, policy: Policy, before: Verdict) -> Verdict:
+    """Gives a new verdict on the same answer the proofs and objections that an LLM gave before, without asking it."""
+    if "prover" not in before.models or submission.fields:
+        return verdict
+    if not (examination := examine(submission, policy)).claims:
+        return verdict
+    texts = {source.key: source.reading.text for source in examination.claims[0].comparison.corpus.sources}
+    # A reading may have been corrected since.
+    standing = [
+        claim for claim in before.claims if all(each.quote in texts.get(each.source, "") for each in claim.citations)
+    ]
+    verdict = settling.with_recorded(_without_policy_holds(verdict), replace(before, claims=tuple(standing)), policy)
+    return _concluded(submission, examination, verdict, policy)
+
+
+def _across_languages(submission: Submission, verdict: Verdict, governing: Corpus) -> list[Sentence]:
+    """Search by words cannot cross languages, but the built-in prover's search by meaning has."""
+    is_chinese = Counter(map(str.isascii, submission.answer)).most_common(1)[0][0] is False
+    sources = {source.key: source for source in governing.sources}
+    foreign = (
+        each for each in verdict.passages if bool(HAN.search(each.quote)) != is_chinese and each.source in sources
+    )
+    return [line for each in foreign for line in sources[each.source].overlapping(each.start, each.end)]
+
+
+def _without_policy_holds(verdict: Verdict) -> Verdict:
+    """They depend on the verdict as a whole, so they are worked out again once it has changed."""
+    return replace(
+        verdict, findings=tuple(each for each in verdict.findings if each.rule not in ("custom", "sign_off"))
+    )
+
+
+def _concluded(submission: Submission, examination: Examination, verdict: Verdict, policy: Policy) -> Verdict:
+    is_high = any(each.comparison.risk() == "high" for each in examination.claims)
+    verdict = replace(
+        verdict,
+        passed=not verdict.findings,
+        confidence=min(claim.confidence for claim in verdict.claims),
+        risk=highest(each.risk for each in verdict.findings) if verdict.findings else "high" if is_high else "low",
+        passages=tuple(
+            dict.fromkeys([*(each for claim in verdict.claims for each in claim.citations), *verdict.passages])
+        ),
+    )
+    verdict = replace(verdict, provisional=provisional_text(submission.answer, verdict))
+    return _with_custom_rules(submission, [examination], _signed_off(verdict, policy), policy)
+
+
 def _parts(submission: Submission) -> list[Submission]:
     """The answer, unless there are only fields, and then each field."""
     has_answer = submission.answer.strip() or not submission.fields
@@ -72,14 +158,19 @@ def _verdict(submission: Submission, parts: list[Examination], scores: Iterator[
         provisions=tuple(dict.fromkeys(each for verdict in verdicts for each in verdict.provisions)),
         provisional=of_answer[0].provisional if of_answer else None,
     )
+    return _with_custom_rules(submission, parts, verdict, policy)
+
+
+def _with_custom_rules(submission: Submission, parts: list[Examination], verdict: Verdict, policy: Policy) -> Verdict:
+    comparisons = [claim.comparison for part in parts for claim in part.claims]
     held = tuple(
-        custom.check(submission, [claim.comparison for part in parts for claim in part.claims], verdict, policy)
+        each for each in custom.check(submission, comparisons, verdict, policy) if each not in verdict.findings
     )
     if not held:
         return verdict
     # A custom rule is about the whole, so it leaves no field free to go out alone.
-    results = tuple(replace(result, passed=False, findings=result.findings + held) for result in results)
-    return replace(verdict, passed=False, findings=verdict.findings + held, fields=results)
+    results = tuple(replace(result, passed=False, findings=result.findings + held) for result in verdict.fields)
+    return replace(verdict, passed=False, findings=verdict.findings + held, fields=results, provisional=None)
 
 
 def _signed_off(verdict: Verdict, policy: Policy) -> Verdict:

@@ -35,6 +35,11 @@ CAUSES = {
     "llm_model_unknown": Bilingual(
         "无法确定该用哪个模型。请设置 HCP_LLM_MODEL。", "It is not clear which model to use. Set HCP_LLM_MODEL."
     ),
+    "llm_silent": Bilingual("模型的回复是空的。", "The model's reply was empty."),
+    "llm_nothing_shown": Bilingual(
+        "没有可供模型阅读的原文：未检索到相关条款，或模型的上下文太短。",
+        "There was no text to show the model: search found none, or the model's context is too short.",
+    ),
     "llm_unusable": Bilingual("模型的输出被截断或格式有误。", "The model's output was cut off or malformed."),
 }
 

@@ -6,6 +6,7 @@ import re
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, repeat
 
 KEY = "loopback-key"
 NOT_FOUND = {"quotes": [], "status": "not_found"}
@@ -139,3 +140,37 @@ class LoopbackLlm(ThreadingHTTPServer):
         self.stopped.set()
         self.shutdown()
         self.server_close()
+
+
+def proof(*words, basis="source", steps=(), searched=(), problem="", rewording=""):
+    """One sentence's proof. It cites each line that holds any of `words`."""
+    fields = {"steps": steps, "searched": searched, "basis": basis, "problem": problem, "rewording": rewording}
+    return {"lines": words, **fields}
+
+
+def proves(*proofs, problem="", overlooked=()):
+    """A prover's reply, with these proofs for the answer's sentences. The last one serves for any that are left."""
+
+    def reply(ask):
+        lines, sentences = (dict(re.findall(rf"^({each}\d+) (.*)$", ask.prompt, re.MULTILINE)) for each in "LS")
+
+        def holding(words):
+            return [name for name, text in lines.items() if any(each in text for each in words)]
+
+        given = zip(sentences, chain(proofs, repeat(proofs[-1])), strict=False)
+        entries = [each | {"id": name, "lines": holding(each["lines"])} for name, each in given]
+        return Completion(json.dumps({"sentences": entries, "problem": problem, "overlooked": holding(overlooked)}))
+
+    return reply
+
+
+def admitted(server, monkeypatch):
+    """Names the server as the prover, with a result of the exam on file as if it had passed."""
+    from grounding.proving import admission
+    from grounding.verifier.provers.llm.prover import LlmProver, prover_settings
+
+    monkeypatch.setenv("HCP_PROVER_URL", server.url)
+    monkeypatch.setenv("HCP_PROVER_KEY", KEY)
+    with monkeypatch.context() as patch:
+        patch.setattr("grounding.proving.exam.items", list)
+        admission.admit(LlmProver.connect(prover_settings()))

@@ -41,6 +41,10 @@ class Working:
     expression: str
     result: str  # what code got, or for a comparison ✓ or ✗
 
+    @property
+    def compares(self) -> bool:
+        return self.result in "✓✗"
+
 
 def redo(step: str) -> Working:
     """Raises CalculationError if the text is no calculation. One with a wrong result does not hold."""

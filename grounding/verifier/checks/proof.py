@@ -1,0 +1,106 @@
+"""Code's check of proofs that someone else wrote. It trusts the choice of lines, and nothing else."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.bilingual import Bilingual
+from grounding.verifier.answer.guard import asserted_in_heading, asserted_words
+from grounding.verifier.checks import governed, proof_absence, proof_pointers
+from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.evidence import Evidence, support
+from grounding.verifier.checks.proof_types import Proof
+from grounding.verifier.checks.proof_values import Accounts
+from grounding.verifier.checks.rules import numerals
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import Source
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.verdict import Basis, Finding, Step
+
+logger = logging.getLogger(__name__)
+
+_BROKEN = Bilingual("核对证明时出错（{cause}）。", "The proof could not be checked ({cause}).")
+_NO_LINES = Bilingual("“{words}”的证明没有指出原文。", 'The proof of "{words}" points to no text of the documents.')
+_ASSERTS = Bilingual(
+    "“{words}”涉及权利、义务或法律后果，需要原文依据。",
+    '"{words}" speaks of a right, a duty or a legal effect, and so needs a source.',
+)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A proof as code found it. With no findings, it stands."""
+
+    comparison: Comparison  # the claim beside the proof's lines
+    basis: Basis
+    steps: tuple[Step, ...]
+    findings: list[Finding]
+
+
+def check_proofs(claims: Sequence[Comparison], proofs: Sequence[Proof], read_whole: Sequence[Source]) -> list[Checked]:
+    """Takes all the claims of one answer, since one may repeat what another has proven.
+
+    `read_whole` is the documents that the proofs' author saw from end to end.
+    """
+    comparisons = _beside_lines(claims, proofs)
+    try:
+        return _checked(comparisons, proofs, read_whole)
+    except Exception as error:
+        logger.exception("The check of a proof failed")
+        cause = type(error).__name__
+        return [Checked(c, "source", (), [c.finding("rule_error", c.whole, _BROKEN, cause=cause)]) for c in comparisons]
+
+
+def _checked(comparisons: list[Comparison], proofs: Sequence[Proof], read_whole: Sequence[Source]) -> list[Checked]:
+    accounts = Accounts(comparisons, proofs)
+    resting = [c for c in comparisons if c.evidence.core]
+    shared = [each for each in governed.check_answer(resting) if each.final] if resting else []
+    checked = []
+    for c, proof in zip(comparisons, proofs, strict=True):
+        findings = [
+            *accounts.check(c, proof),
+            *proof_pointers.check(c, comparisons),
+            *proof_absence.check(c, proof, read_whole),
+            *_check_basis(c, proof, accounts),
+            *(each for each in shared if each.start < c.written.end and c.written.start < each.end),
+        ]
+        kept = [finding for finding in findings if finding.rule not in c.policy.disabled_rules]
+        checked.append(Checked(c, proof.basis, accounts.steps(proof), kept))
+    return checked
+
+
+def _beside_lines(claims: Sequence[Comparison], proofs: Sequence[Proof]) -> list[Comparison]:
+    comparisons: list[Comparison] = []
+    for c, proof in zip(claims, proofs, strict=True):
+        evidence = Evidence(_best_first(c, proof), [], list(proof.lines), defaultdict(lambda: 1.0, c.evidence.weights))
+        given = c.answer, c.written, c.claim, c.question, evidence, c.quotations, c.corpus, c.policy
+        previous = comparisons[-1] if comparisons else None
+        comparisons.append(Comparison(*given, earlier=c.earlier, previous=previous, siblings=c.siblings))
+    if first := next((c for c in comparisons if c.evidence.core), None):
+        first.answered_from = [line for proof in proofs for line in proof.lines]
+    return comparisons
+
+
+def _best_first(c: Comparison, proof: Proof) -> list[Sentence]:
+    return sorted(proof.lines, key=lambda line: -support(c.claim, [line]))
+
+
+def _check_basis(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Finding]:
+    if c.evidence.core:
+        yield from numerals.check(c)
+        found = (finding for check in governed.CLAIM_CHECKS for finding in check(c))
+        yield from (finding for finding in found if finding.final or finding.rule == "doubtful_source")
+    if proof.basis == "no_assertion":
+        if _asserts(c):
+            yield c.finding("proof", c.whole, _ASSERTS, risk=c.risk())
+    elif not (c.evidence.core or proof.basis == "absent" or accounts.reasons_from_others(c, proof)):
+        yield c.finding("proof", c.whole, _NO_LINES, risk=c.risk())
+
+
+def _asserts(c: Comparison) -> bool:
+    start, end = c.written.start, c.written.end
+    words = c.written.text, c.question.raw, f"{c.answer[:start]} {c.answer[end:]}"
+    is_heading = not pattern("sentence_end").search(c.answer[start:end])
+    is_reply = c.written.reply is not None
+    return is_reply or bool(asserted_words(*words) and (not is_heading or asserted_in_heading(*words)))

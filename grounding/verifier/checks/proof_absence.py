@@ -1,0 +1,51 @@
+""" "The contract has no such term" stands only if all of it was read, and search finds nothing against it."""
+
+from collections.abc import Iterator, Sequence
+
+from core.bilingual import Bilingual
+from core.folding import fold
+from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.proof_types import Proof
+from grounding.verifier.governing.source import Source
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.verdict import Finding
+
+_UNREAD = Bilingual(
+    "不能确认“{words}”：大模型没有通读全部相关文件。",
+    '"{words}" could not be confirmed: the LLM did not read the whole document.',
+)
+_UNSEARCHED = Bilingual(
+    "“{words}”称文件没有某项内容，但证明没有说明查找了什么。",
+    '"{words}" says that the documents lack something, but its proof does not say what was searched for.',
+)
+_THERE = Bilingual(
+    "回答称“{words}”，但原文有“{term}”：“{passage}”",
+    'The answer says "{words}", but the source has "{term}": "{passage}"',
+)
+_ABSENCE = pattern("absence", "proving")
+
+
+def check(c: Comparison, proof: Proof, read_whole: Sequence[Source]) -> Iterator[Finding]:
+    if proof.basis != "absent" and not proof.searched:
+        if says_absent(c):
+            yield c.finding("proof", c.whole, _UNSEARCHED)
+        return
+    needed = {*c.corpus.matter_sources, *(line.source for line in proof.lines)}
+    if not read_whole or not needed <= set(read_whole):
+        yield c.finding("proof", c.whole, _UNREAD)
+        return
+    terms = {fold(term, tight=True).text: term for term in proof.searched if term.strip()}
+    if not terms:
+        yield c.finding("proof", c.whole, _UNSEARCHED)
+    # A line that the proof cites has been weighed.
+    unweighed = (line for source in read_whole for line in source.sentences if line not in c.evidence.whole)
+    for line in unweighed:
+        if term := next((terms[each] for each in terms if each in fold(line.written, tight=True).text), None):
+            yield c.finding("proof", c.whole, _THERE, line, term=term)
+            return
+
+
+def says_absent(c: Comparison) -> bool:
+    """Unless it repeats the source's own 没有约定的, or what the asker said of their contract."""
+    others = [*(line.parsed.text for line in c.evidence.whole), c.question.text.replace("有没有", "")]
+    return bool(_ABSENCE.search(c.claim.text)) and not any(map(_ABSENCE.search, others))

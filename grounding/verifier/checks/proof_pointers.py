@@ -1,0 +1,55 @@
+"""A claim's provision numbers, titles, names and quotations must be those of its proof's lines."""
+
+from collections.abc import Iterator, Sequence
+
+from core.bilingual import Bilingual
+from grounding.verifier.answer.claims import Cited
+from grounding.verifier.checks.comparison import Comparison
+from grounding.verifier.checks.evidence import in_context
+from grounding.verifier.checks.rules import names, quotations
+from grounding.verifier.governing.addresses import has_title, is_at
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import short_title
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.references import Reference
+from grounding.verifier.verdict import Finding
+
+_ELSEWHERE = Bilingual("证明所引的原文不在“{words}”中。", 'The text that the proof rests on is not in "{words}".')
+
+
+def check(c: Comparison, claims: Sequence[Comparison]) -> Iterator[Finding]:
+    for cited in _cited(c):
+        is_repeated = any(
+            each.reference == cited.reference and _is_borne_out(other, each.reference)
+            for other in claims
+            for each in _cited(other)
+        )
+        if not (is_repeated or (not c.evidence.core and _is_mentioned(cited.reference, c.facts))):
+            yield c.finding("proof", cited.span, _ELSEWHERE)
+    yield from quotations.check(c)
+    # A name in another language cannot be looked up in the source.
+    if c.evidence.core and not c.is_translated:
+        yield from (finding for finding in names.check(c) if not finding.by_model)
+
+
+def _cited(c: Comparison) -> list[Cited]:
+    inside = [Cited(token.reference, c.claim.span(token)) for token in c.claim.tokens if token.reference]
+    return [*c.written.cited, *inside]
+
+
+def _is_borne_out(c: Comparison, reference: Reference) -> bool:
+    lines = c.evidence.core
+    if reference.title:
+        return any(_has_title(line, reference.title) for line in lines)
+    return any(is_at(line, reference) for line in lines) or _is_mentioned(
+        reference, [line.parsed for line in in_context(lines)]
+    )
+
+
+def _has_title(line: Sentence, title: str) -> bool:
+    """A document may name another, such as its annex. A law's title may stand inside another's, so marks are needed."""
+    return has_title(line.source, title) or f"《{short_title(title)}》" in line.source.tight.text
+
+
+def _is_mentioned(reference: Reference, texts: Sequence[ParsedText]) -> bool:
+    return any(f"{token.key}.".startswith(f"{reference.key}.") for text in texts for token in text.of_kind("reference"))

@@ -1,0 +1,1 @@
+"""The LLM prover: a model points at lines and writes steps, and code checks them."""
