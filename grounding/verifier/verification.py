@@ -21,6 +21,7 @@ from grounding.verifier.provers.llm.consultation import consult
 from grounding.verifier.provers.llm.proofs import checked_proofs, passing_edits
 from grounding.verifier.provers.llm.prover import LlmProver, reviews_all
 from grounding.verifier.provers.llm.request import PROMPT_VERSION
+from grounding.verifier.provers.llm.turns import taking_turns
 from grounding.verifier.provisional import provisional_text
 from grounding.verifier.submission import Field, Submission, SuppliedCitation
 from grounding.verifier.verdict import Finding, Verdict
@@ -65,6 +66,7 @@ def awaits_llm(verdict: Verdict) -> bool:
     return not verdict.fields and (is_open or (reviews_all() and "proven" in statuses))
 
 
+@taking_turns()
 def prove(submission: Submission, verdict: Verdict, policy: Policy, prover: LlmProver | LlmError) -> Verdict:
     """Takes the built-in prover's verdict on. Slow, but runs no model here. An LLM that fails adds a hold."""
     examination = examine(submission, policy)

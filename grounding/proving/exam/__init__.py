@@ -15,6 +15,7 @@ from grounding.verifier.provers.llm.consultation import consult
 from grounding.verifier.provers.llm.proofs import checked_proofs
 from grounding.verifier.provers.llm.prover import LlmProver
 from grounding.verifier.provers.llm.request import PROMPT_VERSION
+from grounding.verifier.provers.llm.turns import taking_turns
 from grounding.verifier.thresholds import EXAM_MOST_RIGHT_HELD, EXAM_MOST_UNNOTICED
 from inference.llm import LlmError
 
@@ -93,6 +94,7 @@ def _marks(prover: LlmProver) -> Iterator[Mark | LlmError]:
         pool.shutdown(cancel_futures=True)
 
 
+@taking_turns()
 def _mark(prover: LlmProver, item: Item) -> Mark | LlmError:
     marked = partial(Mark, item.kind, item.submission.question or "")
     examination = examine(item.submission, Policy())

@@ -7,6 +7,7 @@ from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.provers.llm.prover import LlmProver
 from grounding.verifier.provers.llm.reply import MalformedReplyError, Opinion, read_opinion
 from grounding.verifier.provers.llm.request import build_request
+from grounding.verifier.provers.llm.turns import giving_way
 from grounding.verifier.submission import Submission
 from inference.llm import LlmError
 
@@ -14,14 +15,19 @@ from inference.llm import LlmError
 def consult(
     prover: LlmProver, submission: Submission, governing: GoverningText, pointed: Sequence[Sentence] = ()
 ) -> Opinion:
-    """Raises LlmError. One request, and a second with half the text only if the server finds the first too long."""
+    """One request, and a second with half the text only if the server finds the first too long.
+
+    Call it inside `taking_turns`. Raises LlmError.
+    """
     request = build_request(submission, governing, pointed, prover.room)
     if not request.lines:
         raise LlmError("llm_nothing_shown")
-    reply = prover.ask(request.prompt)
+    with giving_way():
+        reply = prover.ask(request.prompt)
     if reply.fault == "overflow":
         request = build_request(submission, governing, pointed, request.tokens // 2)
-        reply = prover.ask(request.prompt)
+        with giving_way():
+            reply = prover.ask(request.prompt)
     if reply.fault:
         raise LlmError("llm_unusable")
     if not reply.content.strip():
