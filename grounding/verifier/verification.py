@@ -133,7 +133,7 @@ def _concluded(submission: Submission, examination: Examination, verdict: Verdic
         ),
     )
     verdict = replace(verdict, provisional=provisional_text(submission.answer, verdict))
-    return _with_custom_rules(submission, [examination], _signed_off(verdict, policy), policy)
+    return _under_policy(submission, [examination], _signed_off(verdict, policy), policy)
 
 
 def _parts(submission: Submission) -> list[Submission]:
@@ -160,10 +160,13 @@ def _verdict(submission: Submission, parts: list[Examination], scores: Iterator[
         provisions=tuple(dict.fromkeys(each for verdict in verdicts for each in verdict.provisions)),
         provisional=of_answer[0].provisional if of_answer else None,
     )
-    return _with_custom_rules(submission, parts, verdict, policy)
+    return _under_policy(submission, parts, verdict, policy)
 
 
-def _with_custom_rules(submission: Submission, parts: list[Examination], verdict: Verdict, policy: Policy) -> Verdict:
+def _under_policy(submission: Submission, parts: list[Examination], verdict: Verdict, policy: Policy) -> Verdict:
+    if policy.sign_off_high_risk:
+        # What is proven may still need its sign-off.
+        verdict = replace(verdict, provisional=None)
     comparisons = [claim.comparison for part in parts for claim in part.claims]
     held = tuple(
         each for each in custom.check(submission, comparisons, verdict, policy) if each not in verdict.findings
