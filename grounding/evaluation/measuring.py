@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from grounding.evaluation.baselines import Sample, baseline_scores
 from grounding.evaluation.cases import Case
-from grounding.verifier import Policy, Verdict, verify_many
+from grounding.proving.standalone import verify_with_llm
+from grounding.verifier import Policy, Verdict
 
 LABELS = ("supported", "unsupported")
 
@@ -26,7 +27,7 @@ class Outcome:
 def measure(cases: Sequence[Case], policy: Policy, *, baselines: bool) -> Iterator[Outcome]:
     for start in range(0, len(cases), _CASES_AT_ONCE):
         batch = cases[start : start + _CASES_AT_ONCE]
-        verdicts = verify_many([case.submission for case in batch], policy)
+        verdicts = verify_with_llm([case.submission for case in batch], policy)
         samples = [Sample(case.submission.answer, case.texts) for case in batch]
         yield from map(outcome_of, batch, verdicts, baseline_scores(samples) if baselines else [{}] * len(batch))
 
