@@ -114,7 +114,7 @@ class Comparison:
 
     @cached_property
     def is_translated(self) -> bool:
-        return bool(self.evidence.core) and {_language(self.claim), _language(self.main.parsed)} == {"zh", "en"}
+        return bool(self.evidence.core) and {language_of(self.claim), language_of(self.main.parsed)} == {"zh", "en"}
 
     def asks(self, name: str) -> bool:
         return bool(pattern(f"asks_{name}").search(self.question.text))
@@ -302,7 +302,7 @@ class Comparison:
         return any(spot.sentence.shares_provision(each) for each in self.evidence.core) or self.is_bare
 
 
-def _language(parsed: ParsedText) -> str:
+def language_of(parsed: ParsedText) -> str:
     """That of most of its words, so that a Chinese name leaves an English sentence English."""
     words = [token.text.isascii() for token in parsed.tokens if token.kind not in ("value", "party", "reference")]
     return "" if not words else "en" if 2 * sum(words) > len(words) else "zh"

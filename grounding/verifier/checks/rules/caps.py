@@ -31,6 +31,8 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
     if not (amounts := [(c, token) for c, token in amounts if token.value and token.value.dimension == "money"]):
         return
     c, result = amounts[0] if amounts[0][0] is comparisons[0] else amounts[-1]
+    # An answer may lead with the cap itself, and then show the larger sum that it cuts short.
+    leading = [token for token in comparisons[0].claim.values if token.value and token.value.dimension == "money"]
     said = [each.claim for each in comparisons]
     keys = {token.key for token in used}
     for token in c.question.values if not used.isdisjoint(c.question.values) else ():
@@ -40,6 +42,8 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
     for spot in _terms_beside(c.operands):
         bound = bound_of(spot.parsed, spot.token)
         if (spot.token.key in keys and not bound) or spot.written in c.calculated[result][-1].expression:
+            continue
+        if leading and leading[0].key == spot.token.key:
             continue
         is_cap = bound and not (bound.is_floor or bound.is_threshold)
         if is_cap and (is_kept := _is_within(result, spot, used)) is not None:

@@ -17,7 +17,7 @@ _DENIES, _OBLIGES = pattern("denies", "proving"), pattern("obliges", "proving")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    if c.written.reply is None or not c.measured:
+    if c.written.reply is None or not c.measured or pattern("asks_view", "proving").search(c.question.text):
         return
     match = _ASKED_PART.search(c.question.text.split("?")[0].rstrip("。. "))
     asked = match[0] if match else ""
@@ -51,7 +51,11 @@ def _bears_on(measured: Measured, asked: str) -> bool:
 def _is_case(measured: Measured) -> bool:
     """超过30日的 marks a case, where 不得超过30日 sets a limit."""
     limit = measured.limit
-    return limit.clause[-1].text == "的" or any(limit.token in each.tokens for each in limit.sentence.qualifiers)
+    return (
+        measured.bound.is_threshold
+        or limit.clause[-1].text == "的"
+        or any(limit.token in each.tokens for each in limit.sentence.qualifiers)
+    )
 
 
 def _allows(measured: Measured, asks_fault: bool) -> bool | None:

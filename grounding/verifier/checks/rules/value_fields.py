@@ -52,6 +52,9 @@ def in_form_of(token: Token, spots: list[Spot]) -> Spot:
 
 def check_field(c: Comparison, token: Token, same: Spot, rivals: list[Spot], free: list[Spot]) -> Iterator[Finding]:
     c.signal("value_elsewhere", same.sentence not in c.evidence.core)
+    # Whether an amended value may be given is for the governing stage to say.
+    if same.sentence.is_former or c.corpus.flaw(same.sentence) == "amended":
+        return
     applies = _applies(c, same)
     instead = _other_end(c, token, same, rivals)
     if applies is False:

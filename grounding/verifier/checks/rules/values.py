@@ -28,7 +28,7 @@ def check(c: Comparison) -> Iterator[Finding]:
     for token in c.claim.values:
         if token in c.calculated or token in c.premises:
             continue
-        same = c.stated(token)
+        same = None if _is_own_count(c, token) else c.stated(token)
         rivals = [spot for spot in c.figures if token.value and token.value.rivals(spot.token.value)]
         # Whether the old or the amended value is the right one to give is for the `amended` rule to say.
         rivals = [spot for spot in rivals if not (same and c.corpus.are_versions(token, spot.token))]
@@ -53,6 +53,13 @@ def _is_a_rate(c: Comparison, token: Token, same: Spot | None, rivals: list[Spot
         and c.lead(token, rate, same) >= 0
         and c.lead(token, rate, c.best(token, rivals)) > -RATE_FOR_PERIOD_LAG
     )
+
+
+def _is_own_count(c: Comparison, token: Token) -> bool:
+    """The "three" of "three tiers" has nothing to do with three years in another sentence."""
+    value, same = token.value, c.stated(token)
+    is_small = value and value.dimension == "number" and (value.amount or 0) <= MOST_OWN_COUNT
+    return bool(is_small and same and c.siblings and same.sentence is not c.main)
 
 
 def _is_day_count(c: Comparison, token: Token) -> bool:

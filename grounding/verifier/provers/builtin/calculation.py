@@ -12,7 +12,7 @@ from grounding.verifier.checks.arithmetic import CalculationError
 from grounding.verifier.checks.arithmetic_steps import Working, redo
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.limits import in_currency_of
-from grounding.verifier.checks.word_presence import Spot
+from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.governing.source import search_terms
 from grounding.verifier.language.quantity import Quantity
 from grounding.verifier.language.tokens import Token
@@ -51,7 +51,7 @@ class Calculation:
             _Open(c, token, token.value)
             for c in comparisons
             for token in c.claim.values
-            if token.value and token.value.dimension != "ordinal" and not (c.stated(token) or c.is_asked(token))
+            if token.value and token.value.dimension != "ordinal" and not (_is_stated(c, token) or c.is_asked(token))
         ][: thresholds.MOST_CALCULATED]
 
     def run(self) -> Iterator[Finding]:
@@ -73,7 +73,12 @@ class Calculation:
     @cached_property
     def stated(self) -> list[Figure]:
         """The source's values that the answer repeats, then the others of its evidence and what those are shares of."""
-        repeated = [spot for c in self.comparisons for token in c.claim.values if (spot := c.stated(token))]
+        repeated = [
+            spot
+            for c in self.comparisons
+            for token in c.claim.values
+            if _is_stated(c, token) and (spot := c.stated(token))
+        ]
         own = [spot for c in self.comparisons for spot in c.spots(lambda token: token.value, c.evidence.core)]
         bases = [base for spot in dict.fromkeys([*repeated, *own]) for base in _bases(self.comparisons[0], spot)]
         spots = {spot.token.key: spot for spot in reversed([*repeated, *bases, *own])}
@@ -144,6 +149,11 @@ class Calculation:
             self._open.remove(each)
             each.c.calculated[each.token] = figure.steps
             each.c.operands += [self.sources[token] for token in self.sources if token in figure.origins]
+
+
+def _is_stated(c: Comparison, token: Token) -> bool:
+    """A result may happen to equal some other value of the source, far from the claim's evidence."""
+    return bool(best_presence(token, c.evidence.parsed_texts) or (c.stated(token) and not c.question.values))
 
 
 def _leaf(written: str, token: Token) -> Figure:

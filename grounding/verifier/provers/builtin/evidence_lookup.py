@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from grounding.verifier import thresholds
 from grounding.verifier.answer.splitting import Claim
-from grounding.verifier.checks.comparison import Comparison
-from grounding.verifier.checks.evidence import Evidence, parsed_texts_of
+from grounding.verifier.checks.comparison import Comparison, language_of
+from grounding.verifier.checks.evidence import Evidence, parsed_texts_of, support
 from grounding.verifier.checks.quotation_search import places
-from grounding.verifier.checks.word_presence import best_presence
+from grounding.verifier.checks.word_presence import best_presence, share_present
 from grounding.verifier.governing.addresses import bearing, sentences_at
 from grounding.verifier.governing.corpus import Corpus
 from grounding.verifier.governing.sentences import Sentence
@@ -58,7 +58,8 @@ class EvidenceLookup:
         quoted = [sentence for found in quotations.values() for place in found for sentence in place.sentences]
         copies = exact_copies(claim, quotations, corpus.sources)
         found = search(corpus, claim, question)
-        pointers = [copy[0] for copy in copies], quoted, self.supplied, _cited(written, claim, corpus, found)
+        cited = _cited(written, claim, corpus, found)
+        pointers = [copy[0] for copy in copies], quoted, self.supplied, cited
         candidates, leanings = _with_pointers(found, pointers, before)
         leanings |= {
             each: leanings.get(each, 0) + own for each in candidates if (own := corpus.leaning(each, written.text))
@@ -70,6 +71,9 @@ class EvidenceLookup:
         }
         claim, question = self._in_source_terms(claim, question, candidates, leanings)
         evidence = choose(claim, question, candidates, leanings)
+        if _may_rest_on(cited := cited[: thresholds.MOST_POINTED], claim, evidence):
+            leanings |= {each: leanings.get(each, 0) + thresholds.CITATION_LEANING for each in cited}
+            evidence = choose(claim, question, candidates, leanings)
         copies += [[sentence] for sentence in evidence.candidates[:3] if restates(claim, sentence)]
         if copy := next((copy for sentence in evidence.candidates for copy in copies if sentence in copy), None):
             evidence = Evidence(copy, [], evidence.candidates, evidence.weights, is_copy=True)
@@ -98,7 +102,9 @@ class EvidenceLookup:
             {**{each: own for each in new if (own := self.governing.leaning(each, c.written.text))}, **leanings}
         )
         favoured.update(dict.fromkeys(borrowed, thresholds.NEIGHBOUR_LEANING))
-        favoured.update({each: thresholds.MEANING_LEANING / rank for rank, each in enumerate(recalled, start=1)})
+        is_foreign = recalled and language_of(recalled[0].parsed) != language_of(c.claim)
+        meaning = thresholds.MEANING_LEANING * (thresholds.TRANSLATION_LEANING if is_foreign else 1)
+        favoured.update({each: meaning / rank for rank, each in enumerate(recalled, start=1)})
         evidence = choose(c.claim, c.question, list(dict.fromkeys([*c.evidence.candidates, *new])), favoured)
         if not evidence.core:
             return evidence
@@ -117,7 +123,19 @@ class EvidenceLookup:
         pool = [sentence for sentence in dict.fromkeys(pool) if not sentence.is_heading]
         is_short = len(c.claim.content) < thresholds.SHORT_CLAIM_WORDS
         text = f"{c.question.raw} {c.claim.raw}" if is_short else _telling(c.claim, c.evidence)
-        return [sentence for sentence, _ in self.recall(text, pool)[: thresholds.RECALLED]]
+        nearness = {
+            sentence: similarity + thresholds.VALUE_SIMILARITY * share_present(c.claim.values, [sentence.parsed])
+            for sentence, similarity in self.recall(text, pool)[: thresholds.MOST_POINTED]
+        }
+        return sorted(nearness, key=nearness.__getitem__, reverse=True)[: thresholds.RECALLED]
+
+
+def _may_rest_on(cited: Sequence[Sentence], claim: ParsedText, evidence: Evidence) -> bool:
+    """Whether to read a claim against the provision that it cites, though another has more of its words."""
+    if not cited or not evidence.core or not set(cited).isdisjoint(evidence.core):
+        return False
+    is_foreign = language_of(claim) != language_of(cited[0].parsed)
+    return is_foreign or support(claim, cited) >= thresholds.CITED_SHARE * support(claim, evidence.core)
 
 
 def _neighbours(comparisons: Sequence[Comparison], index: int, sure: Sequence[int]) -> list[Comparison]:

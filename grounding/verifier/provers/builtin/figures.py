@@ -43,7 +43,7 @@ def _measured(comparisons: Sequence[Comparison]) -> list[Measured]:
 
 def _is_premise(c: Comparison, token: Token, operands: set[Token]) -> bool:
     """An asker's figure is no premise where it stands in for a value of the source that the answer never gives."""
-    if not token.value or not c.is_asked(token) or c.stated(token):
+    if not token.value or not c.is_asked(token) or best_presence(token, c.evidence.parsed_texts):
         return False
     used = {each.key for each in operands}
     is_operand = any(each.value and each.value.amount == token.value.amount for each in operands)

@@ -6,33 +6,55 @@
 from dataclasses import replace
 
 from grounding.verifier.checks.comparison import Comparison
-from grounding.verifier.thresholds import LEAST_COPIED_WORDS, OWN_WORDS_OF_COPY, OWN_WORDS_OF_PARAPHRASE
+from grounding.verifier.checks.word_presence import share_present
+from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import (
+    FOLLOWS_SENTENCE_SHARE,
+    LEAST_COPIED_WORDS,
+    LONGEST_NICKNAME,
+    OWN_WORDS_OF_COPY,
+    OWN_WORDS_OF_PARAPHRASE,
+)
 from grounding.verifier.verdict import Finding
 
 # These state a fact about the text or the policy, whatever the wording.
-_ALWAYS_FINAL = frozenset({"quotation", "numeral_form", "value_conflict", "rule_error"})
+_ALWAYS_FINAL = frozenset({"numeral_form", "value_conflict", "rule_error"})
 # Right at least 19 times in 20 on a claim that copies its source but for the words in question.
 _FINAL_IN_A_COPY = frozenset({"force", "party", "rate", "value", "widening"})
-# On a free paraphrase these are wrong so often that the model judges better.
-_DOUBTS_IN_A_PARAPHRASE = frozenset({"force", "negation", "wording"})
+# These compare how a claim is built with how its evidence is, and a free paraphrase is built otherwise.
+_DOUBTS_IN_A_PARAPHRASE = frozenset({"force", "negation", "party", "starting_point", "term", "value_field", "wording"})
 
 
 def graded(c: Comparison, finding: Finding) -> Finding:
-    if finding.rule in _ALWAYS_FINAL or (finding.rule in _FINAL_IN_A_COPY and _is_copy(c, finding)):
-        return replace(finding, final=not finding.by_model)
-    if (
-        not finding.by_model
-        and finding.rule in _DOUBTS_IN_A_PARAPHRASE
-        and _own_words(c, finding) > OWN_WORDS_OF_PARAPHRASE
-    ):
-        c.signal("firm_doubt", 1)
-        finding = replace(finding, by_model=True, replacement=None)
-    return replace(finding, risk="medium") if finding.by_model and finding.risk == "high" else finding
+    if finding.by_model:
+        return replace(finding, risk="medium") if finding.risk == "high" else finding
+    if _is_final(c, finding):
+        return replace(finding, final=True)
+    if finding.rule in _DOUBTS_IN_A_PARAPHRASE and _is_paraphrase(c, finding) and not c.policy.look_alike_terms:
+        c.signal(f"firm_{finding.rule}", 1)
+        return replace(finding, by_model=True)
+    return finding
+
+
+def _is_final(c: Comparison, finding: Finding) -> bool:
+    if finding.rule == "quotation":
+        # A few words in quotation marks may only be a nickname, such as “买卖不破租赁”.
+        quoted = c.answer[finding.start : finding.end]
+        return len(quoted) > LONGEST_NICKNAME or bool(pattern("quotes", "proving").search(c.claim.text))
+    return finding.rule in _ALWAYS_FINAL or (finding.rule in _FINAL_IN_A_COPY and _is_copy(c, finding))
+
+
+def _is_paraphrase(c: Comparison, finding: Finding) -> bool:
+    """A few words among other claims, such as a short conclusion, are one too."""
+    is_short = bool(c.siblings) and len(c.claim.content) <= LEAST_COPIED_WORDS
+    return is_short or c.is_translated or _own_words(c, finding) > OWN_WORDS_OF_PARAPHRASE
 
 
 def _is_copy(c: Comparison, finding: Finding) -> bool:
     """A claim that works on the asker's figures, or joins several sentences, is no copy however few its own words."""
-    if finding.by_model or c.is_translated or c.question.values or len(c.evidence.core) != 1:
+    if c.is_translated or c.question.values or len(c.evidence.core) != 1:
+        return False
+    if share_present(c.main.parsed.content, [c.claim]) < FOLLOWS_SENTENCE_SHARE:
         return False
     # A value with no plain counterpart in the source may be a result that another prover can work out.
     if finding.rule == "value" and (finding.replacement is None or any(each.values for each in c.siblings)):
