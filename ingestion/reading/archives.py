@@ -11,7 +11,6 @@ from pathlib import Path
 
 from core.characters import storable
 from ingestion.reading import limits
-from ingestion.reading.files import check_size
 from ingestion.reading.format_detection import SUFFIXES, detect_format, suffix_of
 from ingestion.reading.messages import refusal
 from ingestion.reading.types import UnreadableFileError
@@ -48,7 +47,7 @@ def unpack_path(path: Path) -> Iterator[Member]:
         try:
             with file.open("rb") as stream:
                 data = stream.read(limits.FILE_BYTES + 1)
-            check_size(data)
+            limits.check_size(data)
         except OSError as error:
             yield name, refusal("unopenable", reason=error.strerror)
         except UnreadableFileError as error:

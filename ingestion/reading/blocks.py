@@ -1,5 +1,6 @@
 """What each format's reader hands over: paragraphs and tables, before they become one text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ingestion.reading.types import CueKind, MarkKind, ReadingWarning
@@ -47,6 +48,9 @@ class Content:
     blocks: list[Block] = field(default_factory=list)
     warnings: list[ReadingWarning] = field(default_factory=list)
     page_count: int = 0
+
+
+ReadInner = Callable[[bytes, str], Content]  # reads a file that lies within another, given its bytes and its name
 
 
 def flattened(blocks: list[Block]) -> list[Run]:

@@ -21,7 +21,7 @@ import msgspec
 from core.bilingual import Bilingual
 from core.characters import storable
 from ingestion.reading import limits
-from ingestion.reading.files import check_size, read_file
+from ingestion.reading.files import read_file
 from ingestion.reading.messages import refusal
 from ingestion.reading.types import Reading, UnreadableFileError
 
@@ -82,7 +82,7 @@ def read_file_limited(
     data: bytes, name: str, *, seconds: float = limits.SECONDS_A_STEP, memory: int = limits.MEMORY_BYTES
 ) -> Reading:
     """`read_file`, with `seconds` of processor time for each page and `memory` bytes in all."""
-    check_size(data)
+    limits.check_size(data)
     reader = _take_reader()
     reply = reader.read(data, storable(name[-200:]), seconds, memory)
     _idle[os.getpid()].append(reader)

@@ -18,6 +18,7 @@ from ingestion.reading.messages import refusal, warning
 from ingestion.reading.structure.cutting import read_text
 from ingestion.reading.types import Reading
 
+_READERS_OF_HOLDERS = {"docx": "word.docx:read_docx", "eml": "formats.mail:read_mail"}  # they may hold other files
 _READERS_OF_BYTES = {
     "doc": "word.doc:read_doc",
     "rtf": "word.rtf:read_rtf",
@@ -34,7 +35,7 @@ _READERS_OF_TEXT = {
 
 def read_file(data: bytes, name: str, on_page: Callable[[], object] = lambda: None) -> Reading:
     """Raises `UnreadableFileError`. `on_page` is called as each page of a PDF or scan is begun."""
-    check_size(data)
+    limits.check_size(data)
     format = detect_format(data, name)
     try:
         reading = _read(data, name, format, on_page)
@@ -49,13 +50,6 @@ def read_file(data: bytes, name: str, on_page: Callable[[], object] = lambda: No
     return with_review_warnings(reading)
 
 
-def check_size(data: bytes) -> None:
-    if not data:
-        raise refusal("empty")
-    if len(data) > limits.FILE_BYTES:
-        raise refusal("too_large", limit=limits.FILE_BYTES // limits.MEGABYTE)
-
-
 def _read(data: bytes, name: str, format: str, on_page: Callable[[], object]) -> Reading:
     if format == "text":
         text = without_pagination(decode(data, page_break="\f"))
@@ -68,16 +62,14 @@ def _read(data: bytes, name: str, format: str, on_page: Callable[[], object]) ->
 
 def content_of(data: bytes, name: str, depth: int = 0, on_page: Callable[[], object] = lambda: None) -> Content:
     """A file's paragraphs and tables, on its own or `depth` files deep in a DOCX or a mail."""
-    check_size(data)
+    limits.check_size(data)
     if depth > limits.ARCHIVE_DEPTH:
         raise refusal("too_deep")
     format = detect_format(data, name)
     if format in PAGED:
         return _reader("pdf.document:read_pages")(data, format, on_page)
-    if format == "docx":
-        return _reader("word.docx:read_docx")(data, depth)
-    if format == "eml":
-        return _reader("formats.mail:read_mail")(data, partial(content_of, depth=depth + 1, on_page=on_page))
+    if format in _READERS_OF_HOLDERS:
+        return _reader(_READERS_OF_HOLDERS[format])(data, partial(content_of, depth=depth + 1, on_page=on_page))
     if format in _READERS_OF_TEXT:
         return _reader(_READERS_OF_TEXT[format])(decode(data))
     if format in _READERS_OF_BYTES:

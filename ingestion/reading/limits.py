@@ -1,5 +1,7 @@
 """The most that HCP reads. Each is well above what a law firm's files need."""
 
+from ingestion.reading.messages import refusal
+
 MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 200 * MEGABYTE
@@ -18,3 +20,10 @@ COMPRESSION_RATIO = 200
 MEMORY_BYTES = 3_000 * MEGABYTE
 SECONDS_A_STEP = 120  # of processor time, for one page, or a whole file that has no pages
 SECONDS_A_FILE = 2 * 60 * 60
+
+
+def check_size(data: bytes) -> None:
+    if not data:
+        raise refusal("empty")
+    if len(data) > FILE_BYTES:
+        raise refusal("too_large", limit=FILE_BYTES // MEGABYTE)

@@ -2,18 +2,18 @@
 
 import email
 import email.policy
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from email.message import EmailMessage
 from typing import cast
 
 from core.characters import storable
-from ingestion.reading.blocks import Block, Content, Prose, Run
+from ingestion.reading.archives import unpack
+from ingestion.reading.blocks import Block, Content, Prose, ReadInner, Run
 from ingestion.reading.formats.html import read_html
 from ingestion.reading.formats.text import decode, read_lines
 from ingestion.reading.messages import refusal, unread_attachment, warning
 from ingestion.reading.types import UnreadableFileError
 
-ReadAttachment = Callable[[bytes, str], Content]
 _HEADERS = ("From", "To", "Cc", "Date")
 
 
@@ -26,7 +26,7 @@ def read_web_archive(data: bytes) -> Content:
     raise refusal("damaged", format="MHT")
 
 
-def read_mail(data: bytes, read_attachment: ReadAttachment) -> Content:
+def read_mail(data: bytes, read_attachment: ReadInner) -> Content:
     """Its subject, sender and date, its body, and then each attachment under its name."""
     message = _parsed(data)
     content = Content([Prose([Run(str(message.get("Subject", "")))], "heading", 1)])
@@ -67,9 +67,7 @@ def _payload(part: EmailMessage) -> bytes:
     return cast(bytes | None, part.get_payload(decode=True)) or b""
 
 
-def _add_attachment(content: Content, name: str, data: bytes, read: ReadAttachment) -> None:
-    from ingestion.reading.archives import unpack
-
+def _add_attachment(content: Content, name: str, data: bytes, read: ReadInner) -> None:
     for path, member in unpack(data, name):
         try:
             if isinstance(member, UnreadableFileError):

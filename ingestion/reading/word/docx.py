@@ -6,7 +6,7 @@ from functools import cached_property
 
 import lxml.etree
 
-from ingestion.reading.blocks import Block, Content, GridCell, Prose, Run, Table, flattened
+from ingestion.reading.blocks import Block, Content, GridCell, Prose, ReadInner, Run, Table, flattened
 from ingestion.reading.messages import refusal, warning
 from ingestion.reading.prose_builder import ProseBuilder
 from ingestion.reading.word.equations import add_equation
@@ -33,10 +33,10 @@ _INSERTIONS = frozenset({"ins", "moveTo"})
 _DRAWINGS = frozenset({"drawing", "pict", "object"})
 
 
-def read_docx(data: bytes, depth: int = 0) -> Content:
+def read_docx(data: bytes, read_embedded: ReadInner) -> Content:
     try:
         package = Package(data)
-        reader = _Reader(package, depth)
+        reader = _Reader(package, read_embedded)
         reader.content.blocks = reader.blocks(package.xml(package.main))
     except (
         zipfile.BadZipFile,
@@ -53,9 +53,9 @@ def read_docx(data: bytes, depth: int = 0) -> Content:
 
 
 class _Reader:
-    def __init__(self, package: Package, depth: int) -> None:
+    def __init__(self, package: Package, read_embedded: ReadInner) -> None:
         self.package = package
-        self.depth = depth
+        self.read_embedded = read_embedded
         self.content = Content()
         self.counter = Counter()
         self.fields = Fields()
@@ -204,9 +204,7 @@ class _Reader:
 
     def _embedded(self, chunk: Element) -> list[Block]:
         """Files exported from the web often keep their whole body as a file within the file."""
-        from ingestion.reading.files import content_of
-
         path = self.package.relationships[chunk.get(_RELATIONSHIP_ID, "")][1]
-        content = content_of(self.package.read(path), path, self.depth + 1)
+        content = self.read_embedded(self.package.read(path), path)
         self.content.warnings += content.warnings
         return content.blocks
