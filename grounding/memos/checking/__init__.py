@@ -1,0 +1,1 @@
+"""From a memo and a corpus to comments. Plain Python, shared by the command and the workers."""

@@ -1,0 +1,46 @@
+"""Checks a memo statement by statement, with the verifier's rules and no model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.bilingual import Bilingual
+from grounding.memos.checking import citations, figures, meaning, names, quotations, standing
+from grounding.memos.checking.comments import Comment, Report
+from grounding.memos.checking.statements import Memo, Statement
+from grounding.memos.checking.subject import Subject
+from grounding.memos.checking.titles import MISSING_LAW
+from grounding.verifier import Corpus, Policy, Submission
+from grounding.verifier.provers.builtin.examination import examine
+
+_NOT_EXAMINED = Bilingual("此句过长或核验规则出错，未能核验。", "This was too long to check, or a rule failed on it.")
+
+
+def check_statement(
+    memo: Memo,
+    statement: Statement,
+    corpus: Corpus,
+    policy: Policy,
+    report: Report,
+    lapsed: standing.Lapsed = standing.never_lapsed,
+) -> None:
+    """Adds to the report what there is to say about it."""
+    submission = Submission(statement.text, None, corpus, earlier=[memo.context_of(statement)])
+    subject = Subject(memo, statement, corpus, examine(submission, policy))
+    for comment in _comments(subject, lapsed):
+        # A law that is not there gets one comment, however often it is named.
+        is_repeat = comment.rule == MISSING_LAW and comment.message in (each.message for each in report.comments)
+        report.comments.append(replace(comment, severity="unchecked") if is_repeat else comment)
+        report.sources |= {comment.passage.citation.source} if comment.passage else set()
+    report.sources |= {sentence.source.key for _, sentence in subject.borne_out}
+    report.confirmed += len(subject.borne_out)
+
+
+def _comments(subject: Subject, lapsed: standing.Lapsed) -> Iterator[Comment]:
+    if subject.findings(["too_long", "rule_error"]):
+        yield subject.comment((0, len(subject.text)), "unchecked", "too_long", _NOT_EXAMINED)
+        return
+    # Citations come first: they say which passage the quotations and figures are from.
+    for check in (citations.check, quotations.check, figures.check, names.check):
+        yield from check(subject)
+    yield from meaning.check(subject)
+    yield from standing.check(subject, lapsed)

@@ -1,0 +1,1 @@
+"""Writes comments into a Word file, on the exact words."""

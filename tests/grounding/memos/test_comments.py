@@ -1,0 +1,103 @@
+"""Which words of a memo draw a comment."""
+
+import pytest
+
+from grounding.memos.checking.checker import check_statement
+from grounding.memos.checking.comments import Report
+from grounding.memos.checking.statements import Memo
+from grounding.verifier import PRESETS, MemoryCorpus, Source
+from ingestion.reading import read_text
+from tests.grounding.memos.samples import AMENDMENT, CONTRACT, LAW
+
+CHARTER = """BOAT CHARTER AGREEMENT
+This Agreement is between Alder Marine Limited ("Owner") and Birch Tours Limited ("Charterer").
+1. Charterer shall pay hire of $900 per day.
+2. Owner shall keep the vessel seaworthy and insured throughout the charter.
+3. Either party may cancel on fourteen (14) days' written notice.
+"""
+CORPUS = MemoryCorpus(Source.from_text(str(key), text) for key, text in enumerate([CONTRACT, LAW, CHARTER]))
+AMENDED = MemoryCorpus(Source.from_text(str(key), text) for key, text in enumerate([CONTRACT, AMENDMENT]))
+
+
+def report_on(text, corpus=CORPUS):
+    memo, report = Memo(read_text(text)), Report()
+    for statement in memo.statements:
+        check_statement(memo, statement, corpus, PRESETS["default"], report)
+    return report
+
+
+def problems(text, corpus=CORPUS):
+    return [(each.rule, each.words) for each in report_on(text, corpus).problems]
+
+
+@pytest.mark.parametrize(
+    ("wording", "right", "wrong", "rule"),
+    [
+        ("合同{}约定，未经甲方书面同意，乙方不得转租冷库。", "第四条", "第五条", "reference"),
+        ("伪造温度记录的，可处五万元以下罚款（《冷链仓储管理条例》{}）。", "第三条", "第九条", "reference"),
+        ("第四条禁止擅自转租，而{}约定制冷设备由甲方负责维修。", "第五条", "第三条", "reference"),
+        ("乙方逾期支付租金超过{}的，甲方有权解除合同。", "30日", "60日", "value"),
+        ("租赁期限至{}止。", "2033年12月31日", "2034年12月31日", "value"),
+        ("合同第五条约定：{}", "“制冷设备由甲方负责维修。”", "“制冷设备由乙方负责维修。”", "quotation"),
+        (
+            "《冷链仓储管理条例》第一条规定：\n{}",
+            "“经营冷库应当向所在地主管部门备案。”",
+            "“经营冷库应当向省级主管部门报批。”",
+            "quotation",
+        ),
+        ("承租人为{}，月租金为42,000元。", "白杨果品贸易有限公司", "白扬果品贸易有限公司", "name"),
+        ("依据{}，经营冷库应当备案。", "《冷链仓储管理条例》", "《冷库管理暂行办法》", "repealed"),
+        ("Under clause 3 either party may cancel on {} notice.", "14 days", "21 days", "value"),
+        ("{} requires Owner to keep the vessel seaworthy and insured.", "Clause 2", "Clause 1", "reference"),
+        (
+            "Clause 2 says that Owner must {}.",
+            '"keep the vessel seaworthy"',
+            '"keep the vessel fully seaworthy"',
+            "quotation",
+        ),
+    ],
+)
+def test_an_error_gets_a_comment_on_its_words_and_the_right_words_get_none(wording, right, wrong, rule):
+    assert problems(wording.format(right)) == []
+    [comment] = report_on(wording.format(wrong)).problems
+    assert (comment.rule, comment.words, comment.severity) == (rule, wrong, "error")
+    assert comment.passage.citation.quote in CONTRACT + LAW + CHARTER
+
+
+@pytest.mark.parametrize(
+    ("text", "unchecked"),
+    [
+        ("致：青山律师事务所\n日期：2031年5月6日\n一、关于租金", []),
+        ("我们认为，对方的主张难以成立，贵司不必让步。", []),
+        ("贵司实际已逾期支付租金45日，超过了第三条约定的三十日。", ["45日"]),
+        ("月租金42,000元，拖欠6个月，合计252,000元。", ["6个月", "252,000元"]),
+        ("对方回函称“制冷设备完全由贵司负责保养”。", ["“制冷设备完全由贵司负责保养”"]),
+        ("公司章程第十二条另有规定。", ["第十二条"]),
+        ("I suggest that we give 30 days' notice to be safe.", ["30 days"]),
+    ],
+)
+def test_the_writers_own_words_draw_no_comment_and_are_listed_if_they_could_matter(text, unchecked):
+    report = report_on(text)
+    assert (report.problems, [each.words for each in report.unchecked]) == ([], unchecked)
+
+
+def test_a_law_that_is_not_there_gets_one_comment_and_nothing_under_it_is_called_wrong():
+    text = "《消防法》第三条规定，记录的保存期限不得少于五年。该法第九条另有罚则。《消防法》适用于冷库。"
+    assert problems(text) == [("missing_law", "《消防法》")]
+
+
+def test_amended_text_is_flagged_unless_the_writer_knows():
+    assert problems("月租金为42,000元。", AMENDED) == [("amended", "42,000元")]
+    assert problems("根据第四条，未经甲方书面同意，乙方不得将冷库转租给第三人。", AMENDED) == [("amended", "第四条")]
+    assert problems("第二条约定的月租金原为42,000元，已变更为45,000元。", AMENDED) == []
+    assert problems("月租金为45,000元。", AMENDED) == []
+
+
+def test_a_misquotation_says_which_words_differ():
+    [comment] = report_on("第五条约定：“制冷设备由乙方负责维修”。").problems
+    assert comment.message.zh == "引文与原文不符：“乙”原文作“甲”。"
+
+
+def test_comments_come_worst_first():
+    text = "《消防法》另有规定。\n合同第三条约定，乙方逾期支付租金超过六十日的，甲方有权解除合同。"
+    assert [each.severity for each in report_on(text).problems] == ["error", "warning"]
