@@ -54,9 +54,7 @@ def measure(template: str, corpus: Corpus, tally: Counter[str], show: bool) -> N
                 tally["false"] += 1
                 if show:
                     before, after = text[max(0, each.start - 40) : each.start], text[each.end : each.end + 30]
-                    print(
-                        f"  false ({wording}): {before}[{text[each.start : each.end]}]{after} => {each.text('en')[:200]!r}"
-                    )
+                    print(f"  false ({wording}): {before}[{each.words}]{after} => {each.text('en')[:200]!r}")
 
 
 def summary(tally: Counter[str]) -> str:

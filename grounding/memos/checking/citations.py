@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.bilingual import Bilingual
+from core.characters import is_wide
 from grounding.memos.checking import thresholds
 from grounding.memos.checking.comments import Comment
 from grounding.memos.checking.statements import Span
@@ -62,6 +63,9 @@ def _check_provision(
         blamed = (titled[0][0], span[1]) if titled and is_other_document else span
         message = _OTHER_PROVISION if there else _IS_ELSEWHERE
         yield subject.comment(blamed, "error", "reference", message, better, place=_place(better, is_other_document))
+    elif not there and (adding := _added_by_amendment(subject, reference)):
+        subject.cited += adding
+        subject.borne_out.append((span, adding[0]))
     elif not there:
         yield subject.comment(span, "error" if named else "warning", "reference", _NO_PROVISION)
     elif not is_history and _is_unrelated(subject, span, there):
@@ -69,6 +73,11 @@ def _check_provision(
     else:
         subject.cited += there
         subject.borne_out.append((span, max(there, key=lambda each: subject.shared([each]))))
+
+
+def _added_by_amendment(subject: Subject, reference: Reference) -> list[Sentence]:
+    changes = (change for change in subject.governing.changes if _refers_to(change.by, reference))
+    return [sentence for change in changes if not change.old for sentence in change.sentences]
 
 
 def _with_amendments(sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -93,10 +102,10 @@ def _better_than(subject: Subject, span: Span, there: list[Sentence], reference:
     is_clear = shared >= max(thresholds.LEAST_SHARED_WORDS, thresholds.OTHER_PROVISION_SHARE * subject.words)
     leads = shared >= max(fit + thresholds.OTHER_PROVISION_LEAD, fit * thresholds.OTHER_PROVISION_RATIO)
     # In 第五条列举的违约事件 a provision is cited for the next few words, and not for the whole statement.
-    is_for_phrase = says("cited_for_phrase", subject.text[span[1] :]) and (
-        subject.closeness(span, own)[0] >= thresholds.LEAST_SHARED_IF_CITED
-    )
-    return others if is_clear and leads and not is_for_phrase else []
+    near, share = subject.closeness(span, own)
+    is_for_phrase = says("cited_for_phrase", subject.text[span[1] :]) and near >= thresholds.LEAST_SHARED_IF_CITED
+    is_for_clause = near >= thresholds.LEAST_SHARED_WORDS and share > subject.closeness(span, others)[1]
+    return others if is_clear and leads and not (is_for_phrase or is_for_clause) else []
 
 
 def _refers_to(sentence: Sentence, reference: Reference) -> bool:
@@ -108,7 +117,7 @@ def _refers_to(sentence: Sentence, reference: Reference) -> bool:
 
 def _is_unrelated(subject: Subject, span: Span, there: list[Sentence]) -> bool:
     is_doubted = bool(subject.findings(["reference"], span))
-    is_long = subject.words > thresholds.LEAST_SHARED_WORDS
+    is_long = subject.words > thresholds.LEAST_SHARED_WORDS and is_wide(subject.text) == is_wide(there[0].written)
     return is_doubted and is_long and _fit(subject, there) < thresholds.UNRELATED_SHARE * subject.words
 
 

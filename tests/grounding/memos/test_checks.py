@@ -1,9 +1,9 @@
 """Checks through the API and the pages."""
 
 import pytest
-from compliance.purge import purge_document
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from compliance.purge import purge_document
 from grounding.memos import work as memo_work
 from grounding.memos.models import Check
 from ingestion.documents.versions import withdraw_document
