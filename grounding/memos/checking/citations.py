@@ -30,6 +30,8 @@ def check(subject: Subject) -> Iterator[Comment]:
         span = subject.parsed.span(token)
         if token.reference is None or subject.is_quoted(span):
             continue
+        if token.reference.title and says("same_law", token.reference.title):
+            continue  # 符合同法 is no title
         if token.reference.title:
             titled, previous = (span, token.reference.title), span
             yield from check_title(subject, span, token.reference.title)

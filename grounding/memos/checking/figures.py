@@ -1,14 +1,15 @@
 """A figure or date that differs from the passage it repeats is wrong. Any other is the writer's own."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from core.bilingual import Bilingual
 from grounding.memos.checking import thresholds
-from grounding.memos.checking.comments import Comment
+from grounding.memos.checking.closeness import is_writers_own, names_same_thing, repeats
+from grounding.memos.checking.comments import Comment, Severity
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject
-from grounding.memos.checking.words import phrasing, says
 from grounding.verifier import Finding
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
@@ -33,47 +34,116 @@ def _is_slight(subject: Subject, span: Span, value: Quantity) -> bool:
 
 
 def _check_figure(subject: Subject, span: Span, value: Quantity) -> Iterator[Comment]:
+    figure = _Figure(subject, span, value)
     if subject.is_out_of_scope:
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
-        return
-    findings = subject.findings(_VALUE_RULES, span)
-    weight = partial(_weight, subject, span)
-    doubted = [each for finding in findings for each in subject.sentences_of(finding.evidence)]
-    passages = [*subject.cited, *doubted, *(each for c in subject.comparisons for each in c.evidence.whole)]
-    passages = list(dict.fromkeys([*passages, *(other for each in passages for other in each.amended_by)]))
-    further = subject.search_around(span) if findings or not passages else []
-    considered = dict.fromkeys([*passages, *subject.candidates, *further])
-    stating = [each for each in considered if _states(subject, each, value)]
-    if not stating:
-        passages += [each for each in further if each not in passages and _is_plainly_about(subject, span, each)]
-    # A sentence that has the figure is a rival only if the verifier is sure that it has it for something else.
-    mixed_up = doubted if findings and not findings[0].by_model else []
-    rivals = [each for each in passages if (each not in stating or each in mixed_up) and _rivals(subject, each, value)]
-    rival, same = max(rivals, key=weight, default=None), max(stating, key=weight, default=None)
-    lead = thresholds.RIVAL_LEAD_IF_DOUBTED if findings else thresholds.RIVAL_LEAD
-    is_outweighed = rival is not None and (same in (None, rival) or weight(rival) - weight(same) >= lead)
-    if subject.findings(["amended"], span) and not subject.knows_change and (about := same or rival):
+    elif subject.findings(["amended"], span) and not subject.knows_change and (about := figure.same or figure.rival):
         subject.borne_out.append((span, about))  # the comment is on its standing
-    elif rival and is_outweighed and repeats(subject, span, rival) and not _is_worked_out(subject, span, value, rival):
-        yield _wrong(subject, span, value, rival, findings)
-    elif same:
-        subject.borne_out.append((span, same))
+    elif (rival := figure.rival) and repeats(subject, span, rival) and not _is_worked_out(subject, span, value, rival):
+        yield _wrong(figure, rival, "error")
+    elif figure.same:
+        subject.borne_out.append((span, figure.same))
+    elif (rival := figure.namesake) and not _is_worked_out(subject, span, value, rival):
+        yield _wrong(figure, rival, "warning")
     else:
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
 
 
-def _is_plainly_about(subject: Subject, span: Span, sentence: Sentence) -> bool:
-    """For a passage that the verifier did not choose. A law has a sentence for every few words, so it is left out."""
-    shared, share = subject.closeness(span, [sentence])
-    is_own = not subject.governing.matter_of(sentence.source).is_general and not subject.governing.flaw(sentence)
-    return is_own and share >= thresholds.CLOSE and shared > thresholds.LEAST_SHARED_IF_CITED
+@dataclass
+class _Figure:
+    subject: Subject
+    span: Span
+    value: Quantity
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return self.subject.findings(_VALUE_RULES, self.span)
+
+    @cached_property
+    def doubted(self) -> list[Sentence]:
+        return [each for finding in self.findings for each in self.subject.sentences_of(finding.evidence)]
+
+    @cached_property
+    def passages(self) -> list[Sentence]:
+        evidence = (each for c in self.subject.comparisons for each in c.evidence.whole)
+        found = [*self.subject.cited, *self.doubted, *evidence]
+        return list(dict.fromkeys([*found, *(other for each in found for other in each.amended_by)]))
+
+    @cached_property
+    def further(self) -> list[Sentence]:
+        return list(dict.fromkeys([*self.subject.search_around(self.span), *self.subject.candidates]))
+
+    @cached_property
+    def same(self) -> Sentence | None:
+        """The sentence that best bears it out."""
+        stating = [each for each in self.passages if _states(self.subject, each, self.value)]
+        if self.findings or not stating:
+            stating += [
+                each for each in self.further if _states(self.subject, each, self.value) and self._is_near(each)
+            ]
+        return max(stating, key=lambda each: self._weight(each, self.value.follows_from), default=None)
+
+    @cached_property
+    def rival(self) -> Sentence | None:
+        """The sentence that has another figure in its place, if that fits better than any that bears it out."""
+        # One that has the figure is a rival only if the verifier is sure that it has it for something else.
+        mixed_up = self.doubted if self.findings and not self.findings[0].by_model else []
+        others = (each for each in self.passages if each in mixed_up or not _states(self.subject, each, self.value))
+        weights = {
+            each: self._weight(each, self.value.rivals) for each in others if _rivals(self.subject, each, self.value)
+        }
+        rival = max(weights, key=weights.__getitem__, default=None)
+        if rival is None or self.same in (None, rival):
+            return rival
+        lead = thresholds.RIVAL_LEAD_IF_DOUBTED if self.findings else thresholds.RIVAL_LEAD
+        return (
+            rival if self.same and weights[rival] - self._weight(self.same, self.value.follows_from) >= lead else None
+        )
+
+    @cached_property
+    def namesake(self) -> Sentence | None:
+        """A contract's sentence that gives the same thing a figure which the memo has nowhere."""
+        subject, governing = self.subject, self.subject.governing
+
+        def is_left_out(other: Quantity) -> bool:
+            # The 一日 of 每逾期一日 is part of a rate.
+            return self.value.rivals(other) and other.written != 1 and other.key not in subject.memo.values
+
+        found = [
+            each
+            for each in dict.fromkeys([*self.passages, *self.further])
+            if (each in subject.cited or not governing.matter_of(each.source).is_general)
+            and not governing.flaw(each)
+            and names_same_thing(subject, self.span, each, is_left_out)
+            and subject.closeness(self.span, [each])[1] >= thresholds.CLOSE_IF_CITED
+        ]
+        best = max(found, key=lambda each: self._weight(each, self.value.rivals), default=None)
+        return None if is_writers_own(subject, self.span) or self.value.dimension == "ordinal" else best
+
+    def _is_near(self, sentence: Sentence) -> bool:
+        """A law has every usual period somewhere."""
+        is_general = self.subject.governing.matter_of(sentence.source).is_general
+        return not is_general or self.subject.closeness(self.span, [sentence])[1] >= thresholds.CLOSE
+
+    def _weight(self, sentence: Sentence, wanted: Callable[[Quantity], bool]) -> float:
+        near = self.subject.closeness(self.span, [sentence])[0]
+        return near + (sentence in self.subject.cited) + names_same_thing(self.subject, self.span, sentence, wanted)
 
 
-def _wrong(subject: Subject, span: Span, value: Quantity, rival: Sentence, findings: list[Finding]) -> Comment:
-    sure = (each.replacement for each in findings if rival in subject.sentences_of(each.evidence))
+def _wrong(figure: _Figure, rival: Sentence, severity: Severity) -> Comment:
+    subject = figure.subject
+    sure = (each.replacement for each in figure.findings if rival in subject.sentences_of(each.evidence))
     replacement = next(filter(None, sure), None)
-    stated = replacement or " / ".join(_rivals(subject, rival, value))
-    return subject.comment(span, "error", "value", DIFFERS, rival.amended_by or [rival], replacement, stated=stated)
+    stated = replacement or " / ".join(_rivals(subject, rival, figure.value))
+    return subject.comment(
+        figure.span,
+        severity,
+        "value",
+        DIFFERS,
+        [rival.amended_by[-1] if rival.edits else rival],
+        replacement,
+        stated=stated,
+    )
 
 
 def _states(subject: Subject, sentence: Sentence, value: Quantity) -> bool:
@@ -88,33 +158,6 @@ def _rivals(subject: Subject, sentence: Sentence, value: Quantity) -> list[str]:
     tokens = [each for each in parsed.values if each.value and value.rivals(each.value)]
     free = [each for each in tokens if not any(each.value and other.follows_from(each.value) for other in said)]
     return list(dict.fromkeys(parsed.written(each) for each in free))
-
-
-def _weight(subject: Subject, span: Span, sentence: Sentence | None) -> float:
-    return subject.closeness(span, [sentence])[0] + (sentence in subject.cited) if sentence else 0
-
-
-def repeats(subject: Subject, span: Span, sentence: Sentence) -> bool:
-    """Whether the words around the span set out to say what the sentence says."""
-    passage = [
-        sentence,
-        *sentence.amended_by,
-        *(each.target for each in subject.governing.changes if each.by is sentence and each.target),
-    ]
-    shared, share = subject.closeness(span, passage)
-    if says("own_figure", _clause(subject.text, span)) or says("own_sentence", subject.text[: span[0]]):
-        return share >= thresholds.CLOSE_DESPITE_OWN_WORDS and shared >= thresholds.LEAST_SHARED_WORDS
-    if sentence in subject.cited:
-        return share >= thresholds.CLOSE_IF_CITED or subject.shared(passage) >= thresholds.CLOSE * subject.words
-    whole = subject.shared(passage)
-    is_much = whole >= thresholds.LEAST_SHARED_WORDS or share >= thresholds.CLOSE_DESPITE_OWN_WORDS
-    return is_much and max(share, whole / (subject.words or 1)) >= thresholds.CLOSE
-
-
-def _clause(text: str, span: Span) -> str:
-    breaks = [match.end() for match in phrasing("clause_end").finditer(text)]
-    start = max((at for at in breaks if at <= span[0]), default=0)
-    return text[start : min((at for at in breaks if at >= span[1]), default=len(text))]
 
 
 def _is_worked_out(subject: Subject, span: Span, value: Quantity, rival: Sentence) -> bool:

@@ -15,8 +15,17 @@ _DOUBTED = Bilingual("“{words}”：{rule}。", '"{words}": {rule}.')
 def check(subject: Subject) -> Iterator[Comment]:
     for finding in subject.findings(_RULES, sure=True) if not subject.is_out_of_scope else ():
         span, about = (finding.start, finding.end), subject.sentences_of(finding.evidence)
-        is_near_copy = subject.shared(about) >= max(thresholds.NEAR_COPY * subject.words, thresholds.LEAST_SHARED_WORDS)
-        if finding.final and is_near_copy and (finding.rule == "cut_quotation" or not subject.is_quoted(span)):
+        is_near_copy = subject.shared(about) >= max(thresholds.NEAR_COPY * subject.words, thresholds.SHORTEST_COPY)
+        # A memo applies a law to parties that the law does not name.
+        is_applied = finding.rule == "party" and any(
+            subject.governing.matter_of(each.source).is_general for each in about
+        )
+        if (
+            not is_applied
+            and finding.final
+            and is_near_copy
+            and (finding.rule == "cut_quotation" or not subject.is_quoted(span))
+        ):
             words, title = subject.text[slice(*span)], RULES[finding.rule]
             message = Bilingual(
                 _DOUBTED.zh.format(words=words, rule=title.zh), _DOUBTED.en.format(words=words, rule=title.en)

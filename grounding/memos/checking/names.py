@@ -7,8 +7,9 @@ from rapidfuzz import fuzz
 from core.bilingual import Bilingual
 from core.folding import fold
 from grounding.memos.checking import thresholds
+from grounding.memos.checking.closeness import repeats
 from grounding.memos.checking.comments import Comment
-from grounding.memos.checking.figures import DIFFERS, repeats
+from grounding.memos.checking.figures import DIFFERS
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject
 from grounding.verifier.governing.sentences import Sentence

@@ -7,12 +7,13 @@ from rapidfuzz import fuzz
 
 from core.bilingual import Bilingual
 from core.characters import is_wide
+from core.folding import fold
 from grounding.memos.checking import thresholds
 from grounding.memos.checking.comments import Comment
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject
 from grounding.memos.checking.words import phrasing, says
-from grounding.verifier.checks.quotation_search import pieces, places
+from grounding.verifier.checks.quotation_search import Place, places
 from grounding.verifier.governing.sentences import Sentence
 
 _ALTERED = Bilingual("引文与原文不符{differences}。", "The quotation differs from the source{differences}.")
@@ -29,11 +30,18 @@ _MOST_DIFFERENCES = 3
 def check(subject: Subject) -> Iterator[Comment]:
     for span in subject.quotations:
         quotation, before = subject.text[slice(*span)], subject.text[: span[0]]
-        if found := places(quotation, subject.sources):
+        if found := _places(quotation, subject):
             own = [each for place in found for each in place.sentences if each in subject.cited]
             subject.borne_out.append((span, (own or found[0].sentences)[0]))
         elif _length(quotation) >= thresholds.SHORTEST_QUOTATION and not says("names_it", before):
-            yield _unfound(subject, span, before)
+            yield from _check_unfound(subject, span, before)
+
+
+def _places(quotation: str, subject: Subject) -> list[Place]:
+    """Square brackets show the writer's own changes: "[t]he", or "[the Tenant] shall"."""
+    insertion = phrasing("insertion")
+    readings = dict.fromkeys([quotation, insertion.sub(r"\1", quotation), insertion.sub("…", quotation)])
+    return next(filter(None, (places(each, subject.sources) for each in readings)), [])
 
 
 def _length(quotation: str) -> float:
@@ -45,31 +53,34 @@ def _units(text: str) -> list[str]:
     return phrasing("unit").findall(text)
 
 
-def _unfound(subject: Subject, span: Span, before: str) -> Comment:
+def _check_unfound(subject: Subject, span: Span, before: str) -> Iterator[Comment]:
     quotation = subject.text[slice(*span)]
     is_speech = says("reports_speech", before)
     is_cited = bool(subject.cited) and not is_speech
     likeness, closest = _closest(quotation, [*subject.cited, *subject.candidates[: thresholds.RIVAL_SENTENCES]])
     least = thresholds.MISQUOTED_IF_CITED if is_cited else thresholds.MISQUOTED
-    if likeness >= least and not subject.is_out_of_scope and (not is_speech or says("attributes", before)):
+    if likeness == 100:  # only its punctuation differs
+        subject.borne_out.append((span, closest[0]))
+    elif likeness >= least and not subject.is_out_of_scope and (not is_speech or says("attributes", before)):
         zh, en = (
             _ALTERED.in_language(each).format(differences=_described(quotation, closest, each)) for each in ("zh", "en")
         )
-        return subject.comment(span, "error", "quotation", Bilingual(zh, en), closest, is_template=False)
-    if is_cited and says("attributes", before):
-        return subject.comment(span, "error", "quotation", _NOT_THERE, subject.cited)
-    return subject.comment(span, "unchecked", "quotation", _UNFOUND)
+        yield subject.comment(span, "error", "quotation", Bilingual(zh, en), closest, is_template=False)
+    elif is_cited and says("attributes", before):
+        yield subject.comment(span, "error", "quotation", _NOT_THERE, subject.cited)
+    else:
+        yield subject.comment(span, "unchecked", "quotation", _UNFOUND)
 
 
 def _closest(quotation: str, sentences: list[Sentence]) -> tuple[float, list[Sentence]]:
     """The run of sentences most like it, and how like, out of 100."""
-    wanted = _units(" ".join(pieces(quotation)))
+    wanted = _units(fold(quotation).text)
     best: tuple[float, list[Sentence]] = (0, [])
     for first in dict.fromkeys(sentences):
         run = [first]
         while sum(len(_units(each.written)) for each in run) < len(wanted) and run[-1].next:
             run.append(run[-1].next)
-        stated = _units(" ".join(piece for each in run for piece in pieces(each.written)))
+        stated = _units(fold(" ".join(each.written for each in run)).text)
         likeness = (fuzz.partial_ratio if len(stated) >= len(wanted) else fuzz.ratio)(wanted, stated)
         best = max(best, (likeness, run), key=lambda each: each[0])
     return best

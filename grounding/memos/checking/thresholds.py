@@ -16,9 +16,13 @@ CLOSE_DESPITE_OWN_WORDS = 0.9
 # How many more of those words a passage with another figure must have than one with the memo's own.
 RIVAL_LEAD = 1.5
 RIVAL_LEAD_IF_DOUBTED = 0.25  # by the verifier
+# How many words on each side of a figure say what it is a figure of.
+OWN_LABEL_WORDS, SOURCE_LABEL_WORDS = 2, 3
+SHARED_FIGURES = 2  # so many of its other figures in one passage show which passage a statement repeats
 SLIGHT_COUNT = 3  # up to here writers count things for themselves
 # A changed party, force or negation is told from a paraphrase only in a near copy.
 NEAR_COPY = 0.85
+SHORTEST_COPY = 6  # words
 
 # How many more of a statement's words another provision must have, before the cited one is called wrong.
 OTHER_PROVISION_LEAD = 1.25
