@@ -29,11 +29,11 @@ def fit(labelled: Sequence[Example]) -> classifier.Model:
 
 
 def with_clauses(labelled: Sequence[Example]) -> list[Example]:
-    """A clause is judged alone as well. Those of an assertion that is worded like advice have no one label."""
+    """A clause is judged alone as well. Where a listed statement has several, some of them are mere advice."""
     parts = [
         Example(clause, each.asserts, each.group)
         for each in labelled
-        if not (each.asserts and each.group == each.text)
+        if not (each.asserts and each.group == each.text and len(clauses(each.text)) > 1)
         for clause in clauses(each.text)
     ]
     return [*labelled, *parts]

@@ -4,16 +4,17 @@ from core.folding import fold
 from grounding.verifier.answer.claims import Claim
 from grounding.verifier.answer.classifier import Model, shipped
 from grounding.verifier.answer.guard import asserted_in_heading, asserted_words
-from grounding.verifier.language.wordlists import pattern, patterns
+from grounding.verifier.language.wordlists import patterns
+from grounding.verifier.thresholds import (
+    LEAST_ADVICE_PROBABILITY,
+    LEAST_CLAUSE_PROBABILITY,
+    LEAST_TOPIC_PROBABILITY,
+    LONGEST_ADVICE,
+    LONGEST_TOPIC,
+)
 
 _CLAUSE_BREAK, _SUBORDINATE, _TRAILING = patterns("assertions", "clause_break", "subordinate", "trailing_advice")
-_ADVISING = pattern("advising", "assertions")
-
-LEAST_ADVICE_PROBABILITY = 0.7  # an assertion taken for advice goes unchecked, so even odds are not enough
-LEAST_CLAUSE_PROBABILITY = 0.3  # a clause says less than its sentence, and need only not look like an assertion
-LEAST_TOPIC_PROBABILITY = 0.6
-LONGEST_ADVICE = 200  # characters; a longer sentence has room to hide an assertion
-LONGEST_TOPIC = 60
+_ADVISING, _OPENING = patterns("assertions", "advising", "advice_opening")
 
 
 def is_advice(text: str, question: str = "", told: str = "", model: Model | None = None) -> bool:
@@ -37,9 +38,10 @@ def is_topic(text: str, question: str = "", told: str = "", model: Model | None 
 
 
 def clauses(text: str) -> list[str]:
-    """Those that could assert something: not an "if" or a "so that"."""
+    """Those that could assert something, so not an "if" or a "so that", each without its 建议 or "I suggest"."""
     parts = (part.strip() for part in _CLAUSE_BREAK.split(fold(text).text))
-    return [part for part in parts if any(map(str.isalnum, part)) and not _SUBORDINATE.search(part)]
+    acts = (_OPENING.sub("", part) for part in parts if not _SUBORDINATE.search(part))
+    return [act for act in acts if any(map(str.isalnum, act))]
 
 
 def says_it_advises(text: str) -> bool:

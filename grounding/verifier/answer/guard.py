@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import patterns
+from grounding.verifier.thresholds import IDLE_COUNT
 
 _HARMLESS, _EFFECT, _BREACH, _PREMISE = patterns("assertions", "harmless", "legal_effect", "breach", "premise")
 _NAME, _SURNAME, _PREDICATE = patterns("assertions", "name", "surname", "heading_predicate")
 _PLACE_TAGS = ("ns", "nt")
-_FEW = 2  # "a copy" and "one or two" count nothing that a document could state
 
 
 def asserted_words(text: str, question: str = "", told: str = "") -> str | None:
@@ -61,6 +61,6 @@ def _is_askers_own(parsed: ParsedText, token: Token, question: str) -> bool:
     value = token.value
     assert value
     if value.dimension in ("count", "ordinal", "number") and not re.search(r"\d", token.text):
-        return value.amount is not None and value.amount <= _FEW
+        return value.amount is not None and value.amount <= IDLE_COUNT
     is_limit = bool(parsed.of_kind("bound", "limit", "order"))
     return not is_limit and any(token.key == asked.key for asked in ParsedText(question).values)

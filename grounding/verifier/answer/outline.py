@@ -13,11 +13,11 @@ from grounding.verifier.answer.frames import STOPS
 from grounding.verifier.answer.markdown import Line
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.wordlists import pattern, patterns
+from grounding.verifier.thresholds import FEWEST_WORDS_ALONE
 
 _IDLE, _BARE_COUNT, _LACKS_SUBJECT = patterns("answers", "idle_header", "bare_count", "lacks_subject")
 _COPULA = pattern("copula", "answers")
 _FULL_STOPS = tuple("。.!！?？")
-_FEWEST_WORDS = 3  # with fewer, an item means nothing without its heading
 
 
 @dataclass(slots=True)
@@ -141,5 +141,5 @@ def _is_fragment(claim: Claim) -> bool:
     parsed = ParsedText(claim.text)
     opens_with_value = bool(parsed.content and parsed.content[0].value)
     is_phrase = not (parsed.of_kind("force", "value", "negation") or _COPULA.search(parsed.text))
-    is_short = len(parsed.of_kind("word")) < _FEWEST_WORDS
+    is_short = len(parsed.of_kind("word")) < FEWEST_WORDS_ALONE
     return is_short or is_phrase or opens_with_value or bool(_LACKS_SUBJECT.match(parsed.text))

@@ -16,21 +16,19 @@ from grounding.verifier.answer.reasoning import releasable_text
 from grounding.verifier.answer.replies import join_reply, mark_conclusions, polarity
 from grounding.verifier.answer.sentences import carry_opening, quote_whole, row_claim, sentence_positions
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import LONGEST_ANSWER, LONGEST_CLAIM, MOST_CHECKED, MOST_CLAIMS
 from grounding.verifier.verdict import Finding
 
 __all__ = ["Cited", "Claim", "ParsedAnswer", "Span", "parse_answer", "split_answer"]
 
-LONGEST_ANSWER = 20_000
-LONGEST_CLAIM = 3_000
-MOST_CLAIMS = 300
-# Headings and column names are read again with each item, so the claims can be longer than the answer.
-MOST_CHECKED = 2 * LONGEST_ANSWER
+_MOST_LOOKUPS = 2 * MOST_CLAIMS  # each quotation or citation costs a search of the sources
 _MOST_UNCHECKED = 20  # findings of this kind that one answer gets
 
 _TOO_LONG = Bilingual(
-    f"回答超出可核验的长度（全文 {LONGEST_ANSWER} 字、{MOST_CLAIMS} 句，每句及问题 {LONGEST_CLAIM} 字）。",
-    f"The answer is too long to check: at most {LONGEST_ANSWER} characters and {MOST_CLAIMS} sentences, "
-    f"with {LONGEST_CLAIM} characters to a sentence or question.",
+    f"回答超出可核验的长度（全文 {LONGEST_ANSWER} 字、{MOST_CLAIMS} 句、{_MOST_LOOKUPS} 处引用，"
+    f"每句及问题 {LONGEST_CLAIM} 字）。",
+    f"The answer is too long to check: at most {LONGEST_ANSWER} characters, {MOST_CLAIMS} sentences "
+    f"and {_MOST_LOOKUPS} quotations or citations, with {LONGEST_CLAIM} characters to a sentence or question.",
 )
 _UNCHECKED = Bilingual(
     "“{words}”无法核验：这类标记或符号可能隐藏或改变读者看到的内容。",
@@ -80,8 +78,7 @@ def _parse(answer: str, question: str) -> ParsedAnswer:
         carry_opening(passage.sentences)
     claims = _with_pointers(answer, read_outline(passages, question))
     findings += join_reply(claims, question)
-    _limit(max((len(claim.text) for claim in claims), default=0), LONGEST_CLAIM)
-    _limit(sum(len(claim.text) for claim in claims), MOST_CHECKED)
+    _limit_claims(claims)
     listed = {at for line in lines if line.is_item for part in (line.positions, *line.cells) for at in part}
     mark_conclusions(answer, claims, listed)
     accounted = inert | structure | {at for claim in claims for at in (*claim.positions, *claim.framing)}
@@ -92,6 +89,12 @@ def _parse(answer: str, question: str) -> ParsedAnswer:
 def _limit(size: int, most: int) -> None:
     if size > most:
         raise _TooLongError
+
+
+def _limit_claims(claims: list[Claim]) -> None:
+    _limit(max((len(claim.text) for claim in claims), default=0), LONGEST_CLAIM)
+    _limit(sum(len(claim.text) for claim in claims), MOST_CHECKED)
+    _limit(sum(len(claim.quotations) + len(claim.cited) for claim in claims), _MOST_LOOKUPS)
 
 
 def _passages(

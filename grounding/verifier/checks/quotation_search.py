@@ -17,6 +17,7 @@ _QUOTE_PREFIX = re.compile(r"(?<=\n)[ >]*+")
 _EDGES = ",;:。.!?、\"' "
 _LONGEST_GAP = 1500
 _MOST_PLACES = 12
+_MOST_OPENINGS = 500  # bounds the work where a quotation opens with a word that its source has everywhere
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,9 @@ def places(quotation: str, sources: Sequence[Source]) -> list[Place]:
 
 def _places(parts: list[str], source: Source) -> Iterator[Place]:
     text = source.levelled
-    start = text.find(parts[0])
-    while start >= 0:
+    if not all(part in text for part in parts):
+        return
+    for start in islice(_occurrences(parts[0], text), _MOST_OPENINGS):
         spans = [(start, start + len(parts[0]))]
         for part in parts[1:]:
             at = text.find(part, spans[-1][1], spans[-1][1] + _LONGEST_GAP + len(part))
@@ -81,7 +83,12 @@ def _places(parts: list[str], source: Source) -> Iterator[Place]:
             place = Place(source, tuple(source.tight.span(*span) for span in spans))
             if not any(_splits_a_word(source, edge) for span in place.spans for edge in span):
                 yield place
-        start = text.find(parts[0], start + 1)
+
+
+def _occurrences(words: str, text: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(words, start + 1)) >= 0:
+        yield start
 
 
 def _splits_a_word(source: Source, edge: int) -> bool:

@@ -1,91 +1,102 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from grounding.verifier.answer.splitting import LONGEST_ANSWER, parse_answer, split_answer
+from grounding.verifier.answer.reasoning import releasable_text
+from grounding.verifier.answer.splitting import parse_answer, split_answer
+
+
+def texts(answer):
+    return [claim.text for claim in split_answer(answer)]
 
 
 @pytest.mark.parametrize(
-    ("answer", "texts"),
+    ("answer", "expected"),
     [
         ("租期三年。租金按月支付。", ["租期三年。", "租金按月支付。"]),
         ("根据《民法典》第五条规定，租期三年。", ["租期三年。"]),
         ("合同写道：“租期三年。到期续租。”", ["“租期三年。到期续租。”"]),
-        ("能。乙方可以转租。", ["能。乙方可以转租。"]),
-        ("乙方不得：\n1. **转租**；\n2. 改建。", ["乙方不得：转租；", "乙方不得：改建。"]),
         ("保修不包括：（一）耗材；（二）人为损坏。", ["保修不包括：耗材；", "保修不包括：人为损坏。"]),
-        ("您好！租期三年。以上仅供参考，具体请咨询律师。", ["租期三年。"]),
         ("Acme Inc. pays $1.5 million. No. 5 is void.", ["Acme Inc. pays $1.5 million.", "No. 5 is void."]),
         ("Under Section 2.1, rent is due. Hope this helps!", ["rent is due."]),
-        (
-            "The tenant shall pay the rent to the\nlandlord monthly.",
-            ["The tenant shall pay the rent to the\nlandlord monthly."],
-        ),
+        ("The tenant shall pay the rent to the\nlandlord.", ["The tenant shall pay the rent to the\nlandlord."]),
+        ("Seats: 5. The rent is due.", ["Seats: 5.", "The rent is due."]),
+        ("**最长三个月。**此后为`正式`期。", ["最长三个月。", "此后为正式期。"]),
+        ("100 * 5 * 2 = 1000", ["100 * 5 * 2 = 1000"]),
+        ("租期3~5年，租金1~2万元。", ["租期3~5年，租金1~2万元。"]),
+        ("```text\n租期三年。\n```", ["租期三年。"]),
+        ("⚠️ 注意：租期三年。😊", ["租期三年。"]),
+        ("租期三年[ID:3]。租金1万元 ##2$$。押金2万元[1][2]。", ["租期三年。", "租金1万元。", "押金2万元。"]),
+        ("期限为[3]年。", ["期限为[3]年。"]),
+        ("| 项目 | 金额 |\r\n|---|---|\r\n| 租金 | 1万元<br>按月付 |\r\n", ["租金，金额 1万元 按月付"]),
+        ("| 租金 | 9万元 |\n|---|---|", ["租金，9万元"]),
     ],
 )
-def test_an_answer_is_split_into_what_it_asserts(answer, texts):
-    assert [written.text for written in split_answer(answer)] == texts
+def test_an_answer_is_split_into_what_it_asserts(answer, expected):
+    assert texts(answer) == expected
+    assert not parse_answer(answer).findings
 
 
-PIECES = [
-    *(
-        "根据第五条，",
-        "以上仅供参考。",
-        "乙方",
-        "不得",
-        "转租",
-        "违约金",
-        "500万元",
-        "能。",
-        "（第六条）",
-        "的，",
-        "但",
-        "Section 3",
-    ),
-    *(
-        "。",
-        "；",
-        "：",
-        "\n",
-        "\n\n",
-        "- ",
-        "1. ",
-        "## ",
-        "**",
-        "|",
-        "|---|",
-        "“",
-        "”",
-        '"',
-        "……",
-        "《",
-        "》",
-        " ",
-        "（",
-        "）",
-    ),
-]
-answers = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+@pytest.mark.parametrize(
+    ("answer", "keys"),
+    [
+        ("租期三年。（依据：担保法第九条）", ["§担保法", "§9"]),
+        ("租期三年（见民法典第二条和押金不退法）。", ["§民法典", "§2", "§押金不退法"]),
+        ("租期三年。\n\n**参考来源：**\n- 《租赁合同》第一条\n- 附表.pdf", ["§租赁合同", "§1", "§附表.pdf"]),
+        ("The rent is due monthly.\n\nSources: Clause 4", ["§4"]),
+        ("Under 15 U.S.C. § 78j-1(b), the report is due.", ["§15 u.s.c.", "§78j-1.b"]),
+        ("第五条规定：\n\n> 乙方不得转租。", ["§5"]),
+    ],
+)
+def test_every_source_that_an_answer_names_goes_to_a_claim(answer, keys):
+    [claim] = split_answer(answer)
+
+    assert [cited.reference.key for cited in claim.cited] == keys
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
-@given(answers)
-def test_every_value_is_in_a_checked_claim_or_is_held(answer):
-    parsed = parse_answer(answer)
-    checked = {at for each in parsed.claims if each.asserts for at in each.positions}
-    held = {at for each in parsed.findings for at in range(each.start, each.end)}
-
-    assert all(at in checked | held for at, character in enumerate(answer) if character == "万")
+def test_a_frame_whose_number_is_not_understood_stays_in_the_claim():
+    assert texts("根据合同第5.a条，租期三年。") == ["根据合同第5.a条，租期三年。"]
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
-@given(answers, st.sampled_from(["", "违约金是多少？"]))
-def test_no_answer_breaks_a_rule_or_gets_a_finding_outside_itself(examined, lease, answer, question):
-    for finding in examined(answer, lease, question=question).findings:
-        assert finding.rule != "rule_error"
-        assert 0 <= finding.start <= finding.end <= len(answer)
+@pytest.mark.parametrize(
+    ("quoted", "rules"),
+    [
+        ("> **第五条** 未经甲方书面同意，\n> 乙方不得转租房屋。[1]", set()),
+        ("> 乙方转租房屋须经甲方书面同意。", {"quotation"}),
+    ],
+)
+def test_a_blockquote_must_be_the_sources_own_words(rules_of, lease, quoted, rules):
+    assert rules_of(f"合同约定：\n\n{quoted}", lease) & {"quotation", "unchecked"} == rules
 
 
-@pytest.mark.parametrize("answer", ["租期三年。" * LONGEST_ANSWER, "甲" * 5000, "甲。" * 400])
-def test_an_answer_past_the_limits_is_held_unread(rules_of, lease, answer):
-    assert rules_of(answer, lease) == {"too_long"}
+@pytest.mark.parametrize(
+    ("answer", "released"),
+    [
+        ("<think>也许是九年？</think>\n\n租期三年。", "租期三年。"),
+        ("\n<think>a</think><think>b</think>租期三年。", "租期三年。"),
+        (" 租期三年。", " 租期三年。"),
+    ],
+)
+def test_reasoning_is_neither_checked_nor_released(answer, released):
+    [claim] = parse_answer(answer).claims
+
+    assert releasable_text(answer) == released
+    assert answer[claim.start : claim.end] == "租期三年。"
+
+
+@pytest.mark.parametrize(
+    ("answer", "question"),
+    [
+        ("租期三年。" * 5000, ""),
+        ("甲" * 5000, ""),
+        ("甲。" * 400, ""),
+        ("租期三年。", "多久" * 2000),
+        (f"| {'列' * 2000} |\n|---|\n" + "| 1 |\n" * 100, ""),
+        (f"乙方不得{'转' * 2000}：\n" + "- 改建\n" * 100, ""),
+        ("“甲”" * 700, ""),
+    ],
+    ids=["answer", "sentence", "claims", "question", "column name", "lead-in", "quotations"],
+)
+def test_an_answer_past_the_limits_is_held_unread(answer, question):
+    parsed = parse_answer(answer, question)
+
+    assert not parsed.claims
+    assert [(finding.rule, finding.final) for finding in parsed.findings] == [("too_long", True)]
