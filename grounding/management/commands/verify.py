@@ -9,7 +9,8 @@ from tqdm import tqdm
 
 from grounding.evaluation.cases import CaseError, Corpora, read_cases
 from grounding.management.display import as_lines, as_record
-from grounding.verifier import PRESETS, Verdict, verify, verify_many
+from grounding.proving.standalone import verify_with_llm
+from grounding.verifier import PRESETS, Submission, Verdict
 from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 
 HELD, BAD_INPUT = 1, 2
@@ -41,7 +42,8 @@ class Command(BaseCommand):
 
     def _single(self, options: dict[str, Any]) -> Verdict:
         corpus = Corpora(Path()).of_files(tuple(options["source"]))
-        verdict = verify(options["answer"], options["question"], corpus, PRESETS[options["policy"]])
+        submission = Submission(options["answer"], options["question"], corpus)
+        [verdict] = verify_with_llm([submission], PRESETS[options["policy"]])
         self.stdout.write("\n".join(as_lines(options["answer"], verdict, corpus, options["language"])))
         return verdict
 
@@ -50,7 +52,7 @@ class Command(BaseCommand):
         with tqdm(total=len(cases), unit="case", delay=2, leave=False) as progress:
             for start in range(0, len(cases), BATCH):
                 batch = cases[start : start + BATCH]
-                verdicts = verify_many([case.submission for case in batch], PRESETS[options["policy"]])
+                verdicts = verify_with_llm([case.submission for case in batch], PRESETS[options["policy"]])
                 for case, verdict in zip(batch, verdicts, strict=True):
                     record = {"id": case.id, **as_record(case.submission.answer, verdict, options["language"])}
                     self.stdout.write(json.dumps(record, ensure_ascii=False))
