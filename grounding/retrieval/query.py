@@ -29,7 +29,7 @@ def weigh_terms(folded: str) -> dict[str, float]:
         if (word in stems if word.isascii() else word in folded) and len(own) < MOST_TERMS
         for term in terms
     ]
-    return dict.fromkeys(added[:MOST_TERMS], SYNONYM_WEIGHT) | dict.fromkeys(own, 1.0)
+    return dict.fromkeys(list(dict.fromkeys(added))[:MOST_TERMS], SYNONYM_WEIGHT) | dict.fromkeys(own, 1.0)
 
 
 @cache

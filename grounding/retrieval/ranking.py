@@ -21,6 +21,10 @@ COMPLETE_RELEVANCE = 0.5
 WHITENING = 0.15
 SAME_LAW_WEIGHT = 1.5
 LAW_TEMPERATURE = 1.0
+NEIGHBOUR_WEIGHT = 0.2
+NEIGHBOUR_TEMPERATURE = 2.0
+# In passages. A chapter on one subject runs to about this many articles.
+NEIGHBOUR_REACH = 15
 
 # These matrices are tiny, and threads that wait for one another on a busy machine take many times as long.
 threadpool_limits(1, "blas")
@@ -62,7 +66,8 @@ def rank(scope: Scope, folded: str, keywords: KeywordScores, included: Rows, cou
     coverage = keywords.by_row[rows] / keywords.full_marks
     is_complete = np.isin(rows, keywords.complete)
     scores = _standardised(coverage, KEYWORD_NOISE) + meaning + COMPLETE_BONUS * is_complete
-    scores += SAME_LAW_WEIGHT * _support_of_law(scores, passages)
+    support = SAME_LAW_WEIGHT * _support_of_law(scores, passages)
+    scores += support + NEIGHBOUR_WEIGHT * _standardised(_support_of_neighbours(scores, passages))
     relevance = np.maximum(_relevance(coverage, cosines), COMPLETE_RELEVANCE * is_complete)
     return [
         Candidate(int(rows[place]), passages[place], float(scores[place]), float(relevance[place]))
@@ -120,6 +125,15 @@ def _support_of_law(scores: Scores, passages: list[StoredPassage]) -> Scores:
     for law, share in zip(laws, shares / shares.sum(), strict=True):
         support[law] += share
     return np.array([support[law] for law in laws])
+
+
+def _support_of_neighbours(scores: Scores, passages: list[StoredPassage]) -> Scores:
+    """How near each passage stands to other good candidates in its document."""
+    readings, positions = np.array([passage[:2] for passage in passages]).T
+    nearness = np.exp(-np.abs(positions[:, None] - positions) / NEIGHBOUR_REACH) * (readings[:, None] == readings)
+    np.fill_diagonal(nearness, 0)
+    support: Scores = nearness @ np.exp((scores - scores.max()) / NEIGHBOUR_TEMPERATURE)
+    return support
 
 
 def _relevance(coverage: Scores, cosines: Scores) -> Scores:
