@@ -1,7 +1,7 @@
 """A contract as it now reads, with each change marked."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from uuid import UUID
 
@@ -92,9 +92,15 @@ def _pieces(words: Words, changes: Sequence[Change], applied: list[Change], mark
         # Several sentences that one new wording replaces are all struck before it is shown.
         is_shown_later = change.is_whole and any(later.new == change.new for _old, later in standing[index + 1 :])
         if change.new and change.kind == "replaced" and not is_shown_later:
-            yield from _pieces(change.new, changes, applied, "inserted")
+            yield from _pieces(_fitted(change.new, words.text[end - words.start :]), changes, applied, "inserted")
         position = end
     yield Piece(words.text[position - words.start :], marks)
+
+
+def _fitted(new: Words, following: str) -> Words:
+    """New wording for part of a sentence needs no full stop of its own."""
+    is_doubled = new.text.endswith(("。", "；", ".")) and following.startswith(("。", "；", "，", ".", ";", ","))
+    return replace(new, end=new.end - 1, text=new.text[:-1]) if is_doubled else new
 
 
 def _last_word(changes: Sequence[Change]) -> list[tuple[Words, Change]]:

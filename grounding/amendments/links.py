@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable
 from uuid import UUID
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max
 
 from ingestion.documents.amendments import amended_through
 from ingestion.documents.standing import all_versions, latest_version
@@ -11,18 +11,22 @@ from ingestion.models import Document, LinkBasis
 
 
 def links_among(document_ids: Collection[UUID | str]) -> dict[str, tuple[str, ...]]:
-    """What a sender or an admin says each of these amends: whichever versions of that contract are among them."""
-    ids = set(map(str, document_ids))
+    """What a sender or an admin says each of these amends: the versions and copies of that contract among them."""
+    among = Document.objects.filter(pk__in=document_ids)
+    stated = list(among.exclude(amends_basis=LinkBasis.FOUND).select_related("amends"))
+    texts = dict(among.values_list("pk", "reading__text_sha256")) if stated else {}
     links = {}
-    for document in _stated().filter(pk__in=ids).select_related("amends"):
+    for document in stated:
         versions = all_versions(contract_of(document)) if document.amends else []
-        links[str(document.pk)] = tuple(key for version in versions if (key := str(version.pk)) in ids)
+        amended = {version.reading.text_sha256 for version in versions if version.reading}
+        links[str(document.pk)] = tuple(str(pk) for pk, text in texts.items() if text in amended)
     return links
 
 
 def links_version(project_id: int) -> Hashable:
     """Changes whenever a stated link of the project does."""
-    return tuple(_stated().filter(project=project_id).aggregate(Count("pk"), Max("amends_since")).values())
+    stated = Document.objects.filter(project=project_id).exclude(amends_basis=LinkBasis.FOUND)
+    return tuple(stated.aggregate(Count("pk"), Max("amends_since")).values())
 
 
 def contract_of(document: Document) -> Document:
@@ -42,7 +46,3 @@ def amendments_of(contract: Document) -> list[Document]:
         amended = fresh
     in_force = Document.objects.in_force().filter(pk__in=[each.pk for each in found])
     return list(in_force.select_related("reading").defer("reading__content").order_by("created_at")) if found else []
-
-
-def _stated() -> QuerySet[Document]:
-    return Document.objects.exclude(amends_basis=LinkBasis.FOUND)

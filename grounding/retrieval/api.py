@@ -10,7 +10,9 @@ from accounts.models import Scope
 from core.api.problems import PROBLEM
 from core.api.serializers import StrictSerializer
 from core.errors import RefusedError
-from grounding.retrieval.search import LONGEST_QUERY, search
+from grounding.amendments.api import ChangeSerializer
+from grounding.amendments.hits import with_changes
+from grounding.retrieval.search import LONGEST_QUERY, Hit, search
 from grounding.runs.lifecycle import require_pinned
 from inference.hub import ModelUnavailableError
 from ingestion.documents.standing import refusing_damage
@@ -42,6 +44,11 @@ class HitSerializer(serializers.Serializer[Any]):
     end = serializers.IntegerField()
     score = serializers.FloatField(help_text="Orders the results of one search.")
     relevance = serializers.FloatField(help_text="From 0 to 1, and comparable between searches.")
+    amended = serializers.SerializerMethodField(help_text="Whether some of `text` is no longer in force.")
+    changes = ChangeSerializer(many=True)
+
+    def get_amended(self, hit: Hit) -> bool:
+        return bool(hit.changes)
 
 
 class SearchResultsSerializer(serializers.Serializer[Any]):
@@ -67,7 +74,7 @@ class SearchView(KeyView):
         require_pinned(snapshot, asked["documents"])
         try:
             with refusing_damage():
-                hits = search(snapshot, asked["q"], asked["documents"], asked["limit"])
+                hits = with_changes(snapshot, search(snapshot, asked["q"], asked["documents"], asked["limit"]))
         except ModelUnavailableError as error:
             raise RefusedError("model_unavailable", str(error), 503) from error
         return Response(SearchResultsSerializer({"results": hits}).data)

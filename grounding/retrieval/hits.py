@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from audit.hashing import sha256_of
+from grounding.amendments.changes import Change
 from grounding.retrieval.ranking import Candidate
 from ingestion.documents.file_store import DamagedError
 from ingestion.index import sql
@@ -28,6 +29,8 @@ class Hit:
     end: int
     score: float
     relevance: float
+    # What amendments have done to its text. `grounding.amendments.hits` fills this in.
+    changes: tuple[Change, ...] = ()
 
 
 def load_hits(candidates: Sequence[Candidate]) -> list[Hit]:

@@ -24,7 +24,9 @@ def set_amends(document: Document, amended: Document | None, basis: LinkBasis, *
         document.amends, document.amends_basis = amended, basis
         if before != amended:
             document.amends_since = timezone.now()
-        document.save(update_fields=["amends", "amends_basis", "amends_since"])
+        if amended and document.resembles in amended_through(amended):
+            document.resembles = None
+        document.save(update_fields=["amends", "amends_basis", "amends_since", "resembles"])
         _record_link(document, actor)
         if before and before != amended:
             standing_restored.send(document.project, documents=amended_through(before))

@@ -67,6 +67,10 @@ def withdrawn_by_purge(document: Document) -> list[Document]:
 def leave_versions(document: Document, *, actor: Actor) -> None:
     """Take a document that is being purged out of its versions, and revive none of them. Call inside `changing`."""
     orphans = withdrawn_by_purge(document)
+    if heir := document.superseded_by or document.predecessors.exclude(status=DocumentStatus.PURGED).first():
+        for amendment in document.amendments.all():
+            if amendment not in amended_through(heir):
+                set_amends(amendment, heir, LinkBasis(amendment.amends_basis), actor=actor)
     _pass_on_predecessors(document, actor, "purge")
     for old in orphans:
         withdraw_document(old, actor=actor)

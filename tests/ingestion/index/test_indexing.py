@@ -3,13 +3,15 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
+from core.jobs import MAX_ATTEMPTS
 from inference import embedding
 from inference.hub import locate
 from ingestion.index import vectors, workers
-from ingestion.index.indexing import embed_reading, forget_reading, stale_readings
+from ingestion.index.indexing import embed_reading, forget_reading, forget_unused_vectors, stale_readings
 from ingestion.index.models import Embedding, Passage, Posting, Segment, Sketch
 from ingestion.models import Manifest, StoredChunk, StoredReading
 from ingestion.reading import read_text
+from tests.support.cast import work
 from tests.support.statutes import CODE, LABOUR, PROCEDURE, found
 
 
@@ -58,6 +60,17 @@ def test_an_interrupted_import_resumes(firm, embedded, monkeypatch):
     assert len(embedded) == len(set(embedded)) == Embedding.objects.count() == 5
 
 
+def test_a_purge_erases_the_vectors_of_an_import_that_never_finished(firm, stranger, snapshot):
+    kept = Embedding.objects.count()
+    document = firm.api.upload("code.txt", CODE).json()["id"]
+    for project in (firm.project, stranger.project):
+        embed_reading(project.pk, read_text(CODE))
+    firm.project.documents.filter(pk=document).update(attempts=MAX_ATTEMPTS)
+    work()
+    firm.login("admin").post(firm.url("document-purge", document), {"understood": "on"})
+    assert [Embedding.objects.filter(project=each.project).count() for each in (firm, stranger)] == [kept, 5]
+
+
 def test_a_merged_segment_shows_a_snapshot_only_its_own_documents(firm, merged):
     cement = firm.project.documents.get(name="水泥.txt")
     snapshot = firm.api.post("snapshots/", {"documents": [str(cement.pk)]}).json()["id"]
@@ -69,6 +82,7 @@ def test_a_forgotten_reading_leaves_no_trace_and_spoils_no_other(firm, merged):
     vectors_before = Embedding.objects.count()
     forget_reading(steel)
     forget_reading(steel)
+    forget_unused_vectors(firm.project.pk)
     assert not Posting.objects.filter(term__contains="钢").exists()
     assert Embedding.objects.count() == vectors_before - 1
     hits = found(firm, merged, "供应水泥", limit=100)
@@ -76,6 +90,7 @@ def test_a_forgotten_reading_leaves_no_trace_and_spoils_no_other(firm, merged):
     assert not stale_readings().exists()
     for reading in StoredReading.objects.all():
         forget_reading(reading)
+    forget_unused_vectors(firm.project.pk)
     assert not any(model.objects.exists() for model in (Embedding, Passage, Posting, Segment, Sketch))
 
 
