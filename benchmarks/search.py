@@ -1,6 +1,6 @@
 """Recall and speed of search, through the API.
 
-    python -m benchmarks.search FOLDER [recall|speed]
+    python -m benchmarks.search FOLDER [recall|graph|speed]
 
 FOLDER holds cases/stard-articles.jsonl and cases/stard-queries.jsonl (STARD, MIT licence). docs/search.md gives the
 method.
@@ -25,6 +25,8 @@ from benchmarks.database import scratch_database
 CHUNKS = 200_000
 CHUNKS_A_DOCUMENT = 200
 TIMED_QUERIES = 300
+# Enough to pass the size at which search starts to walk the graph.
+GRAPH_CHUNKS = 24_000
 
 Record = dict[str, Any]
 # A file's name, and its text in pieces, each with the id of the article that it is, if it is one.
@@ -100,16 +102,19 @@ class Library:
         return list(reply["results"])
 
 
-def upload(library: Library, files: Files) -> Callable[[str], list[str | None]]:
-    """Seal the files. Returns a search that answers with the article at the middle of each hit."""
+def upload(library: Library, files: Files, beside: Sequence[Any] = ()) -> Callable[[str], list[str | None]]:
+    """Seal the files, with any documents `beside`. Returns a search that gives the article at each hit's middle."""
     owners = {}
     for name, pieces in files.items():
         document = library.add(name, "\n".join(text for _, text in pieces))
         owners[document] = [article for article, text in pieces for _ in f"{text}\n"]
-    snapshot, by_id = library.seal(list(owners)), {str(pk): owner for pk, owner in owners.items()}
-    return lambda query: [
-        by_id[hit["document"]][(hit["start"] + hit["end"]) // 2] for hit in library.search(snapshot, query)
-    ]
+    snapshot, by_id = library.seal([*owners, *beside]), {str(pk): owner for pk, owner in owners.items()}
+
+    def article_of(hit: Record) -> str | None:
+        owner = by_id.get(hit["document"])
+        return owner[(hit["start"] + hit["end"]) // 2] if owner else f"{hit['document']}:{hit['start']}"
+
+    return lambda query: [article_of(hit) for hit in library.search(snapshot, query)]
 
 
 def recall(find: Callable[[str], list[str | None]], queries: list[Record]) -> float:
@@ -127,17 +132,17 @@ def report_recall(library: Library, articles: list[Record], queries: list[Record
         print(f"| {name} | {recall(find, queries[1::2]):.3f} | {recall(find, queries[::2]):.3f} | {first:.3f} |")
 
 
-def invented_laws(articles: list[Record], chance: random.Random) -> Iterator[tuple[str, str]]:
+def invented_laws(articles: list[Record], chunks: int, chance: random.Random) -> Iterator[tuple[str, str]]:
     """Laws of one-paragraph articles, each made of three clauses of real ones, so that common words stay common."""
     clauses = [clause for article in articles for clause in re.findall(r"[^，。；：\s]{4,}", article["text"])]
     titles = sorted({article["law"] for article in articles})
-    for number in range(CHUNKS // CHUNKS_A_DOCUMENT):
+    for number in range(chunks // CHUNKS_A_DOCUMENT):
         title = titles[number % len(titles)]
         lines = [f"第{n + 1}条 {'，'.join(chance.sample(clauses, 3))}。" for n in range(CHUNKS_A_DOCUMENT)]
         yield f"{title}{number}", "\n".join([title, *lines])
 
 
-def build_large(library: Library, articles: list[Record]) -> tuple[str, list[Any]]:
+def build_large(library: Library, articles: list[Record], chunks: int) -> tuple[str, list[Any]]:
     from django.db import connection
 
     from inference import embedding
@@ -154,12 +159,32 @@ def build_large(library: Library, articles: list[Record]) -> tuple[str, list[Any
     with connection.schema_editor() as editor:
         editor.remove_index(Sketch, graph)
     with patch.object(embedding, "embed", blend):
-        documents = [library.add(name, text) for name, text in invented_laws(articles, random.Random(0))]
+        documents = [library.add(name, text) for name, text in invented_laws(articles, chunks, random.Random(0))]
     with connection.schema_editor() as editor:
         editor.add_index(Sketch, graph)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
     return library.seal(documents), documents
+
+
+def report_graph(library: Library, articles: list[Record], queries: list[Record]) -> None:
+    """What walking the HNSW graph loses, against scanning every sketch of the same snapshot."""
+    from ingestion.index import vectors
+
+    find = upload(library, file_a_law(articles), build_large(library, articles, GRAPH_CHUNKS)[1])
+    questions, nearest, shares = [query["query"] for query in queries[1::2][:TIMED_QUERIES]], vectors.nearest, []
+
+    def scan(*arguments: Any, many: bool) -> list[tuple[int, int]]:
+        scanned = nearest(*arguments, many=False)
+        shares.append(len(set(scanned).intersection(nearest(*arguments, many=many))) / len(scanned))
+        return scanned
+
+    walked = [set(find(question)) for question in questions]
+    with patch.object(vectors, "nearest", scan):
+        scanned = [set(find(question)) for question in questions]
+    results = statistics.mean(len(one & other) / len(other) for one, other in zip(walked, scanned, strict=True))
+    print("| The walk finds, of the scan's | Share |\n|---|---|")
+    print(f"| Nearest sketches | {statistics.mean(shares):.3f} |\n| Ten results | {results:.3f} |")
 
 
 def report_speed(library: Library, snapshot: str, documents: list[Any], queries: list[Record]) -> None:
@@ -191,8 +216,10 @@ def main(folder: str, *parts: str) -> None:
         library = Library()
         if "recall" in parts or not parts:
             report_recall(library, articles, queries)
+        if "graph" in parts or not parts:
+            report_graph(library, articles, queries)
         if "speed" in parts or not parts:
-            report_speed(library, *build_large(library, articles), queries)
+            report_speed(library, *build_large(library, articles, CHUNKS), queries)
 
 
 if __name__ == "__main__":
