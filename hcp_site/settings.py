@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "grounding",
     "grounding.amendments",
     "grounding.generation",
+    "grounding.memos",
     "grounding.trials",
     "ingestion",
     "ingestion.anchoring",
