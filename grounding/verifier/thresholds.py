@@ -167,6 +167,7 @@ REPLACED_WORDS_SHARE = 0.4  # if the claim has more of the source's words elsewh
 REPLACED_CLAUSE_SHARE = 0.5  # the answer must follow the rest of the clause
 
 # Fit to the question. A share is of the question's words, each weighed by how telling it is.
+LIKE_PROVISION_SHARE = 0.45  # a sentence with this share of another's words is its counterpart for another case
 CANDIDATES_FOR_KIND = 3  # the best few sentences are searched for the kind of value that was asked for
 BETTER_FIT_SHARE = 0.25  # another sentence must meet this much more of the question...
 BETTER_FIT_WEIGHT = 0.8  # ...and nearly a whole telling word more

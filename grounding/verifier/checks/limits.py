@@ -1,8 +1,9 @@
 """Sets the asker's own figures against the limits that the source puts on them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations
+from fractions import Fraction
 
 from grounding.verifier.checks import arithmetic
 from grounding.verifier.checks.arithmetic import CalculationError
@@ -22,7 +23,7 @@ _NOTICE_BEFORE, _NOTICE_AFTER = pattern("notice_before", "proving"), pattern("no
 class Fact:
     value: Quantity
     written: str
-    token: Token | None = None  # None for a period between two dates
+    token: Token | None = None  # None for what two of the asker's figures make together
     words: frozenset[str] = frozenset()  # what its clause says of it
 
 
@@ -59,14 +60,24 @@ def facts_in(asked: Sequence[ParsedText]) -> Iterator[Fact]:
         for token in parsed.values:
             if token.value and token.value.dimension != "date":
                 yield fact_of(parsed, token)
-        days = [token.value for token in parsed.values if token.value and token.value.date[2]]
-        for start, end in combinations(days, 2) if len(days) == 2 else ():
-            try:
-                between = arithmetic.subtract(end, start)
-            except CalculationError:
-                continue
-            if between.amount and between.amount > 0:
-                yield Fact(between, arithmetic.show(between))
+        yield from _between_dates(parsed)
+        yield from _share(parsed)
+
+
+def _between_dates(parsed: ParsedText) -> Iterator[Fact]:
+    days = [token.value for token in parsed.values if token.value and token.value.date[2]]
+    with suppress(CalculationError):
+        if len(days) == 2 and ((between := arithmetic.subtract(days[1], days[0])).amount or 0) > 0:
+            yield Fact(between, arithmetic.show(between))
+
+
+def _share(parsed: ParsedText) -> Iterator[Fact]:
+    """总价10万，定金3万 is a deposit of 30%, unless the asker gives a share of their own."""
+    values = [token.value for token in parsed.values if token.value and token.value.amount]
+    amounts = sorted(each.amount or 0 for each in values if each.dimension in ("money", "number", "count"))
+    if len(amounts) == 2 and amounts[1] >= LEAST_BARE_AMOUNT and all(each.dimension != "ratio" for each in values):
+        share = Quantity("ratio", "ratio", Fraction(amounts[0]) / amounts[1])
+        yield Fact(share, arithmetic.show(share))
 
 
 def fact_of(parsed: ParsedText, token: Token) -> Fact:
@@ -90,7 +101,7 @@ def measured_against(limit: Spot, facts: Sequence[Fact]) -> Iterator[Measured]:
         return
     found = []
     for fact in facts:
-        if (own := in_currency_of(fact.value, value)).dimension == value.dimension != "number":
+        if (own := in_currency_of(fact.value, value)).dimension == value.dimension:
             try:
                 found.append(Measured(fact, limit, bound, arithmetic.compare(own, value)))
             except CalculationError:

@@ -1,8 +1,10 @@
-"""A yes or no must follow from the asker's figures: 20 days' arrears against 超过30日 is a no."""
+"""A conclusion must follow from the asker's figures: 20 days' arrears against 超过30日 is a no."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from core.bilingual import Bilingual
+from grounding.verifier.answer.splitting import Span
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.limits import Measured
 from grounding.verifier.language.wordlists import pattern
@@ -12,68 +14,96 @@ _CONTRARY = Bilingual(
     "以“{fact}”对照原文的“{stated}”，得不出“{words}”的结论：“{passage}”",
     '"{words}" does not follow from {fact} against the source\'s "{stated}": "{passage}"',
 )
-_ASKS_FAULT, _ASKS_DUTY, _ASKED_PART = (pattern(name, "proving") for name in ("asks_fault", "asks_duty", "asked_part"))
-_DENIES, _OBLIGES = pattern("denies", "proving"), pattern("obliges", "proving")
+_FAULT, _DUTY, _ASKS_VIEW, _ASKED_PART, _YES_OR_NO, _INFERS, _DENIES, _OBLIGES = (
+    pattern(name, "proving")
+    for name in ("fault", "duty", "asks_view", "asked_part", "asks_yes_or_no", "infers", "denies", "obliges")
+)
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    span: Span
+    about: str  # the words that it affirms or denies
+    affirms: bool
+
+    @property
+    def is_of_duty(self) -> bool:
+        return bool(_DUTY.search(self.about))
+
+    @property
+    def is_of_burden(self) -> bool:
+        """Whether affirming it puts the asker under a duty, or in the wrong."""
+        return self.is_of_duty or bool(_FAULT.search(self.about))
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    if c.written.reply is None or not c.measured or pattern("asks_view", "proving").search(c.question.text):
+    if not c.measured or not (conclusion := _conclusion(c)):
         return
-    match = _ASKED_PART.search(c.question.text.split("?")[0].rstrip("。. "))
-    asked = match[0] if match else ""
-    asks_fault = bool(_ASKS_FAULT.search(asked) or _ASKS_DUTY.search(asked))
-    # Where the limit and the question are about different things, only the wording can settle the reply.
-    measured = [each for each in c.measured if _bears_on(each, asked)]
+    # Where a limit and the conclusion are about different things, only the wording can settle it.
+    measured = [each for each in c.measured if _bears_on(each, conclusion)]
     if not measured:
         return
-    allowed = {each: _allows(each, asks_fault) for each in measured}
     # Every limit must be kept for the asker to be in the right, and one that is broken puts them in the wrong.
-    is_in_the_right = c.written.reply != asks_fault
-    agreeing = [each for each in measured if allowed[each] == is_in_the_right]
+    is_in_the_right = conclusion.affirms != conclusion.is_of_burden
+    agreeing = [each for each in measured if _allows(each, conclusion.is_of_burden) == is_in_the_right]
     if len(agreeing) == len(measured) or (agreeing and not is_in_the_right):
         c.signal("reply_follows", 1)
         return
     against = next(each for each in measured if each not in agreeing)
-    yield c.finding(
-        "conclusion", c.written.reply_span, _CONTRARY, against.limit, risk="medium", fact=against.fact.written
-    )
+    yield c.finding("conclusion", conclusion.span, _CONTRARY, against.limit, risk="medium", fact=against.fact.written)
 
 
-def _bears_on(measured: Measured, asked: str) -> bool:
-    """A limit that sets off a duty settles a question about that duty, and any other limit a question about a right."""
-    if not _is_case(measured):
-        return not _ASKS_DUTY.search(asked)
-    if _OBLIGES.search(outcome := _outcome(measured)) and not _DENIES.search(outcome):
-        return bool(_ASKS_DUTY.search(asked) or _ASKS_FAULT.search(asked) or not measured.is_met)
-    return not _ASKS_DUTY.search(asked)
+def draws_conclusion(c: Comparison) -> bool:
+    is_reply = c.previous is None and bool(_YES_OR_NO.search(c.question.text))
+    return c.written.reply is not None or is_reply or bool(_INFERS.search(c.claim.text))
+
+
+def _conclusion(c: Comparison) -> Conclusion | None:
+    """An opening yes or no or, where there is none, the clauses that draw the inference."""
+    if c.written.reply is not None:
+        asked = _ASKED_PART.search(c.question.text.split("?")[0].rstrip("。. "))
+        is_plain = asked and not _ASKS_VIEW.search(c.question.text)
+        return Conclusion(c.written.reply_span, asked[0], c.written.reply) if asked and is_plain else None
+    inference = _INFERS.search(c.claim.text)
+    tokens = [token for token in c.claim.tokens if token.start >= (inference.end() if inference else 0)]
+    # Words that give a value of the source's, or a result, are checked as such.
+    if not tokens or not draws_conclusion(c) or any(token.value and not c.is_asked(token) for token in tokens):
+        return None
+    is_denied = any(token.negates or token.kind == "limiting" for token in tokens)
+    return Conclusion(c.claim.span(tokens[0], tokens[-1]), c.claim.text[tokens[0].start :], not is_denied)
+
+
+def _bears_on(measured: Measured, conclusion: Conclusion) -> bool:
+    """A limit that sets off a duty settles a conclusion about that duty, and any other limit one about a right."""
+    if _is_case(measured) and not _DENIES.search(outcome := _outcome(measured)):
+        if _OBLIGES.search(outcome):
+            return conclusion.is_of_burden or not measured.is_met
+        return not (conclusion.is_of_duty and measured.is_met)
+    return not conclusion.is_of_duty
 
 
 def _is_case(measured: Measured) -> bool:
     """超过30日的 marks a case, where 不得超过30日 sets a limit."""
     limit = measured.limit
-    return (
-        measured.bound.is_threshold
-        or limit.clause[-1].text == "的"
-        or any(limit.token in each.tokens for each in limit.sentence.qualifiers)
-    )
+    is_qualified = any(limit.token in each.tokens and not each.is_exception for each in limit.sentence.qualifiers)
+    return measured.bound.is_threshold or limit.clause[-1].text == "的" or is_qualified
 
 
-def _allows(measured: Measured, asks_fault: bool) -> bool | None:
+def _allows(measured: Measured, is_of_burden: bool) -> bool | None:
     """Whether this limit leaves the asker in the right. None where code cannot tell."""
     limit = measured.limit
-    cases = [each for each in limit.sentence.qualifiers if limit.token in each.tokens]
     if not _is_case(measured):
         return measured.is_met
-    # 九十日内没有行使的: the case is that the time has run out.
-    is_missed = not measured.bound.is_floor and any(
-        token.kind == "negation" for token in limit.parsed.after(limit.token)
-    )
-    applies = measured.is_met != is_missed
-    if any(each.excepts for each in cases):
+    if any(each.excepts and limit.token in each.tokens for each in limit.sentence.qualifiers):
         return None
+    # 九十日内没有行使的: the case is that the time has run out.
+    is_missed = not measured.bound.is_floor and any(each.kind == "negation" for each in limit.parsed.after(limit.token))
+    applies = measured.is_met != is_missed
     if _DENIES.search(_outcome(measured)):
-        return None if asks_fault and not is_missed else not applies
-    return applies != asks_fault
+        return None if is_of_burden and not is_missed else not applies
+    # Doing something in time is a condition that the asker wants met, whatever is asked.
+    is_deadline = not (measured.bound.is_floor or measured.bound.is_threshold)
+    return applies if is_deadline else applies != is_of_burden
 
 
 def _outcome(measured: Measured) -> str:
@@ -82,6 +112,7 @@ def _outcome(measured: Measured) -> str:
     in_cases = {token for each in sentence.qualifiers for token in each.tokens}
     clauses = [each for each in sentence.parsed.clauses if in_cases.isdisjoint(each) and each[-1].text != "的"]
     later = [each for each in clauses if each[0].start > measured.limit.token.start]
-    if clause := next(iter(later or clauses), None):
-        return sentence.parsed.text[clause[0].start : clause[-1].end]
-    return sentence.lead_in.parsed.text if sentence.lead_in else ""
+    if not later and sentence.lead_in:
+        return sentence.lead_in.parsed.text
+    clause = next(iter(later or clauses), None)
+    return sentence.parsed.text[clause[0].start : clause[-1].end] if clause else ""

@@ -1,41 +1,74 @@
-"""What one party must do does not answer a question about the other: the tenant's notice is not the landlord's."""
+"""Of two like provisions, an answer must use the one that is asked about: a tenant's notice is not a landlord's."""
 
 from collections.abc import Iterator
 
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import parsed_texts_of
-from grounding.verifier.checks.word_presence import best_presence
+from grounding.verifier.checks.word_presence import best_presence, share_present
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.thresholds import CLEAR_FIT_SHARE_UNOPPOSED, LEAST_LEAD, PRESENCE_POWER
+from grounding.verifier.thresholds import (
+    CLEAR_FIT_SHARE_UNOPPOSED,
+    LEAST_LEAD,
+    LIKE_PROVISION_SHARE,
+    PRESENCE_POWER,
+    WORD_IS_PRESENT,
+)
 from grounding.verifier.verdict import Finding
 
 _OTHER_PARTY = Bilingual(
     "问的是{party}，而“{words}”说的是另一方。关于{party}的原文是：“{passage}”",
     'The question is about {party}, and "{words}" is about the other party. Of {party} the source says: "{passage}"',
 )
+_OTHER_CASE = Bilingual(
+    "问题涉及“{case}”，而“{words}”的依据没有提到它。原文对此另有规定：“{passage}”",
+    'The question involves "{case}", which the evidence for "{words}" does not. The source has a rule for it: '
+    '"{passage}"',
+)
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    """Runs on the answer's first claim only. The source must have a like sentence for the party that is asked about."""
-    asked = _subject(c.question)
-    if c.answered_from is None or asked is None or not (words := c.question.of_kind("word")):
+    """Runs on the answer's first claim only, with the evidence of them all."""
+    if (used := c.answered_from) and (words := c.question.of_kind("word")):
+        others = [c.main.next, c.main.previous, *c.evidence.candidates]
+        rivals = [each for each in dict.fromkeys(others) if each and _is_rival(c, each, used)]
+        yield from [*_check_party(c, words, rivals, used), *_check_case(c, words, rivals, used)][:1]
+
+
+def _is_rival(c: Comparison, sentence: Sentence, used: list[Sentence]) -> bool:
+    if sentence in used or sentence.only_names or sentence.source is not c.main.source or c.corpus.flaw(sentence):
+        return False
+    return bool(sentence.parsed.values) >= bool(c.claim.values) and not any(sentence in each.lead_ins for each in used)
+
+
+def _is_like(c: Comparison, rival: Sentence) -> bool:
+    return share_present(c.main.parsed.of_kind("word"), parsed_texts_of([rival])) >= LIKE_PROVISION_SHARE
+
+
+def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used: list[Sentence]) -> Iterator[Finding]:
+    asked, keys = _subject(c.question), list(map(_subject_key, used))
+    if asked is None or asked.key in keys or not all(keys):
         return
-    used = {key for sentence in c.answered_from if (key := _subject_key(sentence))}
-    if not used or asked.key in used or not all(map(_subject_key, c.answered_from)):
-        return
-    rivals = [
-        each
-        for each in c.evidence.candidates
-        if _subject_key(each) == asked.key and not each.only_names and bool(each.parsed.values) >= bool(c.claim.values)
-    ]
-    best = max(rivals, key=lambda each: _share(c, words, [each]), default=None)
-    if best and _share(c, words, [best]) >= max(
-        CLEAR_FIT_SHARE_UNOPPOSED, _share(c, words, c.answered_from) - LEAST_LEAD
-    ):
-        yield c.finding("fit", c.whole, _OTHER_PARTY, best, party=c.question.written(asked))
+    needed = _share(c, words, used) - LEAST_LEAD
+    for rival in (each for each in rivals if _subject_key(each) == asked.key):
+        share = _share(c, words, [rival])
+        if share >= needed and (share >= CLEAR_FIT_SHARE_UNOPPOSED or _is_like(c, rival)):
+            yield c.finding("fit", c.whole, _OTHER_PARTY, rival, risk="medium", party=c.question.written(asked))
+
+
+def _check_case(c: Comparison, words: list[Token], rivals: list[Sentence], used: list[Sentence]) -> Iterator[Finding]:
+    """A like provision has a word of the question that the answer passes over, and lacks none that it has."""
+    own = parsed_texts_of(used)
+    telling = [token for token in words if token.bulk == 1]
+    met = [token for token in telling if best_presence(token, own) == 1]
+    passed_over = [token for token in telling if best_presence(token, [*own, c.claim, *c.siblings]) < WORD_IS_PRESENT]
+    for rival in (each for each in rivals if passed_over and _is_like(c, each)):
+        theirs = parsed_texts_of([rival])
+        special = [token for token in passed_over if token.key in rival.parsed.keys and not token.negator]
+        if special and all(best_presence(token, theirs) == 1 for token in met):
+            yield c.finding("fit", c.whole, _OTHER_CASE, rival, risk="medium", case=c.question.written(special[0]))
 
 
 def _subject(parsed: ParsedText) -> Token | None:

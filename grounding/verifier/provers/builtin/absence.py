@@ -59,6 +59,9 @@ class Absence:
         c, span = self.c, self.c.claim.locate(*self.match.span())
         sentences = [sentence for source in c.corpus.matter_sources for sentence in source.sentences]
         words, parsed = self._subject()
+        if words and c.evidence.core and share_present(words, [c.main.parsed]) >= SUBJECT_IS_THERE:
+            yield c.finding("absence", span, _THERE, c.main)
+            return
         if not words or not 0 < len(sentences) <= MOST_READ_FOR_ABSENCE or c.claim.values:
             yield c.finding("absence", span, _UNREAD, risk="medium")
             return

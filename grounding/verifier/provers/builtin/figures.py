@@ -21,7 +21,11 @@ def work_through(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
     for c in comparisons:
         c.premises = {token for token in c.claim.values if _is_premise(c, token, operands)}
         own = {token.key for token in c.claim.values}
-        c.measured = [each for each in measured if c.is_conclusion or own & {each.fact.value.key, each.limit.token.key}]
+        c.measured = [
+            each
+            for each in measured
+            if c.is_conclusion or conclusions.draws_conclusion(c) or own & {each.fact.value.key, each.limit.token.key}
+        ]
         yield from conclusions.check(c)
     yield from caps.check(comparisons, operands | {each.fact.token for each in measured if each.fact.token})
 

@@ -28,6 +28,7 @@ def score_request(c: Comparison, *, is_held: bool, is_suspect: bool) -> ScoreReq
         "english": float(not c.main.parsed.is_chinese),
         "reply": float(c.written.reply is not None),
         "calculated": float(bool(c.calculated)),
+        "among_others": float(bool(c.siblings)),
         "dependent": float(c.goes_on),
         **({"translated": 1.0} if c.is_translated else _from_wording(c, is_suspect=is_held or is_suspect)),
     }
@@ -65,7 +66,8 @@ def _evidence(c: Comparison) -> str:
         token.key: parsed.written(token)
         for parsed in (c.question, c.claim)
         for token in reversed(parsed.content)
-        if token.kind in ("party", "value") or (token.kind == "word" and parsed is c.claim and _is_chinese_word(token))
+        if (token.kind in ("party", "value") and not (c.is_translated and token.tag == "pronoun"))
+        or (token.kind == "word" and parsed is c.claim and _is_chinese_word(token))
     }
     parts = dict.fromkeys(_reworded(each, wording) for each in c.evidence.whole if _is_needed(each, c))
     return " ".join(" ".join([*_glosses(c), *parts, *_workings(c)]).split())

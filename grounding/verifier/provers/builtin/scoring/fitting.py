@@ -13,7 +13,9 @@ ASSURANCES = frozenset(
     }
 )
 # These tell kinds of claim apart, and each kind has its own share of right ones.
-KINDS = frozenset({"bias", "bare", "cites", "english", "has_question", "length", "reply", "translated", "dependent"})
+KINDS = frozenset(
+    {"bias", "bare", "cites", "english", "has_question", "length", "reply", "translated", "dependent", "among_others"}
+)
 
 Signals = Mapping[str, float]
 
