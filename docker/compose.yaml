@@ -55,6 +55,10 @@ services:
     <<: *hcp
     command: [serve, generation]
 
+  proving:
+    <<: *hcp
+    command: [serve, proving]
+
   deliveries:
     <<: *hcp
     command: [serve, deliveries]

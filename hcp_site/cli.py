@@ -8,7 +8,7 @@ from django.core.management import ManagementUtility, get_commands, load_command
 from django.db import OperationalError
 
 # These need no server, and loading every app would take longer than most of their work.
-STANDALONE = {"check": "grounding.memos", "read": "ingestion", "verify": "grounding"}
+STANDALONE = {"admit": "grounding", "check": "grounding.memos", "read": "ingestion", "verify": "grounding"}
 OUR_PACKAGES = ("hcp_site", "compliance", "review", "grounding", "ingestion", "audit", "accounts")
 
 

@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "grounding.amendments",
     "grounding.generation",
     "grounding.memos",
+    "grounding.proving",
     "grounding.trials",
     "ingestion",
     "ingestion.anchoring",

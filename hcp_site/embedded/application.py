@@ -29,8 +29,9 @@ def services(home: Home, host: str, port: int) -> list[Service]:
         Service("web", web, FEW_HEAPS),
         # At low priority, so that a long import leaves the processor to verifications.
         _worker("reading", "--concurrency=1", wrapper=("nice", "-n", "15")),
-        # These two mostly wait for other servers, and threads share one copy of everything.
+        # These mostly wait for other servers, and threads share one copy of everything.
         _worker("generation", "--pool=threads", "--concurrency=4"),
+        _worker("proving", "--pool=threads", "--concurrency=32"),
         _worker("deliveries", "--pool=threads", "--concurrency=4"),
         Service("beat", beat),
     ]

@@ -17,7 +17,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from accounts.password_links import has_mail
+from grounding.proving.admission import kept_result
 from grounding.verifier.provers.builtin import scoring
+from grounding.verifier.provers.llm.prover import LlmProver, prover_settings
 from hcp_site.embedded.prepare_models import adapter_warning
 from hcp_site.operations import heartbeat
 from inference.llm import LlmSettings
@@ -109,9 +111,18 @@ def llm() -> str:
             return await client.probe()
 
     server = asyncio.run(probe())
-    if not server.enforces_schemas:
+    if server.takes_schemas and not server.enforces_schemas:
         raise MisconfiguredError(f"the server of {server.model} ignores JSON schemas")
     return f"{server.model}, with a context of {server.context} tokens"
+
+
+def prover() -> str:
+    if (configured := prover_settings()) is None:
+        return "off; the built-in prover works alone"
+    connected = LlmProver.connect(configured)
+    if (result := kept_result(connected.identity)) is None:
+        return f"{connected.server.model} has not taken the exam here; run hcp admit"
+    return f"{result.model} {'passed the exam' if result.passed else 'failed the exam, so it can only add holds'}"
 
 
 CHECKS: dict[str, Callable[[], str]] = {
@@ -125,4 +136,5 @@ CHECKS: dict[str, Callable[[], str]] = {
     "Models": models,
     "Email (HCP_EMAIL_URL)": email,
     "LLM (HCP_LLM_URL)": llm,
+    "LLM prover (HCP_PROVER_URL)": prover,
 }

@@ -13,7 +13,7 @@ from redis import RedisError
 
 from grounding.verifier.provers.builtin import scoring
 
-QUEUES = ("models", "reading", "generation", "deliveries")
+QUEUES = ("models", "reading", "generation", "proving", "deliveries")
 OK = "ok"
 ABSENT = "no worker is running"
 INTERVAL_SECONDS = 5

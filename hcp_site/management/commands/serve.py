@@ -12,7 +12,9 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("service", choices=["web", "models", "reading", "generation", "deliveries", "beat"])
+        parser.add_argument(
+            "service", choices=["web", "models", "reading", "generation", "proving", "deliveries", "beat"]
+        )
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
 
