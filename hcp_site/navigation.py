@@ -32,6 +32,7 @@ MENU = [
         _("Check"),
         [
             Entry(_("Try it"), "try", WORKERS),
+            Entry(_("Check a document"), "checks", WORKERS),
             Entry(_("Ask"), "ask", WORKERS),
             Entry(_("Extract"), "extractions"),
             Entry(_("Shadow mode"), "shadow"),
