@@ -33,6 +33,9 @@ _LOST = Bilingual(
     "回答肯定了“{words}”，原文是“{stated}”：“{passage}”",
     'The answer affirms "{words}", but the source says "{stated}": "{passage}"',
 )
+_MISFILED = Bilingual(
+    "原文把“{words}”列在相反的一类：“{passage}”", 'The source lists "{words}" on the other side: "{passage}"'
+)
 _WAIVED = Bilingual(
     "回答称“{words}”，而原文规定“{stated}”则不可：“{passage}”",
     'The answer says "{words}", but the source forbids it "{stated}": "{passage}"',
@@ -57,7 +60,7 @@ def check(c: Comparison) -> Iterator[Finding]:
     added, lost = list(_added(c, mine)), list(_lost(c, theirs))
     # Two changed negations may cancel out: 未经同意不得转租 and 转租须经同意 say the same.
     sure = len(added) + len(lost) == 1 and _is_plain(c, (added or lost)[0], mine)
-    findings = list(_waived(c, mine))
+    findings = [*_waived(c, mine), *_misfiled(c)]
     for token, spot in (added or lost)[:1]:
         if (
             token.force
@@ -75,6 +78,21 @@ def check(c: Comparison) -> Iterator[Finding]:
         stated = spot.parsed.written(spot.token.negator or spot.token, spot.token)
         findings.append(c.finding("negation", [token], _LOST, spot, stated=stated, sure=sure))
     yield from sorted(findings, key=lambda finding: finding.by_model)[:1]
+
+
+def _misfiled(c: Comparison) -> Iterator[Finding]:
+    """The source says 包含A、B，不包含C, and the claim has B with what is not included."""
+    words = c.main.parsed.of_kind("word")
+    sides = [{token.key for token in words if bool(token.negator) == is_denied} for is_denied in (False, True)]
+    for clause in c.claim.clauses:
+        verb = next((token for token in clause if token.key in sides[0] & sides[1]), None)
+        if verb is None or verb.segment == clause[-1].segment:
+            continue
+        other = sides[not verb.negator] - sides[bool(verb.negator)]
+        for token in (each for each in c.claim.after(verb) if each.key in other and each.bulk == 1):
+            spot = c.matches(token, [c.main])[0]
+            if verb.key in {each.key for each in spot.parsed.before(spot.token)}:
+                yield c.finding("negation", [token], _MISFILED, spot)
 
 
 def _denied(parsed: ParsedText, negator: Token) -> list[Token]:

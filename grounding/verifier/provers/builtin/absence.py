@@ -47,8 +47,18 @@ class Absence:
         tokens = [token for token in c.claim.tokens if match and match.start() <= token.start < match.end()]
         if not (match and tokens) or _is_supposed(c.claim, tokens[-1]):
             return None
-        is_repeated = any(_ABSENCE.search(each.parsed.text) for each in c.evidence.core)
-        return None if is_repeated or _ABSENCE.search(c.question.text.replace("有没有", "")) else cls(c, match)
+        # Under general law alone, what the asker says their own contract lacks is one of their facts.
+        if not c.corpus.matter_sources and _ABSENCE.search(c.question.text.replace("有没有", "")):
+            return None
+        absence = cls(c, match)
+        return None if absence._is_stated else absence
+
+    @property
+    def _is_stated(self) -> bool:
+        """Whether the evidence itself says that the same thing is not provided for."""
+        words = self._subject()[0]
+        stated = (_ABSENCE.search(each.parsed.text) for each in self.c.evidence.core)
+        return any(match and share_present(words, [ParsedText(match[0])]) >= SUBJECT_IS_THERE for match in stated)
 
     @property
     def is_all(self) -> bool:

@@ -67,3 +67,12 @@ def test_a_wrong_sum_an_unused_fact_and_a_forgotten_cap_are_held(rules_of, quest
 def test_a_yes_or_no_must_follow_from_the_askers_figures(rules_of, question, right, wrong, reason):
     assert "conclusion" not in rules_of(f"{right}。{reason}", HAULAGE, question=question)
     assert "conclusion" in rules_of(f"{wrong}。{reason}", HAULAGE, question=question)
+
+
+@pytest.mark.parametrize(
+    ("inference", "is_held"), [("所以驰野现在就可以发函解除。", True), ("所以驰野现在还不能发函解除。", False)]
+)
+def test_so_must_a_conclusion_that_comes_last(rules_of, inference, is_held):
+    answer = f"甲方逾期付款超过30日的，乙方有权解除合同。{inference}"
+
+    assert ("conclusion" in rules_of(answer, HAULAGE, question="望川逾期付款20天，怎么办？")) == is_held

@@ -88,3 +88,14 @@ def test_a_replacement_reads_rightly_and_keeps_its_currency(examined, source, an
     [finding] = (each for each in examined(answer, source).findings if each.replacement)
 
     assert answer[: finding.start] + finding.replacement + answer[finding.end :] == mended
+
+
+def test_an_item_stays_on_its_own_side_of_what_is_included(rules_of):
+    source = "第一条 团费包含机票、住宿及门票，不包含签证费及小费。"
+
+    assert rules_of("团费不包含签证费、小费。", source) == set()
+    assert rules_of("团费不包含签证费、门票。", source) == {"negation"}
+
+
+def test_the_askers_own_doubt_does_not_prove_an_absence(rules_of):
+    assert "absence" in rules_of("是的，合同没有约定工作服。", CLEANING, question="合同是不是没有约定工作服？")
