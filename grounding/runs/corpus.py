@@ -1,26 +1,29 @@
-"""A snapshot as the verifier sees it: the same in-memory corpus that `hcp verify` builds from files."""
+"""A snapshot as the verifier sees it: the library that `hcp verify` builds from files, with text loaded on demand."""
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
 from cachetools import LRUCache, cached
 
-from core.caches import forget_on_purge
-from core.folding import fold
+from core.caches import forget_on_purge, heed_purges
+from grounding.amendments.links import links_among, links_version
+from grounding.amendments.profiles import profiles_of
 from grounding.retrieval.search import search
-from grounding.verifier import MemoryCorpus, Source
+from grounding.verifier import Source
+from grounding.verifier.governing.corpus import SHORTLISTED
+from grounding.verifier.governing.library import Library
+from grounding.verifier.governing.links import find_links
+from grounding.verifier.governing.text import GoverningText
 from ingestion.documents.readings import load_reading
 from ingestion.documents.standing import FALLEN, latest_version
 from ingestion.models import Document, Snapshot
 
-# Up to here every document in scope is read. Past it, search picks the documents that matter.
-WHOLE_SCOPE_CHARACTERS = 1_000_000
 CACHED_CHARACTERS = 4_000_000
-SHORTLISTED_PASSAGES = 30
-STATE_PREFIX = "中华人民共和国"
+CACHED_PROFILES = 40_000
 SENTENCE = re.compile(r"[^。！？!?\n]{2,300}")
 
 
@@ -28,41 +31,62 @@ class Pinned(NamedTuple):
     document: UUID
     name: str
     reading: int
-    title: str
-    characters: int
+
+
+class SnapshotCorpus:
+    def __init__(self, snapshot: Snapshot, library: Library, is_scoped: bool, statements: Sequence[str]) -> None:
+        self.library = library
+        self._snapshot = snapshot
+        self._scope = [UUID(key) for key in library.profiles] if is_scoped else []
+        self._statements = statements
+
+    @cached_property
+    def sources(self) -> Sequence[Source]:
+        """Those that bear on the statements."""
+        return GoverningText(self, "", "\n".join(self._statements)).sources
+
+    def shortlist(self, statements: Sequence[str]) -> set[str]:
+        sentences = {sentence for statement in statements for sentence in SENTENCE.findall(statement)}
+        hits = (hit for sentence in sentences for hit in search(self._snapshot, sentence, self._scope, SHORTLISTED))
+        return {str(hit.document) for hit in hits}.intersection(self.library.profiles)
 
 
 def corpus_for(
     snapshot: Snapshot, scope: Sequence[UUID], statements: Sequence[str], *, as_now: bool = False
-) -> MemoryCorpus:
-    """`as_now` leaves out the documents that have been withdrawn since, and reads the rest with misreadings fixed."""
-    pins = snapshot.pins.filter(document__in=scope) if scope else snapshot.pins.all()
-    if as_now:
-        pins = pins.filter(pk__in=[pin.pk for pin in pins.select_related("document__source") if _stands(pin.document)])
-    reading = "document__reading" if as_now else "reading"
-    columns = ("document", "document__name", reading, f"{reading}__title", f"{reading}__characters")
-    pinned = [Pinned(*row) for row in pins.order_by("pk").values_list(*columns)]
-    if len(pinned) > 1 and sum(pin.characters for pin in pinned) > WHOLE_SCOPE_CHARACTERS:
-        pinned = _shortlist(snapshot, scope, pinned, [statement for statement in statements if statement.strip()])
-    return MemoryCorpus([_source(pin) for pin in pinned])
+) -> SnapshotCorpus:
+    """A document in `scope` brings its amendments with it, and an amendment its contract.
+
+    `as_now` leaves out the documents that have been withdrawn since, and reads the rest with misreadings fixed.
+    """
+    heed_purges()
+    library = _library_now(snapshot) if as_now else _sealed_library(snapshot, links_version(snapshot.project_id))
+    return SnapshotCorpus(snapshot, library.within(set(map(str, scope))) if scope else library, bool(scope), statements)
+
+
+@cached(LRUCache(CACHED_PROFILES, getsizeof=lambda library: len(library.profiles) + 100), lock=threading.Lock())
+def _sealed_library(snapshot: Snapshot, links: Hashable) -> Library:
+    """`links` is here only to key the cache: an admin may correct a link after the snapshot was sealed."""
+    return _library(
+        [Pinned(*row) for row in snapshot.pins.order_by("pk").values_list("document", "document__name", "reading")]
+    )
+
+
+def _library_now(snapshot: Snapshot) -> Library:
+    documents = (pin.document for pin in snapshot.pins.order_by("pk").select_related("document__source"))
+    return _library(
+        [Pinned(each.pk, each.name, each.reading_id) for each in documents if each.reading_id and _stands(each)]
+    )
 
 
 def _stands(document: Document) -> bool:
     return all(version.standing not in FALLEN for version in (document, latest_version(document)))
 
 
-def _shortlist(snapshot: Snapshot, scope: Sequence[UUID], pinned: list[Pinned], statements: list[str]) -> list[Pinned]:
-    """The documents that the statements name, or that hold a passage like one of their sentences."""
-    sentences = {sentence for statement in statements for sentence in SENTENCE.findall(statement)}
-    hits = (hit for sentence in sentences for hit in search(snapshot, sentence, scope, SHORTLISTED_PASSAGES))
-    found = {hit.document for hit in hits}
-    said = fold(" ".join(statements)).text
-
-    def is_named(pin: Pinned) -> bool:
-        title = fold(pin.title).text.removeprefix(STATE_PREFIX)
-        return bool(title) and title in said
-
-    return [pin for pin in pinned if pin.document in found or is_named(pin)]
+def _library(pins: Sequence[Pinned]) -> Library:
+    by_key = {str(pin.document): pin for pin in pins}
+    by_reading = profiles_of([pin.reading for pin in pins])
+    profiles = {key: by_reading[pin.reading] for key, pin in by_key.items()}
+    return Library(profiles, lambda key: _source(by_key[key]), find_links(profiles, links_among(by_key)))
 
 
 @cached(LRUCache(CACHED_CHARACTERS, getsizeof=lambda source: len(source.reading.text)), lock=threading.Lock())
@@ -70,4 +94,5 @@ def _source(pin: Pinned) -> Source:
     return Source(str(pin.document), pin.name, load_reading(pin.reading))
 
 
+forget_on_purge(_sealed_library.cache_clear)
 forget_on_purge(_source.cache_clear)

@@ -59,7 +59,7 @@ def _cut(whole: Sentence) -> list[Sentence]:
         sentence.is_heading = chunk.kind == "heading"
         if found:
             _go_on(found[-1], sentence, label)
-        elif label and end < len(whole.written) and _CAPTION.fullmatch(sentence.written):
+        elif start and end < len(whole.written) and _CAPTION.fullmatch(sentence.written):
             sentence.is_heading = True
         found.append(sentence)
     return found

@@ -27,6 +27,8 @@ class Effects:
             return list(self._restated(instruction.parsed.locate(instruction.restatement, len(instruction.text))))
         if says("overrides", instruction.text) and not says("replaces", instruction.text):
             return self._single_terms() or self._values(None)
+        if instruction.sentence.introduces and len(instruction.text) <= len(instruction.sentence.written):
+            return []
         if self._is_special_case():
             return []
         found = [*self._swapped_words(), *self._single_terms()]
@@ -92,6 +94,8 @@ class Effects:
 
     def _values(self, only: Clause | None) -> list[Change]:
         clauses = [only] if only else self.instruction.clauses
+        if says("besides", self.instruction.text):
+            clauses = [each for each in clauses if each.act == "replace"]
         is_announced = self.follows_change or bool(self.named)
         return [
             change
@@ -105,10 +109,20 @@ class Effects:
             return self._deleted(clause) if is_first or self._has_reference(clause) else []
         found = self._values(clause)
         if found or clause.act != "replace":
-            return found
+            return found or list(self._contradicted(clause) if clause.act == "state" else ())
         if place := self._likest(self.instruction.subject(clause.tokens)):
             return [self._change("replaced", *place)]
         return [self._change("unclear", each) for each in self.named] if is_first else []
+
+    def _contradicted(self, clause: Clause) -> Iterator[Change]:
+        """An old clause that has the same words, but another party or the opposite force."""
+        words = [token for token in self.instruction.subject(clause.tokens) if token.kind == "word"]
+        for sentence in self._scope if words else ():
+            for old in sentence.parsed.clauses:
+                own = [token for token in self.instruction.subject(old) if token.kind == "word"]
+                shares = share_in(dict.fromkeys(words, 1), old), share_in(dict.fromkeys(own, 1), clause.tokens)
+                if min(shares) >= thresholds.SAME_CASE and not old[-1].text == "的" and _is_opposed(old, clause.tokens):
+                    yield self._change("replaced", sentence, _span(sentence, old))
 
     def _has_reference(self, clause: Clause) -> bool:
         return any(token in self.instruction.references for token in clause.tokens)
@@ -117,17 +131,19 @@ class Effects:
         words = self.instruction.subject(clause.tokens)
         if not self.named:
             place = self._likest(words, thresholds.UNNAMED_DELETION)
-            return [self._change("deleted", place[0])] if place else []
+            verb = phrasing("deletes").search(self.instruction.text, clause.tokens[0].start)
+            objects = [word for word in words if verb and word.start >= verb.end()]
+            return (list(self._parts_about(objects, place[:1])) or [self._change("deleted", place[0])]) if place else []
         if nth := self._nth_sentence():
             return [self._change("deleted", each) for each in nth]
-        parts = list(self._parts_about(words)) if says("part_of_provision", clause.text) else []
+        parts = list(self._parts_about(words, self.named)) if says("part_of_provision", clause.text) else []
         return parts or [self._change("deleted", each) for each in self.named]
 
-    def _parts_about(self, words: Sequence[Token]) -> Iterator[Change]:
+    def _parts_about(self, words: Sequence[Token], sentences: Sequence[Sentence]) -> Iterator[Change]:
         """第五条关于补偿金的约定 is the clause on 补偿金, unless the whole provision is headed so."""
         weights = weigh([word for word in words if word.kind == "word"], self.earlier)
         keeps_some = any(each.act == "keep" for each in self.instruction.clauses)
-        for sentence in self.named if weights else ():
+        for sentence in sentences if weights else ():
             clauses = [each for each in sentence.parsed.clauses if share_in(weights, each) >= thresholds.SAME_SUBJECT]
             is_headed = sentence.heading and share_in(weights, sentence.heading.parsed.content) >= thresholds.SAME_CASE
             if is_headed and not keeps_some:
@@ -145,6 +161,13 @@ class Effects:
         if not best or not best.parsed.tokens or share_in(weights, best.parsed.content) < least:
             return None
         return best, _span(best, max(best.parsed.clauses, key=lambda clause: share_in(weights, clause)))
+
+
+def _is_opposed(old: Sequence[Token], new: Sequence[Token]) -> bool:
+    actors = [next((token.key for token in each if token.kind == "party"), None) for each in (old, new)]
+    is_negative = [any(token.negates for token in each) for each in (old, new)]
+    is_borne = any(says("bears", token.text) for token in old)
+    return is_negative[0] != is_negative[1] if None in actors or actors[0] == actors[1] else is_borne
 
 
 def _clauses_at(sentence: Sentence, span: Span) -> list[Token]:

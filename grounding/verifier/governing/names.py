@@ -12,6 +12,7 @@ from grounding.verifier.language.lexicon import meaning
 from grounding.verifier.language.segmentation import tagged
 
 _BRAND = 2  # characters
+_LONG_NUMBER = 8  # digits; a shorter run with nothing to announce it is a sum or a year
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 _HAN_RUN = re.compile(r"[\u3400-\u9fff]+")
 _RUN = re.compile("[a-z0-9]+")
@@ -67,7 +68,7 @@ class Names:
     def _numbers_in(self, text: str) -> Iterator[Mention]:
         for match in phrasing("code").finditer(text):
             code, before, after = code_of(match[0]), text[: match.start()], text[match.end() :]
-            is_plain = len(code) == 1 and code[0].isdigit() and not (code[0][0] == "0" or after.startswith("号"))
+            is_plain = len(code) == 1 and code[0].isdigit() and len(code[0]) < _LONG_NUMBER and after[:1] != "号"
             is_announced = says("before_number", before) or bool(phrasing("after_number").match(after))
             if len(match[0]) < 3 or not any(map(str.isdigit, match[0])) or (is_plain and not is_announced):
                 continue

@@ -17,7 +17,7 @@ VERSION = 1  # raise it when `profile_of` changes, so that stored profiles are m
 
 Kind = Literal["law", "contract", "amendment", "judgment", "other"]
 
-_OPENING, _CLOSING, _FIRST_ARTICLE, _SUBJECT = 2000, 500, 60, 400  # characters
+_OPENING, _CLOSING, _SUBJECT = 2000, 500, 400  # characters
 _LONGEST_TITLE = 60
 _MOST_FIGURES = 400
 _FIGURE = re.compile(r"\d|[一二两三四五六七八九十百千万壹贰叁肆伍陆柒捌玖拾]")
@@ -48,13 +48,14 @@ class Profile:
 
 def profile_of(reading: Reading, name: str) -> Profile:
     text = reading.text
-    body = next((chunk.start for chunk in reading.chunks if chunk.article or chunk.kind == "item"), len(text))
+    articles = (chunk for chunk in reading.chunks if chunk.article or chunk.kind == "item")
+    body, first_article_end = next(((chunk.start, chunk.end) for chunk in articles), (len(text), len(text)))
     opening, closing = text[: min(body, _OPENING)], text[max(len(text) - _CLOSING, 0) :]
     head, tail = _lines(opening), _lines(closing)
     title = reading.title or _first_line(opening)
     parties = tuple(dict.fromkeys(_parties(reading, opening, head)))
     kind = _kind(
-        fold(title).text, head, fold(text[: min(body + _FIRST_ARTICLE, _OPENING)]).text, has_parties=len(parties) > 1
+        fold(title).text, head, fold(text[: min(first_article_end, _OPENING)]).text, has_parties=len(parties) > 1
     )
     name = PurePosixPath(name).name
     if kind == "law":

@@ -1,7 +1,7 @@
 """Which matters a question is about."""
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from core.folding import fold
@@ -75,18 +75,23 @@ def _described(library: Library, folded: str, among: Set[str]) -> list[Set[str]]
     terms = subject_terms(folded)
     by_title = {term: keys for term in terms if (keys := library.by_title.get(term, set()) & among)}
     by_subject = {term: keys for term in terms if 0 < len(keys := library.by_subject.get(term, set()) & among) <= FEW}
-    if not by_title and among is library.particular:
-        counts = Counter(key for keys in by_subject.values() for key in keys)
-        is_named = max(counts.values(), default=0) >= _LONG_SUBJECT
-        by_subject = {term: keys for term, keys in by_subject.items() if is_named or _is_proper(library, term, keys)}
-    groups = _by_title(by_title) or [among]
-    groups = [_by_year(library, folded, _by_subject(library, group, by_subject)) for group in groups]
+    groups = [_by_subject(library, group, by_subject) for group in _by_title(by_title) or [among]]
+    groups = [_by_year(library, folded, group) for group in groups]
     if groups == [among]:
         return [among] if by_title else []
-    return [_with_others(library, group, among, by_title | by_subject) for group in groups]
+    if by_title or among is not library.particular or _is_distinct(library, by_subject, groups[0]):
+        return [_with_others(library, group, among, by_title | by_subject) for group in groups]
+    # A word or two of a subject tell a contract from its look-alikes, and from no others.
+    alike = {key for each in groups[0] for key in library.by_family[library.matters[each].profile.family]}
+    return [groups[0] | (among - alike)] if alike - groups[0] else []
 
 
-def _by_title(holders: dict[str, Set[str]]) -> list[Set[str]]:
+def _is_distinct(library: Library, holders: Mapping[str, Set[str]], group: Set[str]) -> bool:
+    own = {term: keys for term, keys in holders.items() if keys & group}
+    return len(own) >= _LONG_SUBJECT or any(_is_proper(library, term, keys) for term, keys in own.items())
+
+
+def _by_title(holders: Mapping[str, Set[str]]) -> list[Set[str]]:
     """仓库 and 租赁 name one lease; 仓库 and 办公楼, two."""
     groups: list[Set[str]] = []
     for keys in sorted(holders.values(), key=lambda keys: (len(keys), min(keys))):
@@ -95,7 +100,7 @@ def _by_title(holders: dict[str, Set[str]]) -> list[Set[str]]:
     return groups
 
 
-def _by_subject(library: Library, group: Set[str], holders: dict[str, Set[str]]) -> Set[str]:
+def _by_subject(library: Library, group: Set[str], holders: Mapping[str, Set[str]]) -> Set[str]:
     """A word that the others use too, though not for their subject, tells nothing."""
     readable = group if len(group) <= FEW else set()
     telling = [
@@ -118,7 +123,7 @@ def _is_proper(library: Library, term: str, keys: Set[str]) -> bool:
     return term.capitalize() in text.replace(term.upper(), term.capitalize()) and f" {term}" not in text
 
 
-def _with_others(library: Library, group: Set[str], among: Set[str], holders: dict[str, Set[str]]) -> Set[str]:
+def _with_others(library: Library, group: Set[str], among: Set[str], holders: Mapping[str, Set[str]]) -> Set[str]:
     """A word of one contract's title does not rule out another sort of contract that uses the word too."""
     if len(among) > FEW:
         return group

@@ -1,6 +1,7 @@
 """The part of a corpus that governs one question: the right documents, as amended."""
 
 from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -111,8 +112,12 @@ class GoverningText(MemoryCorpus):
     def _asked(self, question: str, earlier: Sequence[str]) -> Selection:
         """A follow-up that names no matter is about the last one that was named."""
         own = select(self.library, question)
+        if own.is_by_name or own.strangers:
+            return own
         turns = (select(self.library, turn) for turn in reversed(earlier))
-        return own if own.groups or own.strangers else next((each for each in turns if each.groups), own)
+        last = next((each for each in turns if each.groups), own)
+        shared = tuple(keys for group in own.groups for other in last.groups if (keys := group & other))
+        return own if own.groups and not shared else replace(last, groups=shared or last.groups, laws=own.laws)
 
     def _told(self, answer: str) -> Selection:
         """Where the question names nothing, the parties that the answer names say what it is about."""

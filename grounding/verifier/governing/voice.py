@@ -72,7 +72,7 @@ def _siblings(sentence: Sentence) -> list[Sentence]:
 def _not_chosen(sentences: Sequence[Sentence]) -> Iterator[Void]:
     """The options after 按下列第（二）种方式, other than the second. If the number is blank, all of them."""
     for lead_in in sentences:
-        found = phrasing("choice").search(fold(lead_in.written).text)
+        found = phrasing("choice").search(re.sub(r"\( (\w) \)", r"(\1)", fold(lead_in.written).text))
         if not found:
             continue
         written = found[found.lastgroup or 0]
@@ -86,7 +86,7 @@ def _not_chosen(sentences: Sequence[Sentence]) -> Iterator[Void]:
 
 
 def _bracketed(written: str) -> str:
-    return re.sub(r"\b([a-z])\b", r"(\1)", written.strip("()"))
+    return re.sub(r"\b([a-z])\b", r"(\1)", written.strip("() "))
 
 
 def _options(lead_in: Sentence, following: Sequence[Sentence]) -> Iterator[tuple[str, Sentence]]:

@@ -142,7 +142,8 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
     old = tokens_in(target.sealed, change.old)
     new = _new_wording(change)
     live = [each.parsed for each in c.evidence.whole if not c.corpus.flaw(each) and each not in change.sentences]
-    only_old = own_words(c.claim, old, [*live, *new])
+    kept = ",".join(each for each in change.by.parsed.text.split(",") if not says("deletes", each))
+    only_old = own_words(c.claim, old, [*live, *(new or [ParsedText(kept)])])
     if change.is_whole and target is c.main:
         is_read_with = change.kind == "unclear" and set(change.sentences) & set(c.evidence.core)
         return c.claim.content if only_old or not (is_read_with or _is_repeated(c, target, change)) else []
@@ -152,8 +153,9 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
         said = sum(token.bulk for token in old if token.key in {each.key for each in clause})
         is_echo = said >= thresholds.RESTS_ON * sum(token.bulk for token in old) and parties <= {t.key for t in clause}
         is_denied = any(token.negates for token in clause) and not any(token.negator for token in old)
-        if words and not is_denied and (is_echo or any(token.value for token in words) or not new):
-            return words
+        is_reassigned = is_echo and parties and new and parties != {each.key for each in new[0].of_kind("party")}
+        if not is_denied and (is_reassigned or (words and (is_echo or any(token.value for token in words) or not new))):
+            return words or clause
     return []
 
 

@@ -93,5 +93,7 @@ def _alternatives(sentence: Sentence) -> list[list[Token]]:
         tokens = parsed.tokens
     elif outcome:
         tokens = [token for token in parsed.tokens if token.end <= outcome.start()] or tokens
+    elif not tokens and (subject := phrasing("special_subject").match(parsed.text)):
+        tokens = [token for token in parsed.tokens if token.end <= subject.end()]
     parts = groupby(tokens, lambda token: (token.segment, token.key == "or"))
     return [list(part) for _, part in parts]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from core.bilingual import Bilingual
+from core.folding import fold
 from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import support
@@ -25,6 +26,7 @@ _STRANGER = Bilingual(
     "所查文件中没有“{name}”的合同，其他当事人的文件不能作为依据。",
     'No document in scope concerns "{name}", and another party\'s document proves nothing about it.',
 )
+_NAME_END = 8  # characters
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -35,8 +37,7 @@ def check(c: Comparison) -> Iterator[Finding]:
         yield Finding("other_matter", _STRANGER.format(name=name), *c.whole, "high", final=is_sure)
     elif other := _used_out_of_place(c) or _copied_from_elsewhere(c):
         own = (each for each in c.evidence.candidates if _is_in_place(c, each) and not each.only_names)
-        finding = c.finding("other_matter", c.whole, _OTHER_MATTER, next(own, None), final=True, other=label(c, other))
-        yield finding
+        yield c.finding("other_matter", c.whole, _OTHER_MATTER, next(own, None), final=True, other=label(c, other))
 
 
 def label(c: Comparison, sentence: Sentence) -> str:
@@ -53,11 +54,15 @@ def _stranger(c: Comparison, matter: Matter) -> tuple[str, bool] | None:
     if governing.asked.is_by_name or not matter.profile.parties:
         return None
     texts = [source.tight.text for source in governing.amended(matter).sources]
-    names = [*governing.asked.strangers, *phrasing("company").findall(governing.question)]
+    # The pattern cannot tell where a company's name begins, so only its end is compared.
+    names = [
+        *governing.asked.strangers,
+        *(each[-_NAME_END:] for each in phrasing("company").findall(governing.question)),
+    ]
     person = phrasing("opening_name").match(governing.question)
     has_person = any(phrasing("surname").match(name) and len(name) < 4 for name in matter.profile.parties)
     guessed = [person["name"]] if person and has_person and tagged(person["name"])[0][1].startswith("nr") else []
-    unknown = [name for name in (*names, *guessed) if not any(name.replace(" ", "")[-8:] in text for text in texts)]
+    unknown = [name for name in (*names, *guessed) if not any(fold(name, tight=True).text in text for text in texts)]
     return (unknown[0], unknown[0] not in guessed) if unknown else None
 
 
@@ -79,10 +84,10 @@ def _copied_from_elsewhere(c: Comparison) -> Sentence | None:
     others = [
         each for each in in_order(map(library.matters.__getitem__, library.particular)) if each not in c.corpus.matters
     ]
-    own = support(c.claim, c.evidence.whole)
+    own = support(c.claim, c.evidence.core)
     if not others or own > sum(token.bulk for token in c.claim.content) - thresholds.BETTER_ELSEWHERE:
         return None
-    found = MemoryCorpus(library.load(key) for each in others for key in each.keys).search(_terms(c), 3)[:50]
+    found = MemoryCorpus(library.load(key) for each in others for key in each.keys).search(_terms(c), 3)
     best = max(found, key=lambda each: support(c.claim, [each]), default=None)
     is_copy = best and share_present(c.claim.content, [best.parsed]) >= thresholds.COPIED_SHARE
     return best if best and is_copy and support(c.claim, [best]) >= own + thresholds.BETTER_ELSEWHERE else None

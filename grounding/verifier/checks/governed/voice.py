@@ -76,7 +76,10 @@ def _taken(c: Comparison, void: Void, stretch: list[Token]) -> list[Token]:
         return (
             words if share_present([t for t in stretch if t.kind == "word"], [c.claim]) >= thresholds.RESTS_ON else []
         )
-    return words if any(token.value for token in words) or len(words) > 2 else []
+    is_all_there = sum(
+        token.key in {each.key for each in stretch} for token in c.claim.content
+    ) >= thresholds.RESTS_ON * len(c.claim.content)
+    return words if any(token.value for token in words) or is_all_there else []
 
 
 def _named_option(c: Comparison, void: Void) -> list[Token]:

@@ -1,0 +1,265 @@
+import pytest
+
+from grounding.verifier import MemoryCorpus, Policy, Source, Submission
+from grounding.verifier.checks import governed
+from grounding.verifier.provers.builtin.examination import examine
+
+SHOP = """商铺租赁合同
+合同编号：SP-2024-012
+出租人（甲方）：绍兴越秀商业管理有限公司
+承租人（乙方）：绍兴茗谷餐饮有限公司
+第一条 租赁期限自2024年3月1日起至2027年2月28日止。
+第二条 月租金为人民币壹万捌仟元整（18,000元），乙方应于每月5日前支付。
+第三条 乙方应缴纳押金36,000元，合同终止后15日内退还。
+第四条 乙方不得将商铺转租给第三方。
+第五条 物业费由乙方承担，空调维修由甲方负责。
+第六条 乙方逾期付款的，每日按欠款的0.1%支付违约金。甲方逾期交房的，每日按月租金的0.2%支付违约金。
+第七条 乙方提前退租的，应提前60日书面通知甲方，并支付两个月租金作为违约金。
+第八条 因本合同发生的争议，向商铺所在地人民法院起诉。
+签订日期：2024年2月20日"""
+
+
+def rider(*clauses, title="补充协议", signed="2025年6月10日"):
+    numbered = "\n".join(f"{index}. {clause}" for index, clause in enumerate(clauses, start=1))
+    return f"""{title}
+甲方：绍兴越秀商业管理有限公司
+乙方：绍兴茗谷餐饮有限公司
+双方就《商铺租赁合同》（以下简称“原合同”）达成如下约定：
+{numbered}
+本协议与原合同不一致的，以本协议为准。
+签订日期：{signed}"""
+
+
+RENT = ("月租金是多少？", "月租金为18,000元。", "月租金为21,000元，乙方应于每月5日前支付。")
+NOTICE = ("提前退租要提前多久通知？", "应提前60日书面通知甲方。", "乙方提前退租的，应提前30日书面通知甲方。")
+SUBLETTING = ("可以转租吗？", "乙方不得将商铺转租给第三方。", "经甲方书面同意，乙方可以转租。")
+FORUM = ("有争议去哪里解决？", "向商铺所在地人民法院起诉。", "提交绍兴仲裁委员会仲裁。")
+
+
+@pytest.mark.parametrize(
+    ("clause", "question", "old", "new"),
+    [
+        ("原合同第二条约定的月租金由18,000元变更为21,000元。", *RENT),
+        ("将原合同第二条中的“18,000元”改为“21,000元”。", *RENT),
+        ("自2025年7月1日起，月租金调整为人民币贰万壹仟元整（21,000元）。", *RENT),
+        ("自2025年7月1日起，乙方每月按21,000元的标准支付租金。", *RENT),
+        ("月租金为21,000元。", *RENT),
+        ("租金在原18,000元/月的基础上增加3,000元，即每月21,000元。", *RENT),
+        ("原合同第二条修改为：月租金为21,000元，乙方应于每月5日前支付。", *RENT),
+        ("原合同第二条变更为：\n月租金为21,000元，乙方应于每月5日前支付。", *RENT),
+        ("原合同第二条原约定：“月租金为18,000元。”现变更为：“月租金为21,000元。”", *RENT),
+        ("原合同第二条不再执行，月租金按21,000元计收。", *RENT[:2], "月租金为21,000元。"),
+        ("退租的通知期缩短至30日。", *NOTICE),
+        ("对原合同第七条作如下修改：\n（1）通知期改为30日；\n（2）违约金不变。", *NOTICE),
+        ("乙方提前退租的，提前30日书面通知即可。", *NOTICE),
+        ("原合同第四条修改为：“经甲方书面同意，乙方可以转租。”", *SUBLETTING),
+        ("取消原合同对转租的限制，经甲方书面同意，乙方可以转租。", *SUBLETTING),
+        ("经甲方书面同意，乙方可以将商铺转租给第三方。", *SUBLETTING),
+        ("原合同第四条、第八条均予废止。争议提交绍兴仲裁委员会仲裁。", *FORUM),
+        ("争议解决方式变更为提交绍兴仲裁委员会仲裁。", *FORUM),
+        ("物业费改由甲方承担。", "物业费谁出？", "物业费由乙方承担。", "物业费由甲方承担。"),
+        ("物业费由甲方承担。", "物业费谁出？", "物业费由乙方承担。", "物业费由甲方承担。"),
+        ("租赁期限延长至2028年8月31日。", "租期到哪天？", "租赁期限至2027年2月28日止。", "租赁期限至2028年8月31日止。"),
+        ("租期顺延六个月。", "租期到哪天？", "租赁期限至2027年2月28日止。", "租期顺延六个月。"),
+        (
+            "乙方逾期付款的违约金降为每日0.05%。",
+            "晚交租金的违约金是多少？",
+            "乙方逾期付款的，每日按欠款的0.1%支付违约金。",
+            "甲方逾期交房的，每日按月租金的0.2%支付违约金。",
+        ),
+        (
+            "乙方提前退租无需再支付违约金。",
+            "提前退租要赔钱吗？",
+            "乙方应支付两个月租金作为违约金。",
+            "乙方提前退租的，应提前60日书面通知甲方。",
+        ),
+        (
+            "甲方同意免除原合同第七条约定的违约金。",
+            "提前退租要赔钱吗？",
+            "乙方应支付两个月租金作为违约金。",
+            "乙方提前退租的，应提前60日书面通知甲方。",
+        ),
+        (
+            "押金调整如下：\n\n| 项目 | 调整前 | 调整后 |\n|---|---|---|\n| 押金 | 36,000元 | 42,000元 |\n",
+            "押金是多少？",
+            "押金为36,000元。",
+            "押金为42,000元。",
+        ),
+    ],
+)
+def test_old_text_is_held_and_new_text_is_not(held_by, clause, question, old, new):
+    assert held_by(question, old, SHOP, rider(clause)) == {"amended"}
+    assert held_by(question, new, SHOP, rider(clause)) == set()
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "甲方另向乙方提供两个停车位，每月收费600元。",
+        "乙方应在本协议签订后10日内提交装修方案。",
+        "乙方连续两年按时付款的，押金减为18,000元。",
+        "原合同第二条、第三条继续有效。",
+        "乙方另行承租二楼仓库，仓库月租金为3,000元。",
+    ],
+)
+@pytest.mark.parametrize(
+    "answer", ["月租金为18,000元，乙方应于每月5日前支付。", "押金36,000元，合同终止后15日内退还。"]
+)
+def test_a_new_term_leaves_the_others_in_force(held_by, clause, answer):
+    assert held_by("", answer, SHOP, rider(clause)) == set()
+
+
+SUPPLY = """DISTRIBUTION AGREEMENT
+This Agreement is dated 3 March 2024 and made between Kestrel Optics Ltd ("Supplier") and Marlow Trading LLC ("Distributor").
+1. Price. Distributor shall pay USD 120 per lens.
+2. Payment. Distributor shall pay each invoice within thirty (30) days. Late sums bear interest at 2% per month.
+3. Territory. Distributor shall not sell outside Canada.
+4. Term. This Agreement expires on 31 March 2027.
+5. Returns. Distributor may return unsold lenses within 90 days of delivery.
+6. Law. This Agreement is governed by the laws of Ontario."""
+
+
+def letter(clause):
+    return f"""Amendment No. 1
+Kestrel Optics Ltd and Marlow Trading LLC agree to amend their Distribution Agreement dated 3 March 2024 as follows:
+1. {clause}
+2. Except as amended above, the Agreement remains in full force.
+Signed on 9 May 2025."""
+
+
+PAYMENT = (
+    "When is an invoice due?",
+    "Distributor must pay each invoice within 30 days.",
+    "Distributor must pay each invoice within 45 days.",
+)
+RETURNS = (
+    "Can we return lenses?",
+    "Distributor may return unsold lenses within 90 days of delivery.",
+    "No. Section 5 was deleted.",
+)
+TERRITORY = (
+    "Where may we sell?",
+    "Distributor shall not sell outside Canada.",
+    "Distributor shall not sell outside North America.",
+)
+
+
+@pytest.mark.parametrize(
+    ("clause", "question", "old", "new"),
+    [
+        (
+            'Section 2 is amended by deleting "thirty (30) days" and inserting "forty-five (45) days" in its place.',
+            *PAYMENT,
+        ),
+        ('In Section 2, "45 days" is substituted for "30 days".', *PAYMENT),
+        ("The payment period is extended from 30 days to 45 days.", *PAYMENT),
+        ("Invoices shall be paid within 45 days instead of 30 days.", *PAYMENT),
+        ("Notwithstanding Section 2, Distributor shall pay each invoice within 45 days.", *PAYMENT),
+        (
+            'The first sentence of Section 2 is deleted and replaced with the following: "Distributor shall pay each invoice within 45 days."',
+            *PAYMENT,
+        ),
+        (
+            "Section 2 of the Agreement is hereby amended and restated in its entirety as follows:\nDistributor shall pay each invoice within 45 days.",
+            *PAYMENT,
+        ),
+        ("Section 5 (Returns) is hereby deleted.", *RETURNS),
+        ("Sections 3 and 5 shall no longer apply.", *RETURNS),
+        ("Distributor's right to return unsold lenses is withdrawn.", *RETURNS),
+        ('In Section 3, the word "Canada" is replaced with "North America".', *TERRITORY),
+        ("Section 3 shall read: Distributor shall not sell outside North America.", *TERRITORY),
+        (
+            "The Term is extended until 30 June 2029.",
+            "When does it end?",
+            "The Agreement expires on 31 March 2027.",
+            "The Agreement expires on 30 June 2029.",
+        ),
+        (
+            "From 1 July 2025 the price per lens shall be USD 135.",
+            "What is the price?",
+            "The price is USD 120 per lens.",
+            "The price is USD 135 per lens.",
+        ),
+        (
+            "The Agreement shall be governed by the laws of England.",
+            "Which law governs?",
+            "It is governed by the laws of Ontario.",
+            "It is governed by the laws of England.",
+        ),
+    ],
+)
+def test_english_amendments(held_by, clause, question, old, new):
+    assert held_by(question, old, SUPPLY, letter(clause)) == {"amended"}
+    assert held_by(question, new, SUPPLY, letter(clause)) == set()
+
+
+RAISED = rider("自2025年7月1日起，原合同第二条约定的月租金调整为21,000元。", title="补充协议（一）")
+RAISED_AGAIN = rider("自2026年7月1日起，月租金上调至24,000元。", title="补充协议（二）", signed="2026年6月1日")
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "rules"),
+    [
+        ("月租金是多少？", "月租金为21,000元。", {"amended"}),
+        ("月租金是多少？", "月租金为24,000元。", set()),
+        ("月租金是多少？", "根据原合同第二条，月租金为18,000元。", {"amended"}),
+        ("月租金是多少？", "月租金原来是18,000元，现已改为24,000元。", set()),
+        ("月租金是多少？", "月租金已由24,000元调整为18,000元。", {"amended"}),
+        ("最初的月租金是多少？", "月租金为18,000元。", set()),
+        ("2024年10月的租金是多少？", "月租金为18,000元。", set()),
+        ("2025年10月的租金是多少？", "月租金为21,000元。", set()),
+        ("2025年10月的租金是多少？", "月租金为24,000元。", {"amended"}),
+        ("2025年10月的租金是多少？", "月租金为18,000元。", {"amended"}),
+        ("2024年2月签的合同，月租金是多少？", "月租金为18,000元。", {"amended"}),
+        ("几号交租？", "乙方应于每月5日前支付租金。", set()),
+    ],
+)
+def test_a_chain_is_followed_in_date_order_to_the_time_asked_about(held_by, question, answer, rules):
+    assert held_by(question, answer, RAISED_AGAIN, SHOP, RAISED) == rules
+
+
+def test_the_finding_shows_the_latest_amendment_and_offers_its_value(examined):
+    findings = examined("月租金为18,000元。", SHOP, RAISED, RAISED_AGAIN, question="月租金是多少？").findings
+    [finding] = [each for each in findings if each.rule == "amended"]
+    assert (finding.final, finding.replacement, finding.evidence.source) == (True, "24,000元", "source-2")
+
+
+def test_an_amended_term_in_its_old_context_passes_every_rule_and_cites_both(examined):
+    texts = SHOP, rider("原合同第三条中的“15日”修改为“7日”。")
+    examination = examined("根据第三条，押金36,000元在合同终止后7日内退还。", *texts, question="押金什么时候退？")
+    assert not examination.findings
+    provisions = governed.provisions([each.comparison for each in examination.claims])
+    assert [(each.role, each.citation.source) for each in provisions] == [
+        ("evidence", "source-0"),
+        ("amendment", "source-1"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "\n\n补充协议\n一、月租金调整为21,000元。",
+        "\n第九条 自2025年7月1日起，第二条约定的月租金调整为21,000元。",
+        "\n第九条 补充条款\n双方同意月租金变更为21,000元。",
+    ],
+)
+def test_a_contract_may_be_amended_in_its_own_file(held_by, addition):
+    assert held_by("月租金是多少？", "月租金为18,000元。", SHOP + addition) == {"amended"}
+    assert held_by("月租金是多少？", "月租金为21,000元。", SHOP + addition) == set()
+
+
+def test_an_unclear_change_holds_the_whole_provision(held_by):
+    unclear = rider("原合同第五条按双方会议纪要调整为新的分担办法。")
+    assert held_by("空调谁修？", "空调维修由甲方负责。", SHOP, unclear) == {"amended"}
+
+
+def test_another_partys_amendment_changes_nothing(held_by):
+    assert held_by("茗谷的月租金是多少？", "月租金为18,000元。", SHOP, RAISED.replace("茗谷", "澄湾")) == set()
+
+
+@pytest.mark.parametrize(("amends", "is_held"), [(None, True), ((), False)])
+def test_a_stated_link_overrides_the_text(amends, is_held):
+    amendment = Source.from_text("rider", RAISED)
+    corpus = MemoryCorpus([Source.from_text("shop", SHOP), Source("rider", "rider", amendment.reading, amends)])
+    findings = examine(Submission("月租金为18,000元。", "月租金是多少？", corpus), Policy()).findings
+    assert any(each.rule == "amended" for each in findings) == is_held
