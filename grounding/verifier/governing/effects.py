@@ -121,7 +121,7 @@ class Effects:
             for old in sentence.parsed.clauses:
                 own = [token for token in self.instruction.subject(old) if token.kind == "word"]
                 shares = share_in(dict.fromkeys(words, 1), old), share_in(dict.fromkeys(own, 1), clause.tokens)
-                if min(shares) >= thresholds.SAME_CASE and not old[-1].text == "的" and _is_opposed(old, clause.tokens):
+                if min(shares) >= thresholds.SAME_CASE and old[-1].text != "的" and _is_opposed(old, clause.tokens):
                     yield self._change("replaced", sentence, _span(sentence, old))
 
     def _has_reference(self, clause: Clause) -> bool:

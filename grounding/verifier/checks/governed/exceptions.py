@@ -58,7 +58,8 @@ def left_out(comparisons: Sequence[Comparison]) -> LeftOut | None:
 def _rules(c: Comparison) -> Iterator[Sentence]:
     """The sentences that the claim gives as the rule."""
     for sentence, least in zip(c.evidence.core, (thresholds.STATES_RULE, thresholds.RESTS_ON), strict=False):
-        if share_present(c.claim.content, [each.parsed for each in sentence.with_lead_in]) >= least:
+        is_cited = any(each.reference.steps and is_at(sentence, each.reference) for each in c.written.cited)
+        if is_cited or share_present(c.claim.content, [each.parsed for each in sentence.with_lead_in]) >= least:
             yield sentence
 
 
@@ -86,6 +87,7 @@ def _special(c: Comparison, rule: Sentence, sources: Sequence[Source], facts: Fa
                 found = LeftOut(c, outcome, case)
                 if _departs(found, rule) and _shares_subject(found, rule, is_known=is_known):
                     yield found
+    yield from (LeftOut(c, each, each) for each in facts.ignored_regime(rule.source)[:1])
 
 
 def _departs(found: LeftOut, rule: Sentence) -> bool:

@@ -68,6 +68,13 @@ class Facts:
         others = [each.reference for each in named if each.reference and not is_at(rule, each.reference)]
         return any(each.source is rule.source and is_at(each, other) for each in self._relied_on for other in others)
 
+    def ignored_regime(self, law: Source) -> list[Sentence]:
+        """A law's own rules for the asker's kind of case, such as 非全日制用工, if the answer uses none of them."""
+        names = self.known & phrasings("regimes").keys() if law.profile.kind == "law" else ()
+        rules = [each for name in sorted(names) for each in law.cases.get(name, ()) if not each.is_heading]
+        is_used = any(each.shares_provision(other) for each in rules for other in self._relied_on)
+        return [] if is_used else rules
+
     def _is_telling(self, token: Token) -> bool:
         is_word = token.kind == "word" and token.bulk == 1
         return is_word and token.text not in self._names and not says("idle_word", token.text)

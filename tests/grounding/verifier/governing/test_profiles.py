@@ -10,7 +10,11 @@ from grounding.verifier.governing.links import Link, find_links
 from grounding.verifier.governing.profile import Profile
 
 PARTIES = "甲方：温州瓯潮鞋业有限公司\n乙方：台州岱青皮革有限公司\n"
-PURCHASE = f"皮料采购合同\n合同编号：OC-2024-008\n{PARTIES}第一条 单价为每张90元。\n第二条 乙方负责包装。\n签订日期：2024年4月2日"
+PURCHASE = f"""皮料采购合同
+合同编号：OC-2024-008
+{PARTIES}第一条 单价为每张90元。
+第二条 乙方负责包装。
+签订日期：2024年4月2日"""
 RENEWED = PURCHASE.replace("2024", "2025")
 SECRECY = f"保密协议\n{PARTIES}第一条 保密期限为三年。\n签订日期：2024年5月6日"
 
@@ -78,30 +82,12 @@ def test_the_consolidated_text_marks_each_change():
     ]
 
 
+WORDS = "原合同第一条 第二条 修改为 删除 单价 95元 由90元 不变 一、 __ 包装 上调5% 自2025年1月1日起"
 FRAGMENTS = [
-    "原合同第一条",
-    "第二条",
-    "修改为",
-    "删除",
-    "：",
-    "“",
-    "”",
-    "，",
-    "。",
-    "\n",
-    "单价",
-    "95元",
-    "由90元",
-    "不变",
-    "一、",
-    "□",
-    "__",
+    *WORDS.split(),
+    *'：“”，。\n□"',
     "Section 1",
     " is replaced by ",
-    '"',
-    "包装",
-    "上调5%",
-    "自2025年1月1日起",
 ]
 
 

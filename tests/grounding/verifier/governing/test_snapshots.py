@@ -10,7 +10,8 @@ from ingestion.models import Document
 
 BRANDS = [first + second for first in "珩骁琨翊" for second in "泓崧珀岱棠沣澍昶楠烨漪"]
 TEXTS = {
-    f"合同{at}": f"保洁服务合同\n甲方：南京{brand}贸易有限公司\n乙方：南京栈桥物业有限公司\n第一条 月服务费为{at + 11},300元。"
+    f"合同{at}": f"保洁服务合同\n甲方：南京{brand}贸易有限公司\n乙方：南京栈桥物业有限公司\n"
+    f"第一条 月服务费为{at + 11},300元。"
     for at, brand in enumerate(BRANDS)
 }
 TEXTS["补充协议"] = "补充协议\n甲方：南京珩崧贸易有限公司\n乙方：南京栈桥物业有限公司\n一、月服务费调整为9,800元。"

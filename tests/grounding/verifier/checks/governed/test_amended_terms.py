@@ -110,7 +110,8 @@ def test_a_new_term_leaves_the_others_in_force(held_by, clause, answer):
 
 
 SUPPLY = """DISTRIBUTION AGREEMENT
-This Agreement is dated 3 March 2024 and made between Kestrel Optics Ltd ("Supplier") and Marlow Trading LLC ("Distributor").
+This Agreement is dated 3 March 2024
+and made between Kestrel Optics Ltd ("Supplier") and Marlow Trading LLC ("Distributor").
 1. Price. Distributor shall pay USD 120 per lens.
 2. Payment. Distributor shall pay each invoice within thirty (30) days. Late sums bear interest at 2% per month.
 3. Territory. Distributor shall not sell outside Canada.
@@ -156,11 +157,13 @@ TERRITORY = (
         ("Invoices shall be paid within 45 days instead of 30 days.", *PAYMENT),
         ("Notwithstanding Section 2, Distributor shall pay each invoice within 45 days.", *PAYMENT),
         (
-            'The first sentence of Section 2 is deleted and replaced with the following: "Distributor shall pay each invoice within 45 days."',
+            "The first sentence of Section 2 is deleted and replaced with the following: "
+            '"Distributor shall pay each invoice within 45 days."',
             *PAYMENT,
         ),
         (
-            "Section 2 of the Agreement is hereby amended and restated in its entirety as follows:\nDistributor shall pay each invoice within 45 days.",
+            "Section 2 of the Agreement is hereby amended and restated in its entirety as follows:\n"
+            "Distributor shall pay each invoice within 45 days.",
             *PAYMENT,
         ),
         ("Section 5 (Returns) is hereby deleted.", *RETURNS),

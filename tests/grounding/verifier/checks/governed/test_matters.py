@@ -128,7 +128,9 @@ def test_an_amendment_that_fits_two_contracts_settles_neither(held_by):
 
 
 def hire(name, pay):
-    return f'EMPLOYMENT AGREEMENT\nThis Agreement is between Larkspur Foods Ltd ("Employer") and {name} ("Employee").\n1. Salary. Employee\'s salary is ${pay} a year.'
+    return f"""EMPLOYMENT AGREEMENT
+This Agreement is between Larkspur Foods Ltd ("Employer") and {name} ("Employee").
+1. Salary. Employee's salary is ${pay} a year."""
 
 
 @pytest.mark.parametrize("name", ["Priya Raman", "Priya", "Ms Raman"])
