@@ -19,6 +19,7 @@ from core import jobs
 from core.caches import announce_purge
 from core.changes import changing
 from core.errors import RefusedError
+from grounding.memos.erasure import erase_checks_of
 from grounding.models import Recheck, Run, RunStatus, StoredVerdict, Withdrawal
 from grounding.runs.outcomes import fail_run, reject_run, withdraw_run
 from grounding.runs.verdict_json import load_verdict
@@ -62,6 +63,7 @@ def purge_document(document: Document, *, actor: Actor) -> None:
             erase_document(copy, actor=actor)
             _erase(erasure, Reach(reach.resting | late.resting, reach.retrieving | late.retrieving), actor)
             erasure.erase_examples(prompted[copy.pk])
+            erase_checks_of(copy, erasure.quotations.are_in, actor=actor)
             transaction.on_commit(partial(discard_file, copy), robust=True)
             job.wake_worker()
 
