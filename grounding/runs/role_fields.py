@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from core.folding import fold
-from grounding.verifier import Field, MemoryCorpus
+from grounding.verifier import Corpus, Field
 
 
-def as_defined(field: Field, corpus: MemoryCorpus) -> Field:
-    """If the one document in scope gives this role to this name, the words that do so are what is to be verified."""
+def as_defined(field: Field, corpus: Corpus) -> Field:
+    """If the one contract in scope gives this role to this name, the words that do so are what is to be verified."""
     role, name = fold(field.label or field.name).text, fold(field.value).text
-    if len(corpus.sources) != 1 or role == name:
+    if len(corpus.library.matters) != 1 or role == name:
         return field
-    reading = corpus.sources[0].reading
+    reading = corpus.library.load(min(corpus.library.matters)).reading
     for party in reading.definitions:
         names = [fold(each).text for each in party.names]
         words = reading.text[party.start : party.end]
