@@ -90,12 +90,14 @@ def _sentences(answer: str) -> list[Span]:
     """They cover the answer whole, so the model also sees what the built-in prover took for advice or markup."""
     start = len(answer) - len(releasable_text(answer))
     ends = {match.end() for found in (_END, re.compile("\n")) for match in found.finditer(answer, start)}
-    spans = []
+    spans: list[Span] = []
     for end in sorted({*ends, len(answer)}):
-        # A list's number or a table's rule goes with what follows it.
         if any(map(str.isalpha, answer[start:end])) or re.search(r"\d\d", answer[start:end]):
             spans.append((start, end))
             start = end
+        # Closing marks and a table's rule go with what comes before them, and a list's number with what follows.
+        elif spans and answer[end - 1] == "\n":
+            spans[-1], start = (spans[-1][0], end), end
     return [*spans[:-1], (spans[-1][0] if spans else start, len(answer))]
 
 
