@@ -9,6 +9,7 @@ from django.utils.regex_helper import normalize
 from accounts.keys import create_key
 from grounding.generation.library import load_template
 from grounding.generation.models import Batch
+from grounding.memos.checks import submit_check
 from grounding.policies import current_policy
 from grounding.trials.replay import start_trial
 from grounding.verifier import Policy
@@ -62,6 +63,7 @@ def ids(firm):
             project=project, snapshot_id=snapshot, template=load_template(project, "loan")
         ),
         "bulk-verification_id": project.bulks.create(snapshot_id=snapshot),
+        "check_id": submit_check(project, snapshot, "memo.txt", WRONG.encode(), actor=admin),
         "task_id": task,
         "suspension_id": Suspension.objects.create(project=project, task=task, document_type="x", ordered_by=admin),
         "signed_id": SignedClaim.objects.create(project=project, decision=task_of(signed).decision, start=0, end=1),
