@@ -82,7 +82,7 @@ def _closest(quotation: str, sentences: list[Sentence]) -> tuple[float, list[Sen
             run.append(run[-1].next)
         stated = _units(fold(" ".join(each.written for each in run)).text)
         likeness = (fuzz.partial_ratio if len(stated) >= len(wanted) else fuzz.ratio)(wanted, stated)
-        best = max(best, (likeness, run), key=lambda each: each[0])
+        best = max(best, (likeness, run), key=lambda each: (each[0], -len(each[1])))
     return best
 
 
