@@ -52,6 +52,7 @@ MENU = [
         [
             Entry(_("Sources"), "sources", ADMINS),
             Entry(_("Policy"), "policy", (Role.ADMIN, Role.ENGINEER, Role.AUDITOR)),
+            Entry(_("Provers"), "prover", (Role.ADMIN, Role.ENGINEER, Role.AUDITOR)),
             Entry(_("Templates"), "templates", ADMINS),
             Entry(_("Review settings"), "review-settings", ADMINS),
             Entry(_("Jira"), "jira", ADMINS),

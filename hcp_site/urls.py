@@ -32,6 +32,7 @@ project_pages: list[URLPattern | URLResolver] = [
     path("", include("grounding.pages.urls")),
     path("", include("grounding.amendments.urls")),
     path("", include("grounding.generation.urls")),
+    path("", include("grounding.proving.urls")),
     path("", include("grounding.memos.pages")),
     path("", include("review.pages.urls")),
     path("", include("review.coach.urls")),

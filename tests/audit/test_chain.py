@@ -41,14 +41,14 @@ def test_the_chain_stays_valid_under_concurrent_writers_and_checkpoints(firm):
 
 def test_runs_of_one_project_are_in_the_verifier_at_the_same_time(firm, snapshot, monkeypatch):
     ids = [firm.api.post("verifications/", {"snapshot": snapshot, "answer": RIGHT}).json()["id"] for _ in range(2)]
-    both_inside, first_verdict, one_at_a_time = threading.Barrier(2), lifecycle.first_verdict, threading.Lock()
+    both_inside, judge, one_at_a_time = threading.Barrier(2), lifecycle.judge, threading.Lock()
 
     def meet_then_verify(*arguments):
         both_inside.wait(60)
         with one_at_a_time:
-            return first_verdict(*arguments)
+            return judge(*arguments)
 
-    monkeypatch.setattr(lifecycle, "first_verdict", meet_then_verify)
+    monkeypatch.setattr(lifecycle, "judge", meet_then_verify)
     in_threads(lifecycle.verify_run, ids)
     assert [firm.api.get(f"runs/{pk}/").json()["status"] for pk in ids] == ["released", "released"]
     assert list(chain_faults(firm.project.pk)) == []
