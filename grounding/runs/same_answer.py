@@ -60,7 +60,7 @@ def _grounds(run: Run, verdict: Verdict) -> set[Hashable]:
     A quotation alone would not do: contracts on one form share most of their sentences.
     """
     citations = citations_of(verdict)
-    pins = run.snapshot.pins.filter(document__in={citation.source for citation in citations})
+    pins = run.snapshot.pins.filter(document__pk__in={citation.source for citation in citations})
     texts = set(pins.values_list("reading__text_sha256", flat=True))
     latest = {str(pin.document_id): latest_version(pin.document).pk for pin in pins.select_related("document")}
     quotations = {(latest.get(citation.source), _words(citation.quote)) for citation in citations}
