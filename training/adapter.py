@@ -75,15 +75,13 @@ def _rate(step: int, steps: int) -> float:
 
 def _endless(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     """Pass after pass over the written examples, each time with fresh variants among them."""
-    # What the rules settle, the model never sees in service.
-    read = [example for example in examples if example.request.entail]
     while True:
         # Neighbours are often near twins, and stay together.
-        groups = [read[at : at + 2] for at in range(0, len(read), 2)]
+        groups = [list(examples[at : at + 2]) for at in range(0, len(examples), 2)]
         groups += [group for group in groups if group[0].is_whole] * (WHOLE_ANSWER_REPEATS - 1)
         groups += [group for group in conclusion_variants(examples) if random.random() < CONCLUSION_SHARE]
         generated = variants(examples, random)
-        share = GENERATED_SHARE * len(read) / max(1, sum(map(len, generated)))
+        share = GENERATED_SHARE * len(examples) / max(1, sum(map(len, generated)))
         groups += [group for group in generated if random.random() < share]
         random.shuffle(groups)
         yield from (example for group in groups for example in group)

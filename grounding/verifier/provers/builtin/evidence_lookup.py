@@ -134,6 +134,8 @@ def _may_rest_on(cited: Sequence[Sentence], claim: ParsedText, evidence: Evidenc
     """Whether to read a claim against the provision that it cites, though another has more of its words."""
     if not cited or not evidence.core or not set(cited).isdisjoint(evidence.core):
         return False
+    if not claim.content or share_present(claim.content, parsed_texts_of(evidence.core)) >= thresholds.NEAR_COPY_SHARE:
+        return False
     is_foreign = language_of(claim) != language_of(cited[0].parsed)
     return is_foreign or support(claim, cited) >= thresholds.CITED_SHARE * support(claim, evidence.core)
 

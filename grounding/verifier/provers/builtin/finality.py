@@ -22,7 +22,7 @@ _ALWAYS_FINAL = frozenset({"numeral_form", "value_conflict", "rule_error"})
 # Right at least 19 times in 20 on a claim that copies its source but for the words in question.
 _FINAL_IN_A_COPY = frozenset({"force", "party", "rate", "value", "widening"})
 # These compare how a claim is built with how its evidence is, and a free paraphrase is built otherwise.
-_DOUBTS_IN_A_PARAPHRASE = frozenset({"force", "negation", "party", "starting_point", "term", "value_field", "wording"})
+_DOUBTS_IN_A_PARAPHRASE = frozenset({"force", "negation", "party", "value_field", "wording"})
 
 
 def graded(c: Comparison, finding: Finding) -> Finding:
@@ -47,6 +47,9 @@ def _is_final(c: Comparison, finding: Finding) -> bool:
 def _is_paraphrase(c: Comparison, finding: Finding) -> bool:
     """A few words among other claims, such as a short conclusion, are one too."""
     is_short = bool(c.siblings) and len(c.claim.content) <= LEAST_COPIED_WORDS
+    # A value and the name of its field, as in a table's row, leave no room to paraphrase.
+    if c.claim.values and len(c.claim.content) <= LEAST_COPIED_WORDS:
+        return False
     return is_short or c.is_translated or _own_words(c, finding) > OWN_WORDS_OF_PARAPHRASE
 
 
@@ -65,5 +68,5 @@ def _is_copy(c: Comparison, finding: Finding) -> bool:
 def _own_words(c: Comparison, finding: Finding) -> float:
     """The share of the claim's words that its evidence lacks, leaving aside those that the finding is about."""
     others = [token for token in c.claim.content if not finding.start <= c.claim.span(token)[0] < finding.end]
-    tokens = others or c.claim.content
+    tokens = others if others or c.is_bare else c.claim.content
     return sum(token.bulk * (1 - c.found[token]) for token in tokens) / (sum(token.bulk for token in tokens) or 1)
