@@ -82,17 +82,22 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 def _misfiled(c: Comparison) -> Iterator[Finding]:
     """The source says 包含A、B，不包含C, and the claim has B with what is not included."""
-    words = c.main.parsed.of_kind("word")
-    sides = [{token.key for token in words if bool(token.negator) == is_denied} for is_denied in (False, True)]
-    for clause in c.claim.clauses:
-        verb = next((token for token in clause if token.key in sides[0] & sides[1]), None)
-        if verb is None or verb.segment == clause[-1].segment:
+    source = c.main.parsed
+    verbs = source.of_kind("word")
+    for verb in c.claim.of_kind("word"):
+        sides = {_is_denied_verb(source, each): source.after(each) for each in verbs if each.key == verb.key}
+        if len(sides) < 2:
             continue
-        other = sides[not verb.negator] - sides[bool(verb.negator)]
-        for token in (each for each in c.claim.after(verb) if each.key in other and each.bulk == 1):
-            spot = c.matches(token, [c.main])[0]
-            if verb.key in {each.key for each in spot.parsed.before(spot.token)}:
-                yield c.finding("negation", [token], _MISFILED, spot)
+        is_denied = _is_denied_verb(c.claim, verb)
+        own, listed = {each.key for each in sides[is_denied]}, c.claim.after(verb)
+        other = {each.key: each for each in sides[not is_denied] if each.kind == "word" and each.key not in own}
+        for token in listed if not own.isdisjoint(each.key for each in listed if each.kind == "word") else ():
+            if token.key in other and token.bulk == 1 and token.segment != verb.segment:
+                yield c.finding("negation", [token], _MISFILED, Spot(c.main, other[token.key]))
+
+
+def _is_denied_verb(parsed: ParsedText, verb: Token) -> bool:
+    return any(each.negates for each in parsed.before(verb)[:1])
 
 
 def _denied(parsed: ParsedText, negator: Token) -> list[Token]:

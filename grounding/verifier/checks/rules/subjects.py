@@ -9,6 +9,7 @@ from grounding.verifier.checks.word_presence import best_presence, share_present
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.thresholds import (
     CLEAR_FIT_SHARE_UNOPPOSED,
     LEAST_LEAD,
@@ -27,6 +28,7 @@ _OTHER_CASE = Bilingual(
     'The question involves "{case}", which the evidence for "{words}" does not. The source has a rule for it: '
     '"{passage}"',
 )
+_DOCUMENT = pattern("names_document", "proving")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -49,7 +51,8 @@ def _is_like(c: Comparison, rival: Sentence) -> bool:
 
 def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used: list[Sentence]) -> Iterator[Finding]:
     asked, keys = _subject(c.question), list(map(_subject_key, used))
-    if asked is None or asked.key in keys or not all(keys):
+    # A law's roles are too many and too loosely named to tell whose case a sentence is.
+    if asked is None or asked.key not in c.main.source.parties.by_key or asked.key in keys or not all(keys):
         return
     needed = _share(c, words, used) - LEAST_LEAD
     for rival in (each for each in rivals if _subject_key(each) == asked.key):
@@ -61,20 +64,26 @@ def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used
 def _check_case(c: Comparison, words: list[Token], rivals: list[Sentence], used: list[Sentence]) -> Iterator[Finding]:
     """A like provision has a word of the question that the answer passes over, and lacks none that it has."""
     own = parsed_texts_of(used)
-    telling = [token for token in words if token.bulk == 1]
+    telling = [token for token in words if len(token.text) > 1]
     met = [token for token in telling if best_presence(token, own) == 1]
     passed_over = [token for token in telling if best_presence(token, [*own, c.claim, *c.siblings]) < WORD_IS_PRESENT]
-    for rival in (each for each in rivals if passed_over and _is_like(c, each)):
+    # A longer answer has more of its own words than of any one provision's.
+    for rival in (each for each in rivals if passed_over and len(c.siblings) < 2 and _is_like(c, each)):
+        if _subject_key(rival) != _subject_key(c.main) and c.main.source.parties.by_key:
+            continue
         theirs = parsed_texts_of([rival])
-        special = [token for token in passed_over if token.key in rival.parsed.keys and not token.negator]
+        special = [token for token in passed_over if token.key in rival.parsed.keys]
         if special and all(best_presence(token, theirs) == 1 for token in met):
             yield c.finding("fit", c.whole, _OTHER_CASE, rival, risk="medium", case=c.question.written(special[0]))
 
 
 def _subject(parsed: ParsedText) -> Token | None:
-    """The first party that is named, unless something is done to or with it."""
-    parties = parsed.of_kind("party")
-    return next((each for each in parties if all(word.kind != "marker" for word in parsed.before(each)[:1])), None)
+    """The first party that is named, unless something is done to or with it, or it only names the contract."""
+    for party in parsed.of_kind("party"):
+        is_object = any(word.kind == "marker" for word in parsed.before(party)[:1])
+        if not (is_object or _DOCUMENT.match(parsed.text, party.end)):
+            return party
+    return None
 
 
 def _subject_key(sentence: Sentence) -> str | None:

@@ -12,6 +12,7 @@ from grounding.verifier.thresholds import (
     FOLLOWS_SENTENCE_SHARE,
     LEAST_COPIED_WORDS,
     LONGEST_NICKNAME,
+    MOST_OF_IT,
     OWN_WORDS_OF_COPY,
     OWN_WORDS_OF_PARAPHRASE,
 )
@@ -50,12 +51,13 @@ def _is_paraphrase(c: Comparison, finding: Finding) -> bool:
     # A value and the name of its field, as in a table's row, leave no room to paraphrase.
     if c.claim.values and len(c.claim.content) <= LEAST_COPIED_WORDS:
         return False
-    return is_short or c.is_translated or _own_words(c, finding) > OWN_WORDS_OF_PARAPHRASE
+    is_excerpt = bool(c.siblings) and share_present(c.main.parsed.content, [c.claim]) < MOST_OF_IT
+    return is_short or is_excerpt or c.is_translated or _own_words(c, finding) > OWN_WORDS_OF_PARAPHRASE
 
 
 def _is_copy(c: Comparison, finding: Finding) -> bool:
     """A claim that works on the asker's figures, or joins several sentences, is no copy however few its own words."""
-    if c.is_translated or c.question.values or len(c.evidence.core) != 1:
+    if c.is_translated or c.question.values or c.written.reply is not None or len(c.evidence.core) != 1:
         return False
     if share_present(c.main.parsed.content, [c.claim]) < FOLLOWS_SENTENCE_SHARE:
         return False
