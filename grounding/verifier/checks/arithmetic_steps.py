@@ -21,6 +21,8 @@ _SIGN = re.compile(
 )
 # A label before the step, and remarks in brackets.
 _WORDS_ONLY = re.compile(r"^.*:(?!\d\d(?![\d,]))|\([^\d()]*\)")
+# Elsewhere 1季度 is the first quarter.
+_QUARTERS = re.compile(r"(?<=\d)(?:季度?| quarter\b)")
 _APPROXIMATELY = re.compile(r"约|about|approx|roughly")
 _ORDERS = {"<": {-1}, "≤": {-1, 0}, ">": {1}, "≥": {0, 1}, "≠": {-1, 1}}
 _RELATIONS = ("=", "≈", *_ORDERS)
@@ -50,7 +52,7 @@ def redo(step: str) -> Working:
     """Raises CalculationError if the text is no calculation. One with a wrong result does not hold."""
     if len(step) > LONGEST_STEP:
         raise CalculationError("too long")
-    text = _WORDS_ONLY.sub("", fold(step).text.replace("**", ""))
+    text = _QUARTERS.sub("个季度", _WORDS_ONLY.sub("", fold(step).text.replace("**", "")))
     sides, relations = _sides(_symbols(text))
     operands: list[Quantity] = []
     results: list[Quantity] = []

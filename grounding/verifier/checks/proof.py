@@ -1,6 +1,7 @@
 """Code's check of proofs that someone else wrote. It trusts the choice of lines, and nothing else."""
 
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from grounding.verifier.answer.guard import asserted_in_heading, asserted_words
 from grounding.verifier.checks import governed, proof_absence, proof_pointers
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import Evidence, support
-from grounding.verifier.checks.proof_types import Proof
+from grounding.verifier.checks.proof_types import PROOF_WORDS, Proof
 from grounding.verifier.checks.proof_values import Accounts
 from grounding.verifier.checks.rules import numerals
 from grounding.verifier.governing.sentences import Sentence
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 _BROKEN = Bilingual("核对证明时出错（{cause}）。", "The proof could not be checked ({cause}).")
 _NO_LINES = Bilingual("“{words}”的证明没有指出原文。", 'The proof of "{words}" points to no text of the documents.')
+_NOT_SAID = Bilingual("原文没有“{words}”的意思：“{passage}”", 'The source does not say "{words}": "{passage}"')
 _ASSERTS = Bilingual(
     "“{words}”涉及权利、义务或法律后果，需要原文依据。",
     '"{words}" speaks of a right, a duty or a legal effect, and so needs a source.',
@@ -89,6 +91,7 @@ def _best_first(c: Comparison, proof: Proof) -> list[Sentence]:
 def _check_basis(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Finding]:
     if c.evidence.core:
         yield from numerals.check(c)
+        yield from _check_effects(c)
         found = (finding for check in governed.CLAIM_CHECKS for finding in check(c))
         yield from (finding for finding in found if finding.final or finding.rule == "doubtful_source")
     if proof.basis == "no_assertion":
@@ -99,8 +102,32 @@ def _check_basis(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Fi
 
 
 def _asserts(c: Comparison) -> bool:
+    """Advice may name a matter that its lines or the question have, but may not say what is allowed or required."""
     start, end = c.written.start, c.written.end
-    words = c.written.text, c.question.raw, f"{c.answer[:start]} {c.answer[end:]}"
+    text = "".join(each for each, at in zip(c.written.text, c.written.positions, strict=True) if start <= at < end)
+    cited = " ".join(line.parsed.text for line in c.evidence.whole)
+    known = c.question.raw, f"{c.answer[:start]} {c.answer[end:]} {cited}"
     is_heading = not pattern("sentence_end").search(c.answer[start:end])
-    is_reply = c.written.reply is not None
-    return is_reply or bool(asserted_words(*words) and (not is_heading or asserted_in_heading(*words)))
+    if c.written.reply is not None:
+        return True
+    if is_heading and not asserted_in_heading(text, *known):
+        return False
+    binding = {token.text for token in c.claim.tokens if token.kind in ("force", "value") or token.negates}
+    while words := asserted_words(text, *known):
+        is_topic = words not in binding and words in f"{c.question.text} {cited}"
+        masked = re.sub(re.escape(words), "_", text, flags=re.IGNORECASE)
+        if masked == text or not (is_topic or PROOF_WORDS["mere_fact"].fullmatch(words)):
+            return True
+        text = masked
+    return False
+
+
+def _check_effects(c: Comparison) -> Iterator[Finding]:
+    said = PROOF_WORDS["by_itself"].search(c.claim.text)
+    texts = [line.parsed.text for line in c.evidence.whole]
+    if (
+        said
+        and not any(token.negates for token in c.claim.tokens)
+        and not any(map(PROOF_WORDS["happens"].search, texts))
+    ):
+        yield c.finding("proof", c.claim.locate(*said.span()), _NOT_SAID)

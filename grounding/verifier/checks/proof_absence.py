@@ -6,7 +6,9 @@ from core.bilingual import Bilingual
 from core.folding import fold
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.proof_types import Proof
+from grounding.verifier.checks.word_presence import share_present
 from grounding.verifier.governing.source import Source
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.verdict import Finding
 
@@ -22,7 +24,9 @@ _THERE = Bilingual(
     "回答称“{words}”，但原文有“{term}”：“{passage}”",
     'The answer says "{words}", but the source has "{term}": "{passage}"',
 )
-_ABSENCE = pattern("absence", "proving")
+_ABSENCE, _ABOUT_TERMS = pattern("absence", "proving"), pattern("about_terms", "proving")
+# One line with this share of those words has the thing itself, and not just its topic.
+ABSENT_WORDS_FOUND = 0.75
 
 
 def check(c: Comparison, proof: Proof, read_whole: Sequence[Source]) -> Iterator[Finding]:
@@ -39,10 +43,27 @@ def check(c: Comparison, proof: Proof, read_whole: Sequence[Source]) -> Iterator
         yield c.finding("proof", c.whole, _UNSEARCHED)
     # A line that the proof cites has been weighed.
     unweighed = (line for source in read_whole for line in source.sentences if line not in c.evidence.whole)
+    subjects = list(_subjects(c))
     for line in unweighed:
-        if term := next((terms[each] for each in terms if each in fold(line.written, tight=True).text), None):
-            yield c.finding("proof", c.whole, _THERE, line, term=term)
+        text = fold(line.written, tight=True).text
+        found = [term for folded, term in terms.items() if folded in text]
+        found += [
+            c.claim.written(words[0], words[-1])
+            for words in subjects
+            if share_present(words, [line.parsed]) >= ABSENT_WORDS_FOUND
+        ]
+        if found and not c.corpus.flaw(line):
+            yield c.finding("proof", c.whole, _THERE, line, term=found[0])
             return
+
+
+def _subjects(c: Comparison) -> Iterator[list[Token]]:
+    """The claim's own words for each thing that it says is lacking, so that the search does not rest on the proof's."""
+    for match in _ABSENCE.finditer(c.claim.text):
+        start, end = match.span(match.lastgroup or 0)
+        words = [token for token in c.claim.of_kind("word") if start <= token.start < end and token.bulk == 1]
+        if telling := [token for token in words if not _ABOUT_TERMS.fullmatch(token.text)]:
+            yield telling
 
 
 def says_absent(c: Comparison) -> bool:

@@ -52,4 +52,7 @@ def _has_title(line: Sentence, title: str) -> bool:
 
 
 def _is_mentioned(reference: Reference, texts: Sequence[ParsedText]) -> bool:
-    return any(f"{token.key}.".startswith(f"{reference.key}.") for text in texts for token in text.of_kind("reference"))
+    keys = [token.key for text in texts for token in text.of_kind("reference")]
+    # The 5.2 of "Section 5.1 or 5.2".
+    keys += [f"§{token.text}" for text in texts if keys for token in text.values if "." in token.text]
+    return any(f"{key}.".startswith(f"{reference.key}.") for key in keys)

@@ -1,9 +1,15 @@
 """What a prover hands to code for one claim."""
 
+import re
+import tomllib
 from dataclasses import dataclass
+from importlib.resources import files
 
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.verdict import Basis
+
+_WORDS = tomllib.loads((files(__package__) / "proof_words.toml").read_text(encoding="utf-8"))
+PROOF_WORDS = {name: re.compile(words, re.VERBOSE) for name, words in _WORDS.items()}
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,7 @@ _OTHER_RESULT = Bilingual(
     "计算的结果是 {result}（{expression}），回答写的是“{words}”。",
     'The calculation ends in {result} ({expression}), but the answer says "{words}".',
 )
+_PARTS_OF_A_YEAR = (3, 6, 12)  # in months
 _ROUGHLY = pattern("roughly", "proving")
 
 
@@ -201,5 +202,5 @@ def _is_constant(operand: Quantity, given: list[Quantity]) -> bool:
     if count in DAYS_IN_A_YEAR:
         return not any(each.written in DAYS_IN_A_YEAR for each in given)
     if operand.dimension in ("period", "ratio"):
-        return count == 1 or (operand.unit, operand.amount) == ("month", 12)
+        return count == 1 or (operand.unit == "month" and operand.amount in _PARTS_OF_A_YEAR)
     return count in CALENDAR_NUMBERS or (count.denominator == 1 and count <= LARGEST_OWN_COUNT)

@@ -31,6 +31,7 @@ from grounding.verifier.checks.arithmetic_steps import redo
         "2025年9月26日 + 4个工作日 = 2025年10月9日",
         "26 September 2025 + 4 business days = 2 October 2025",
         "2年 = 24个月",
+        "1季度 = 3个月",
         "25日 < 60日",
         "20天 < 1个月",
         "2026年5月 > 2026年3月1日",
