@@ -78,8 +78,9 @@ def test_the_queued_jobs_finish(stack):
         time.sleep(1)
     assert [table for table in tables if count(stack, f"{table} WHERE wake_at IS NOT NULL OR error IS NOT NULL")] == []
     queued = FACTS["queued"]
-    runs = [stack.api.get(f"runs/{queued[name]}/").json()["status"] for name in ("right", "wrong", "question")]
-    assert runs == ["released", "pending_review", "released"]
+    runs = [stack.api.get(f"runs/{queued[name]}/").json()["status"] for name in ("right", "wrong")]
+    assert runs == ["released", "pending_review"]
+    assert "上海仲裁委员会" in select(stack, f"draft->>'answer' FROM grounding_run WHERE id = '{queued['question']}'")
     assert stack.api.get(f"documents/{queued['document']}/").json()["status"] == "ready"
 
 
