@@ -59,16 +59,19 @@ def corpus_for(
     `as_now` leaves out the documents that have been withdrawn since, and reads the rest with misreadings fixed.
     """
     heed_purges()
-    library = _library_now(snapshot) if as_now else _sealed_library(snapshot, links_version(snapshot.project_id))
+    library = _library_now(snapshot) if as_now else _sealed_library(snapshot)
     return SnapshotCorpus(snapshot, library.within(set(map(str, scope))) if scope else library, bool(scope), statements)
 
 
-@cached(LRUCache(CACHED_PROFILES, getsizeof=lambda library: len(library.profiles) + 100), lock=threading.Lock())
-def _sealed_library(snapshot: Snapshot, links: Hashable) -> Library:
-    """`links` is here only to key the cache: an admin may correct a link after the snapshot was sealed."""
-    return _library(
-        [Pinned(*row) for row in snapshot.pins.order_by("pk").values_list("document", "document__name", "reading")]
-    )
+def _library_key(snapshot: Snapshot) -> Hashable:
+    """A restored database may give a snapshot's id out again, and an admin may correct a link after sealing."""
+    return snapshot.pk, snapshot.created_at, links_version(snapshot.project_id)
+
+
+@cached(LRUCache(CACHED_PROFILES, getsizeof=lambda each: len(each.profiles) + 100), _library_key, threading.Lock())
+def _sealed_library(snapshot: Snapshot) -> Library:
+    rows = snapshot.pins.order_by("pk").values_list("document", "document__name", "reading")
+    return _library([Pinned(*row) for row in rows])
 
 
 def _library_now(snapshot: Snapshot) -> Library:
