@@ -11,6 +11,8 @@ EVENT_TITLES = {
     "key.rotated": _("API key replaced"),
     "key.revoked": _("API key revoked"),
     "policy.saved": _("Policy saved"),
+    "prover.suspended": _("LLM prover suspended"),
+    "prover.reinstated": _("LLM prover's suspension lifted"),
     "template.saved": _("Template saved"),
     "source.added": _("Source whitelisted"),
     "source.renamed": _("Source renamed"),

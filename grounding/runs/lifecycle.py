@@ -20,12 +20,13 @@ from core.errors import RefusedError
 from grounding.models import Bulk, Releaser, Run, RunKind, RunStatus, ShadowKey
 from grounding.policies import current_policy, load_policy
 from grounding.runs.bulk_queue import wake_bulk_runs
+from grounding.proving.handover import handed_to_llm
 from grounding.runs.drafts import Draft
 from grounding.runs.generator_findings import Remarks
 from grounding.runs.outcomes import fail_run, hold_run, release_run, shadow_run
 from grounding.runs.review_seam import desk
 from grounding.runs.same_answer import with_history
-from grounding.runs.verdicts import first_verdict, store_verdict, with_standing
+from grounding.runs.verdicts import judge, store_verdict, with_its_remarks, with_standing
 from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 from grounding.verifier.verdict import Verdict
 from ingestion.documents import standing
@@ -148,11 +149,11 @@ def verify_run(run_id: str) -> None:
         if run is None:
             return
         draft = Draft.from_json(run.draft).without_reasoning()
-        verdict = attempt(run, lambda: first_verdict(run, draft, load_policy(run.policy_id)))
-        if isinstance(verdict, Verdict):
-            settle_verdict(run, draft, verdict)
-        else:
+        verdict = attempt(run, lambda: judge(run, draft, load_policy(run.policy_id)))
+        if not isinstance(verdict, Verdict):
             fail_run(run, *verdict)
+        elif not handed_to_llm(run, verdict):
+            settle_verdict(run, draft, with_its_remarks(run, draft, verdict))
 
 
 def attempt(job: jobs.Job, work: Callable[[], Result]) -> Result | tuple[str, Bilingual]:

@@ -15,6 +15,7 @@ from core.errors import RefusedError
 from core.localization import localized
 from grounding.models import Releaser, Run, RunStatus, StoredVerdict
 from grounding.runs.bulk_queue import wake_bulk_runs
+from grounding.proving.suspension import weigh_escape
 from grounding.runs.drafts import Draft
 from grounding.runs.parts import proven_part
 from grounding.runs.review_seam import desk, run_notified
@@ -94,6 +95,7 @@ def withdraw_run(run: Run, *, actor: Actor, reason: str) -> None:
     with changing(run.project_id):
         _move(run, Run.OUT, RunStatus.WITHDRAWN, withdrawal=reason, outdated=None)
         _tell(run, actor, reason=str(reason))
+        weigh_escape(run, actor=actor)
 
 
 def withdraw_everywhere(run: Run, *, actor: Actor, reason: str, field: str = "") -> None:

@@ -17,6 +17,7 @@ from grounding.runs.role_fields import as_defined
 from grounding.runs.verdict_json import verdict_json
 from grounding.verifier import Policy, Submission, verify_many
 from grounding.verifier.verdict import Citation, ClaimResult, FieldResult, Finding, Verdict
+from grounding.verifier.verification import prove_as_before
 from ingestion.documents import standing
 from ingestion.snapshots.integrity import check_cited
 
@@ -42,7 +43,10 @@ def judge(run: Run, draft: Draft, policy: Policy, *, as_now: bool = False) -> Ve
     if draft.is_empty:
         verdict = Verdict(False, 0.0, "low", (), (remark(NO_EVIDENCE),))
     else:
-        [verdict] = verify_many([submission_of(run, draft, as_now=as_now)], policy)
+        submission = submission_of(run, draft, as_now=as_now)
+        [verdict] = verify_many([submission], policy)
+        if run.verdict and run.verdict.answer == draft.answer:
+            verdict = prove_as_before(submission, verdict, policy, run.verdict.detail)
         if not as_now:
             check_cited(run.snapshot_id, spans_of(citations_of(verdict)))
     results = {result.name: result for result in verdict.fields}

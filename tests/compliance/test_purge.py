@@ -100,14 +100,14 @@ def test_what_a_purge_left_is_still_sealed(firm, snapshot, corrected):
 
 
 def test_a_verdict_that_was_being_worked_out_during_the_purge_is_erased_too(firm, snapshot, monkeypatch):
-    first_verdict = lifecycle.first_verdict
+    judge = lifecycle.judge
 
     def purge_meanwhile(*arguments):
-        verdict = first_verdict(*arguments)
+        verdict = judge(*arguments)
         purge(firm)
         return verdict
 
-    monkeypatch.setattr(lifecycle, "first_verdict", purge_meanwhile)
+    monkeypatch.setattr(lifecycle, "judge", purge_meanwhile)
     run = firm.api.verify(snapshot, "违约金为30万元。")
     Purge.objects.filter(wake_at__isnull=False).update(wake_at=timezone.now())
     work()
