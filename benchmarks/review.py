@@ -136,12 +136,10 @@ def race(firm: "Firm", reviewers: int) -> None:
 
 
 def decision(pk: int, revision: int, page: str) -> dict[str, Any]:
-    from tests.support.cast import WRONG
-
     if pk % 2:
         return {"action": "reject", "revision": revision, "reason_code": "R1"}
     checked = re.findall(r'name="checked" value="(\w+)"', page)
-    return {"action": "approve", "revision": revision, "answer": WRONG, "checked": checked, "overruling": "Benchmark"}
+    return {"action": "approve", "revision": revision, "checked": checked, "overruling": "Benchmark"}
 
 
 def main() -> None:
