@@ -32,7 +32,7 @@ def approve(
     That accepts every claim still in doubt. There is no decision yet if the text needs another reviewer.
     """
     with deciding(task, revision, actor) as (task, membership):
-        require_held(task)
+        _require_held(task)
         copy = working_copy(task)
         proposal = Proposal(task, with_draft(current_work(task, copy), draft), starting_work(task, copy))
         if proposal.outcome == Outcome.NO_EVIDENCE:
@@ -73,13 +73,13 @@ def _sign(proposal: Proposal, membership: Membership, reason_code: str, overruli
 
 def reject(task: Task, revision: int, reason_code: str, *, actor: User, note: str = "") -> Decision:
     with deciding(task, revision, actor) as (task, membership):
-        require_held(task)
+        _require_held(task)
         require_reason(task, reason_code)
         decision = sign_alone(task, membership, outcome=Outcome.REJECTED, reason_code=reason_code, note=note)
         return _carry_out(decision, actor)
 
 
-def require_held(task: Task) -> None:
+def _require_held(task: Task) -> None:
     if task.kind not in (TaskKind.HELD, TaskKind.NO_EVIDENCE):
         raise RefusedError("wrong_kind", _("That decision does not apply to this task."), 400)
 

@@ -38,7 +38,7 @@ def _watch_document(rejected: Task, incident: Incident) -> None:
         return
     needed = settings_of(rejected.project_id).l3_rejections
     # An earlier L3 task is among these, and so breaks the row as any other outcome does.
-    decided = on_document.filter(signing_level__gte=Level.L2).exclude(outcome__in=["", Outcome.CANCELLED])
+    decided = on_document.filter(signing_level__gte=Level.L2, decision__isnull=False)
     latest = decided.exclude(kind=TaskKind.SPOT_CHECK).order_by("-closed_at")[:needed]
     row = [
         ground for outcome, ground in latest.values_list("outcome", "decision__incident") if outcome == Outcome.REJECTED

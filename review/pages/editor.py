@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -15,17 +16,16 @@ from core.errors import RefusedError
 from grounding.runs.drafts import MAX_ANSWER_CHARACTERS, MAX_CITATIONS
 from ingestion.documents.standing import refusing_damage
 from review.decisions import rulings
-from review.decisions.approvals import require_held
 from review.decisions.corrections import run_of
 from review.decisions.passages import passage_at
 from review.decisions.rewriting import rewritten
 from review.decisions.work import Work
 from review.decisions.working_copies import change_work, keep_unsent
-from review.models import Task
+from review.models import Task, TaskKind
 from review.pages.forms import ActForm, RulingForm, valid
 from review.pages.workbench import bench_context
 from review.tasks.leases import lease, leave, staleness
-from review.tasks.levels import REVIEWERS
+from review.tasks.levels import REVIEWERS, may_decide
 from review.tasks.lists import load_task
 
 WAIT_SECONDS = 1.0
@@ -41,23 +41,29 @@ LONGEST_KEPT = 2 * MAX_ANSWER_CHARACTERS
 @require_POST
 def rule(request: ProjectRequest, task_id: int) -> HttpResponse:
     """With no ruling, it waits a moment for the check of the text and shows the result."""
-    task, wait = load_task(request.project, task_id), 0.0
+    task, problem, words = load_task(request.project, task_id), None, ""
+    if task.kind not in (TaskKind.HELD, TaskKind.NO_EVIDENCE):
+        raise PermissionDenied
     try:
-        require_held(task)
-        sent = valid(RulingForm(request.POST))
-        if sent["ruling"]:
-            change_work(task, sent["revision"], _change(task, sent), actor=request.user)
-        elif problem := staleness(task, sent["revision"], request.user):
-            raise problem
-        else:
-            wait = WAIT_SECONDS
+        _apply(request, task)
     except RefusedError as refusal:
-        words = _storable(request.POST.get("text", ""))
+        problem, words = refusal, _storable(request.POST.get("text", ""))
         if words:
             keep_unsent(task, {"wording": words}, actor=request.user)
-        return _notice(request, task, refusal, words)
-    context = bench_context(task, request.membership, can_act=True, wait=wait, retry=sent["retry"])
-    return render(request, "review/claims.html#regions", {"task": task, **context})
+    # A page that has gone stale stays as its reviewer left it.
+    if (problem and problem.status != 400) or not may_decide(task, request.membership):
+        return _notice(request, task, problem, words)
+    wait = 0 if request.POST.get("ruling") else WAIT_SECONDS
+    context = bench_context(task, request.membership, can_act=True, wait=wait, retry="retry" in request.POST)
+    return _notice(request, task, problem, words, regions=context)
+
+
+def _apply(request: ProjectRequest, task: Task) -> None:
+    sent = valid(RulingForm(request.POST))
+    if sent["ruling"]:
+        change_work(task, sent["revision"], _change(task, sent), actor=request.user)
+    elif problem := staleness(task, sent["revision"], request.user):
+        raise problem
 
 
 def _change(task: Task, sent: dict[str, Any]) -> Callable[[Work], Work] | None:
@@ -132,6 +138,13 @@ def _renew(request: ProjectRequest, task: Task, *, may_take: bool) -> HttpRespon
     return _notice(request, task, staleness(task, revision, request.user))
 
 
-def _notice(request: ProjectRequest, task: Task, problem: RefusedError | None, words: str = "") -> HttpResponse:
-    context = {"task": task, "problem": problem, "words": words}
-    return render(request, "review/task.html#staleness", context, status=problem.status if problem else 200)
+def _notice(
+    request: ProjectRequest,
+    task: Task,
+    problem: RefusedError | None,
+    words: str = "",
+    regions: dict[str, Any] | None = None,
+) -> HttpResponse:
+    template = "review/claims.html#regions" if regions else "review/task.html#staleness"
+    context = {"task": task, "problem": problem, "words": words, **(regions or {})}
+    return render(request, template, context, status=problem.status if problem else 200)

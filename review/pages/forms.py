@@ -59,7 +59,6 @@ class RulingForm(forms.Form):
     text = TextField(MAX_ANSWER_CHARACTERS, label=_("Text to release"), strip=False)
     place = forms.CharField(label=_("Citation"), required=False)
     citation = forms.CharField(label=_("Citation"), required=False)
-    retry = forms.BooleanField(required=False)
 
     def clean_place(self) -> Place:
         found = re.fullmatch(r"([\da-f-]{36}):(\d{1,9}):(\d{1,9})", self.cleaned_data["place"])

@@ -21,7 +21,6 @@ WORDING = {
     "task.opened": _("Opened at L%(level)s"),
     "task.joined": _("The same answer came in again"),
     "task.leased": _("%(actor)s opened it"),
-    "task.left": _("%(actor)s left it"),
     "task.signed_elsewhere": _("Settled when %(actor)s signed the same claims in task #%(task)s"),
     "task.lease_lapsed": _("Freed after lying idle"),
     "task.handed_back": _("%(actor)s handed it back"),

@@ -29,8 +29,10 @@ const outbox = (() => {
       const response = await fetch(desk[to], { ...options, headers: { "X-CSRFToken": csrfToken() } });
       if (response.type === "opaqueredirect") return "signed-out";
       const reply = document.createRange().createContextualFragment(await response.text());
-      if (!reply.getElementById("lease")) return response.status === 403 ? "signed-out" : "offline";
-      regions.push(...reply.children);
+      if (reply.getElementById("lease")) regions.push(...reply.children);
+      // Sending these again would not help, and would hold up all that follows.
+      else if ([400, 404, 413].includes(response.status)) byId("request-failed").hidden = false;
+      else return response.status === 403 ? "signed-out" : "offline";
     } catch {
       return "offline";
     }

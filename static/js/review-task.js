@@ -1,7 +1,8 @@
 // A task's page: what is typed is kept, nothing is submitted unless the server can be reached, and activity keeps the lease.
 const RENEW_EVERY = 30_000;
 const TYPING_PAUSE = 500;
-let renewed = Date.now();
+// A reload ends the lease just after the new page has taken it, so the first sign of activity renews it.
+let renewed = Date.now() - RENEW_EVERY + 1000;
 let isSubmitting = false;
 
 function typedValues() {
@@ -58,7 +59,7 @@ byId("add-action")?.addEventListener("click", () => {
 
 for (const type of ["keydown", "pointermove", "pointerdown", "wheel"]) {
   document.addEventListener(type, () => {
-    if (!outbox.desk.lease || Date.now() - renewed < RENEW_EVERY) return;
+    if (!outbox.desk.leave || Date.now() - renewed < RENEW_EVERY) return;
     renewed = Date.now();
     outbox.send("lease", {}, { topic: "lease" });
   });

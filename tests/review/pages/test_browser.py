@@ -17,47 +17,30 @@ def open_task(page_for, firm, name, task, **options):
     return page
 
 
-def test_two_signers_correct_a_clear_case_in_three_keystrokes_and_two(firm, held, page_for, reread):
-    first = page_for("counsel")
-    first.goto(firm.url("queue"))
-    expect(first.locator(".countdown")).to_contain_text("left")
-    assert serious_violations(first) == []
-    first.keyboard.press("j")
-    with first.expect_navigation():
-        first.keyboard.press("Enter")
-    assert serious_violations(first) == []
-    first.keyboard.press("t")
-    first.keyboard.press("s")
-    expect(first.get_by_role("button", name="Confirm as corrected")).to_be_focused()
-    expect(first.get_by_text(AGREES)).to_be_visible()
-    assert serious_violations(first) == []
-    first.keyboard.press("Enter")
-    expect(first.get_by_text("waits for a second signer")).to_be_visible()
-    assert reread(held)["answer"] is None
-
-    second = open_task(page_for, firm, "counsel2", task_of(held))
-    second.keyboard.press("s")
-    second.keyboard.press("Enter")
-    expect(second.get_by_text("is decided: Confirmed as corrected")).to_be_visible()
-    assert reread(held)["answer"] == RIGHT
-
-
 def test_a_newcomer_edits_searches_cites_and_signs_with_a_mouse(firm, held, page_for):
-    page = open_task(page_for, firm, "counsel", task_of(held))
-    page.get_by_role("button", name="Confirm as correct").click()
-    expect(page.get_by_label("Why you overrule the finding")).to_be_focused()
-    page.get_by_label("Text to release").fill("甲方向乙方提供借款人民币50万元。")
-    expect(page.get_by_text("still not proven")).to_be_visible()
-    page.get_by_label("Text to release").fill("乙方逾期还款的，应当向甲方支付违约金20万元。")
+    page = page_for("counsel")
+    page.goto(firm.url("queue"))
+    expect(page.locator(".countdown")).to_contain_text("left")
+    assert serious_violations(page) == []
+    page.get_by_role("link", name="借款金额是多少？").click()
+    page.get_by_role("button", name="Sign", exact=True).click()
+    expect(page.get_by_label("Why you release it")).to_be_focused()
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Edit", exact=True).click()
+    page.get_by_label("Your words for this claim").fill("甲方向乙方提供借款人民币50万元。")
+    expect(page.locator(".claim-card:visible .finding").first).to_contain_text("50万元")
+    page.get_by_role("button", name="Edit the whole text").click()
+    page.get_by_label("Text to release").fill(RIGHT)
+    expect(page.locator("#progress")).to_contain_text(AGREES)
     page.get_by_label("Search the snapshot").fill("违约金")
     page.locator("#hits button").first.click()
     expect(page.locator("#viewer .cited").last).to_contain_text("违约金20万元")
     page.get_by_role("button", name="Cite this passage").click()
-    expect(page.get_by_role("list", name="Citations")).to_contain_text("违约金")
-    page.get_by_role("button", name="Remove").click()
-    expect(page.get_by_role("list", name="Citations")).to_have_count(0)
-    page.get_by_label("Text to release").fill(RIGHT)
-    expect(page.get_by_text(AGREES)).to_be_visible()
+    cited = page.get_by_role("listitem").filter(has_text="违约金")
+    expect(cited).to_contain_text("Little in common")
+    cited.get_by_role("button", name="Remove this citation").click()
+    expect(cited).to_have_count(0)
+    page.get_by_role("button", name="Sign", exact=True).click()
     page.get_by_role("button", name="Confirm as corrected").click()
     expect(page.get_by_text("waits for a second signer")).to_be_visible()
     assert Signature.objects.get().verdict.answer == RIGHT
@@ -77,7 +60,7 @@ def test_an_assistant_clears_l1_by_keyboard_and_an_ime_triggers_nothing(firm, ho
     ime = page.context.new_cdp_session(page)
     ime.send("Input.imeSetComposition", {"text": "ren", "selectionStart": 3, "selectionEnd": 3})
     page.keyboard.press("Escape")
-    expect(page.get_by_label("Text to release")).to_be_focused()
+    expect(page.get_by_label("Your words for this claim")).to_be_focused()
     ime.send("Input.imeSetComposition", {"text": "", "selectionStart": 0, "selectionEnd": 0})
     page.keyboard.press("Escape")
     for composing in ({"isComposing": True}, {"keyCode": 229}):
@@ -162,4 +145,6 @@ def test_a_pdf_source_is_highlighted_on_its_page_and_fits_a_phone(firm, page_for
     x, y, width, height = (float(box.get_attribute(name)) for name in ("x", "y", "width", "height"))
     assert x < middle[0] < x + width and y < middle[1] < y + height
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.get_by_role("button", name="采用原文").click()
+    expect(page.locator(".claim-words ins")).to_be_in_viewport()
     assert serious_violations(page) == []
