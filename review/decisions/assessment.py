@@ -8,7 +8,7 @@ from grounding.verifier.gate import highest
 from grounding.verifier.verdict import Citation, ClaimResult, Finding, Risk, Verdict
 from review.decisions.citations import bearing_citations, recited
 from review.decisions.corrections import apply_edits
-from review.decisions.findings import by_weight, risk_of, touches
+from review.decisions.findings import by_weight, claim_of, risk_of, touches
 from review.decisions.wording import substance
 from review.decisions.work import WHOLE, Part, Place, Work
 
@@ -97,21 +97,23 @@ def assess(
 def _findings_by_part(work: Work, verdict: Verdict, spans: Sequence[tuple[int, int]]) -> list[list[Finding]]:
     by_part: list[list[Finding]] = [[] for _ in work.parts]
     fields = {part.field: index for index, part in enumerate(work.parts) if part.kind == "field"}
-    worded = [index for index, (start, end) in enumerate(spans) if start < end]
-    claims = [index for index in worded if work.parts[index].kind == "claim"]
     for finding in by_weight(verdict):
-        touched = [index for index in worded if touches(finding, *spans[index])]
-        touched = [
-            index for index in touched if work.parts[index].kind == "claim" or work.parts[index].ruling
-        ] or touched
-        if finding.field in fields:
-            by_part[fields[finding.field]].append(finding)
-        elif not touched or (len(claims) > 1 and set(claims) <= set(touched)):
-            by_part[WHOLE].append(finding)
-        else:
-            start = spans[touched[0]][0]
-            by_part[touched[0]].append(replace(finding, start=finding.start - start, end=finding.end - start))
+        index = fields.get(finding.field, WHOLE) if finding.field else _part_marked(finding, work, verdict, spans)
+        start = spans[index][0] if work.parts[index].in_answer else 0
+        by_part[index].append(replace(finding, start=finding.start - start, end=finding.end - start))
     return by_part
+
+
+def _part_marked(finding: Finding, work: Work, verdict: Verdict, spans: Sequence[tuple[int, int]]) -> int:
+    """Of the parts that its claim lies in, the last that it marks, with a claim or an edit before mere markup."""
+    touched = [index for index, (start, end) in enumerate(spans) if start < end and touches(finding, start, end)]
+    if claim := claim_of(finding, verdict):
+        inside = [index for index, (start, end) in enumerate(spans) if max(start, claim.start) < min(end, claim.end)]
+        worded = [index for index in inside if work.parts[index].kind == "claim" or work.parts[index].is_changed]
+        touched = [index for index in worded if index in touched] or worded or touched
+    elif any(work.parts[index].kind == "claim" for index in touched):
+        return WHOLE
+    return touched[-1] if touched else WHOLE
 
 
 def _claims_of(part: Part, verdict: Verdict, span: tuple[int, int]) -> tuple[ClaimResult, ...]:

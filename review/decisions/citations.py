@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from grounding.verifier.verdict import Citation, ClaimResult, Finding, Verdict
-from review.decisions.findings import touches
+from review.decisions.findings import findings_on
 from review.decisions.wording import bears_on, share_found
 from review.decisions.work import Part, Place, Work
 
@@ -50,8 +50,7 @@ def signed_verdict(work: Work, verdict: Verdict, passages: Mapping[Place, Citati
             for part, span in zip(work.parts, spans, strict=True)
             if (part.cited or part.uncited) and span[0] < claim.end and claim.start < span[1]
         ]
-        findings = [each for each in verdict.findings if touches(each, claim.start, claim.end)]
-        offered = bearing_citations(claim, answer[claim.start : claim.end], findings)
+        offered = bearing_citations(claim, answer[claim.start : claim.end], findings_on(claim, verdict))
         claims.append(replace(as_signed(claim), citations=recited(offered, parts, passages)))
     by_name = {part.field: part for part in work.parts}
     fields = tuple(

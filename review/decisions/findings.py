@@ -1,12 +1,13 @@
 """What a verdict means to a reviewer."""
 
 from grounding.runs.generator_findings import is_remark
-from grounding.runs.verdicts import citations_of
+from grounding.runs.verdicts import STANDING_RULE, citations_of
 from grounding.verifier import Field
-from grounding.verifier.verdict import Citation, Finding, Risk, Verdict
+from grounding.verifier.verdict import Citation, ClaimResult, Finding, Risk, Verdict
 
 # These ask for a person to look; they do not say that anything is wrong.
 REQUESTS_FOR_REVIEW = {"sign_off", "spread"}
+ABOUT_THE_WHOLE = {STANDING_RULE, "citation", "custom", "logic", "rule_error", "sign_off", "stitching", "too_long"}
 
 
 def risk_of(finding: Finding) -> Risk:
@@ -21,6 +22,20 @@ def touches(finding: Finding, start: int, end: int) -> bool:
     if finding.field is not None or finding.end == 0:
         return False
     return (finding.start < end and start < finding.end) or start <= finding.start == finding.end <= end
+
+
+def claim_of(finding: Finding, verdict: Verdict) -> ClaimResult | None:
+    """None for a finding about a field or the whole. One that starts back in a lead-in is about the claim it ends in."""
+    touched = [claim for claim in verdict.claims if touches(finding, claim.start, claim.end)]
+    if len(touched) > 1 and (finding.rule in ABOUT_THE_WHOLE or is_remark(finding)):
+        return None
+    doubted = [claim for claim in touched if claim.status in ("refuted", "unproven")]
+    return (doubted or touched)[-1] if touched else None
+
+
+def findings_on(claim: ClaimResult, verdict: Verdict) -> list[Finding]:
+    near = (finding for finding in verdict.findings if touches(finding, claim.start, claim.end))
+    return [finding for finding in near if claim_of(finding, verdict) is claim]
 
 
 def field_label(field: Field) -> str:

@@ -18,6 +18,8 @@ Place = tuple[str, int, int]
 
 WHOLE = 0
 _LINE_MARKS = re.compile(r"\s*(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)])\s+)*")
+# Or a lead-in, or a blank line.
+_HEADING = re.compile(r"\s*(?:#.*|\*\*[^*]*\*\*|.*[:：]\**)?\s*")
 _EMPHASIS = "*_~`"
 
 
@@ -103,13 +105,17 @@ def fresh_work(draft: Draft, verdict: Verdict) -> Work:
 
 
 def words_of(answer: str, start: int, end: int) -> tuple[int, int]:
-    """A claim's span without its list mark or the space around it, and with the emphasis that it opens or closes."""
+    """A claim's span without the headings above it, its list mark or the space around it, and with its emphasis."""
+    end = start + len(answer[start:end].rstrip())
+    while 0 <= (line_end := answer.find("\n", start, end)):
+        if not _HEADING.fullmatch(answer, answer.rfind("\n", 0, start) + 1, line_end):
+            break
+        start = line_end + 1
     start += len(answer[start:end]) - len(answer[start:end].lstrip())
     if not answer[answer.rfind("\n", 0, start) + 1 : start].strip() and (
         marks := _LINE_MARKS.match(answer, start, end)
     ):
         start = marks.end()
-    end = start + len(answer[start:end].rstrip())
     if start < end:
         start = len(answer[:start].rstrip(_EMPHASIS))
         end = len(answer) - len(answer[end:].lstrip(_EMPHASIS))

@@ -13,12 +13,12 @@ from grounding.verifier.answer.splitting import parse_answer
 from grounding.verifier.verdict import Citation, ClaimResult, Finding, Verdict
 from ingestion.models import Document
 from review.decisions.citations import bearing_citations
-from review.decisions.findings import REQUESTS_FOR_REVIEW, touches
+from review.decisions.findings import ABOUT_THE_WHOLE, REQUESTS_FOR_REVIEW, findings_on
 from review.decisions.wording import bears_on, share_found, values_in
 from review.decisions.work import Work, words_of
 
 # A project that asks for a person, or a check that did not run, is not answered by an earlier signature.
-REMEMBERED_RULES = RULES.keys() - REQUESTS_FOR_REVIEW - {"custom", "rule_error", "too_long", "no_claim", "unchecked"}
+REMEMBERED_RULES = RULES.keys() - REQUESTS_FOR_REVIEW - ABOUT_THE_WHOLE - {"no_claim", "unchecked"}
 # These doubt only whether the words say what the evidence does, which no question changes.
 ABOUT_WORDING = {"confidence", "similarity", "wording"}
 # A claim restates its evidence when each has this share of the other's words.
@@ -29,8 +29,8 @@ def doubt_keys(run: Run, draft: Draft, verdict: Verdict) -> dict[int, str]:
     """A key for each claim in doubt, by its place among the verdict's claims, if a signature on it may be kept."""
     keys, doubts = {}, _Doubts(run, draft, verdict)
     for index, claim in enumerate(verdict.claims):
-        findings = [each for each in verdict.findings if touches(each, claim.start, claim.end)]
-        if findings and all(_is_own(each, claim, verdict) for each in findings):
+        findings = findings_on(claim, verdict)
+        if findings and all(each.rule in REMEMBERED_RULES for each in findings):
             keys[index] = doubts.key(claim, findings)
     return keys
 
@@ -39,11 +39,6 @@ def keys_by_part(run: Run, original: Draft, held: Verdict, work: Work) -> dict[i
     claims = {words_of(original.answer, claim.start, claim.end): index for index, claim in enumerate(held.claims)}
     keys = doubt_keys(run, original, held)
     return {index: keys[claims[span]] for index, span in enumerate(work.original_spans()) if claims.get(span) in keys}
-
-
-def _is_own(finding: Finding, claim: ClaimResult, verdict: Verdict) -> bool:
-    others = (other for other in verdict.claims if other is not claim)
-    return finding.rule in REMEMBERED_RULES and not any(touches(finding, other.start, other.end) for other in others)
 
 
 class _Doubts:
@@ -68,7 +63,8 @@ class _Doubts:
             {
                 "claim": [_words(text), *(_words(each.context + each.text) for each in written)],
                 "findings": sorted(
-                    [each.rule, each.risk, _words(self.answer[each.start : each.end])] for each in findings
+                    [each.rule, each.risk, _words(self.answer[max(each.start, claim.start) : each.end])]
+                    for each in findings
                 ),
                 "evidence": sorted({f"{self._origin(each.source)} {_words(each.quote)}" for each in evidence}),
                 "facts": None if stands_alone else list(map(_words, [*self.run.earlier, self.run.question])),

@@ -12,10 +12,10 @@ from grounding.models import Run
 from grounding.policies import load_policy
 from grounding.runs.drafts import Draft
 from grounding.verifier.gate import highest
-from grounding.verifier.verdict import Citation, Verdict
+from grounding.verifier.verdict import Citation, ClaimResult, Verdict
 from ingestion.documents.file_store import DamagedError
 from review.decisions.citations import as_signed
-from review.decisions.findings import touches
+from review.decisions.findings import findings_on
 from review.decisions.passages import found_again
 from review.memory.keys import doubt_keys
 from review.models import SignedClaim
@@ -33,15 +33,21 @@ def recall(run: Run, draft: Draft, verdict: Verdict) -> tuple[Verdict, tuple[Sig
     claims, findings, used = list(verdict.claims), verdict.findings, []
     for index, key in keys.items():
         if key in signed and (citations := _citations(run, signed[key])) is not None:
-            claim = claims[index] = replace(as_signed(claims[index]), citations=citations)
-            findings = tuple(each for each in findings if not touches(each, claim.start, claim.end))
+            settled = findings_on(claims[index], verdict)
+            claims[index] = replace(as_signed(claims[index]), citations=citations)
+            findings = tuple(each for each in findings if each not in settled)
             used.append(signed[key])
-    # The verifier asks for a sign-off only once nothing else holds an answer, so it has not asked yet.
-    if not used or (not findings and load_policy(run.policy_id).sign_off_high_risk):
+    if not used or not (findings or _may_pass(run, claims)):
         return verdict, ()
     risk = highest(each.risk for each in findings) if findings else verdict.risk
     lifted = replace(verdict, passed=not findings, risk=risk, claims=tuple(claims), findings=findings, provisional=None)
     return lifted, tuple(used)
+
+
+def _may_pass(run: Run, claims: Iterable[ClaimResult]) -> bool:
+    """A finding on a shared lead-in can hold several claims. And a sign-off is asked for only once no doubt is left."""
+    all_proven = all(claim.status in ("proven", "no_assertion") for claim in claims)
+    return all_proven and not load_policy(run.policy_id).sign_off_high_risk
 
 
 def note_reliance(run: Run, recalled: Iterable[SignedClaim]) -> None:

@@ -82,7 +82,14 @@ class Card:
             return "recited"
         if any(claim.proved_by == "reviewer" for claim in each.claims):
             return "signed"
+        if self._is_unexplained():
+            return "doubted"
         return "plain" if all(claim.status == "no_assertion" for claim in each.claims) else "proven"
+
+    def _is_unexplained(self) -> bool:
+        """Its finding is on a lead-in that another card has. Verdicts from before claims had a status are all unproven."""
+        has_statuses = any(claim.status != "unproven" for claim in self.verdict.claims)
+        return has_statuses and any(claim.status in ("refuted", "unproven") for claim in self.assessment.claims)
 
     @property
     def title(self) -> object:
@@ -93,7 +100,8 @@ class Card:
         """The words that findings mark. One that marks most of a claim adds nothing to the claim's own colour."""
         length = len(self.assessment.part.text)
         spans = ((max(each.start, 0), min(each.end, length), each) for each in self.assessment.findings)
-        return [(a, b, "wrong") for a, b, each in spans if each.replacement is not None or b - a < length / 2]
+        telling = (span for span in spans if span[2].replacement is not None or 0 < span[1] - span[0] < length / 2)
+        return [(start, end, "unsure" if each.by_model else "wrong") for start, end, each in telling]
 
     @property
     def pieces(self) -> list[Piece]:
@@ -128,7 +136,9 @@ class Card:
             if (citation in each.citations and citation not in shown) or not any(overlap(citation, s) for s in shown):
                 shown.append(citation)
         nearby = [c for claim in each.claims for c in claim.citations if not any(overlap(c, s) for s in shown)]
-        if each.part.kind == "whole" and not shown:
+        if each.citations:
+            nearby = []
+        elif each.part.kind == "whole" and not shown:
             nearby = list(self.verdict.passages)
         return [*(self._ground(c, text) for c in shown), *(Ground(c, "nearby", False) for c in nearby[:MOST_NEARBY])]
 

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.bilingual import Bilingual
 from grounding.runs.drafts import Draft
-from grounding.verifier.verdict import ClaimResult, Verdict
+from grounding.verifier.verdict import ClaimResult, Finding, Verdict
 from review.decisions import rulings
+from review.decisions.assessment import assess
 from review.decisions.rewriting import rewritten
 from review.decisions.wording import bears_on, substance
 from review.decisions.work import fresh_work
@@ -31,6 +33,7 @@ def claims_of(work):
         ("1. {甲付款。}\n2. {乙交货。}", "2. 乙交货。"),
         ("{- **甲**付款。\n}{- 乙交货。}", "- 乙交货。"),
         ("{- 甲付款。}{乙交货。}", "- 乙交货。"),
+        ("{## 义务\n\n**付款**\n- 甲付款。}\n- {乙交货。}", "## 义务\n\n**付款**\n- 乙交货。"),
         ("**{甲付款。}{乙交货。}**", "**乙交货。**"),
         ("|项|值|\n|-|-|\n|{租金|5元}|\n|{押金|9元}|", "|项|值|\n|-|-|\n|押金|9元|"),
     ],
@@ -87,6 +90,14 @@ def test_the_parts_always_add_up_to_the_text(pieces, second, third):
 )
 def test_a_change_of_value_party_or_effect_is_told_from_a_rewording(old, new, differs):
     assert (substance(old) != substance(new)) == differs
+
+
+@pytest.mark.parametrize(("rule", "marked"), [("confidence", "乙交货。"), ("custom", "")])
+def test_a_finding_that_starts_in_a_lead_in_is_on_the_claim_that_it_ends_in(rule, marked):
+    work = work_of("{义务：\n- 甲付款。}\n- {乙交货。}")
+    claims = (ClaimResult(0, 10, 1.0, 1.0, (), status="proven"), ClaimResult(13, 17, 0.5, 1.0, ()))
+    verdict = Verdict(False, 0.5, "low", claims, (Finding(rule, Bilingual("存疑", "In doubt"), 0, 17, "low"),))
+    assert [each.part.text for each in assess(work, verdict, verdict, {}, {}) if each.findings] == [marked]
 
 
 def test_a_clause_bears_on_its_paraphrase_and_not_on_a_greeting():
