@@ -25,7 +25,7 @@ def touches(finding: Finding, start: int, end: int) -> bool:
 
 
 def claim_of(finding: Finding, verdict: Verdict) -> ClaimResult | None:
-    """None for a finding about a field or the whole. One that starts back in a lead-in is about the claim it ends in."""
+    """None if it is about a field or the whole. One that starts back in a lead-in is about the claim it ends in."""
     touched = [claim for claim in verdict.claims if touches(finding, claim.start, claim.end)]
     if len(touched) > 1 and (finding.rule in ABOUT_THE_WHOLE or is_remark(finding)):
         return None

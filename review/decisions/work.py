@@ -107,7 +107,7 @@ def fresh_work(draft: Draft, verdict: Verdict) -> Work:
 def words_of(answer: str, start: int, end: int) -> tuple[int, int]:
     """A claim's span without the headings above it, its list mark or the space around it, and with its emphasis."""
     end = start + len(answer[start:end].rstrip())
-    while 0 <= (line_end := answer.find("\n", start, end)):
+    while (line_end := answer.find("\n", start, end)) >= 0:
         if not _HEADING.fullmatch(answer, answer.rfind("\n", 0, start) + 1, line_end):
             break
         start = line_end + 1

@@ -39,9 +39,11 @@ def recall(run: Run, draft: Draft, verdict: Verdict) -> tuple[Verdict, tuple[Sig
             used.append(signed[key])
     if not used or not (findings or _may_pass(run, claims)):
         return verdict, ()
-    risk = highest(each.risk for each in findings) if findings else verdict.risk
-    lifted = replace(verdict, passed=not findings, risk=risk, claims=tuple(claims), findings=findings, provisional=None)
-    return lifted, tuple(used)
+    verdict = replace(verdict, claims=tuple(claims), findings=findings)
+    if findings:
+        # The provisional text stays as the verifier made it, so that nothing in it rests on a signature.
+        return replace(verdict, risk=highest(each.risk for each in findings)), tuple(used)
+    return replace(verdict, passed=True, provisional=None), tuple(used)
 
 
 def _may_pass(run: Run, claims: Iterable[ClaimResult]) -> bool:

@@ -87,7 +87,7 @@ class Card:
         return "plain" if all(claim.status == "no_assertion" for claim in each.claims) else "proven"
 
     def _is_unexplained(self) -> bool:
-        """Its finding is on a lead-in that another card has. Verdicts from before claims had a status are all unproven."""
+        """Its finding is on a lead-in that another card has. In the oldest verdicts no claim has a status."""
         has_statuses = any(claim.status != "unproven" for claim in self.verdict.claims)
         return has_statuses and any(claim.status in ("refuted", "unproven") for claim in self.assessment.claims)
 

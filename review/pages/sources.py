@@ -10,6 +10,7 @@ from django.shortcuts import render
 from accounts.access import ProjectRequest, project_page
 from core.errors import RefusedError
 from core.marking import marked
+from grounding.amendments.hits import with_changes
 from grounding.models import Run, StoredVerdict
 from grounding.retrieval.search import search
 from grounding.verifier.verdict import Finding, Verdict
@@ -64,7 +65,8 @@ def search_snapshot(request: ProjectRequest, task_id: int) -> HttpResponse:
     try:
         if form.is_valid():
             with refusing_damage():
-                context["hits"] = search(task.run.snapshot, form.cleaned_data["q"], task.run.scope, MOST_HITS)
+                hits = search(task.run.snapshot, form.cleaned_data["q"], task.run.scope, MOST_HITS)
+                context["hits"] = with_changes(task.run.snapshot, hits)
     except RefusedError as refusal:
         context["error"] = refusal.message
     return render(request, "review/source.html#hits", context)
