@@ -83,7 +83,7 @@ def source_context(run: Run, verdict: Verdict, document: str, start: int, end: i
         for finding in verdict.findings
         if finding.evidence and finding.evidence.source == document and (words := differing_words(finding))
     ]
-    spans = [(start, end, "cited"), *differing]
+    spans = [(start, end, "cited"), *(span for span in differing if span[0] < end and start < span[1])]
     pages = list(_pages(passage.reading, spans))
     return {
         "document": passage.document,
