@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from core.folding import fold
+from grounding.verifier.governing.phrasing import phrasing
 from grounding.verifier.language.lexicon import meaning, stem
 from grounding.verifier.language.segmentation import tagged
 from grounding.verifier.language.tokens import Token
@@ -99,9 +100,12 @@ def _short_forms(name: str) -> str:
     core = _LEGAL_FORM.sub("", name) or name
     if name.isascii():
         first, *rest = map(re.escape, core.split(" "))
+        place = ""
+        if len(rest) > 1 and phrasing("english_city").fullmatch(first):
+            place, first, rest = f"(?:{first} )?", rest[0], rest[1:]
         is_distinct = core != name and len(first) > 2 and not meaning(first) and stem(first) != "the"
         tail = "".join(f"(?: {word})?" if is_distinct else f" {word}" for word in rest)
-        return rf"(?<![a-z])(?:{re.escape(name)}|{first}{tail})(?![a-z])"
+        return rf"(?<![a-z])(?:{re.escape(name)}|{place}{first}{tail})(?![a-z])"
     if len(core) < 4 or (core == name and not _ORGANISATION_END.search(name)):
         return re.escape(name)
     place, tag = tagged(core)[0]

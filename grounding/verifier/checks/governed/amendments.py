@@ -6,10 +6,10 @@ from dataclasses import replace
 from core.bilingual import Bilingual
 from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison, excerpt
+from grounding.verifier.checks.governed.history import new_wording, tells_history
 from grounding.verifier.checks.governed.reliance import name_of, own_words, quoted_only_from, tokens_in
-from grounding.verifier.checks.word_presence import Spot, best_presence, presence, share_present
+from grounding.verifier.checks.word_presence import Spot, presence, share_present
 from grounding.verifier.governing.changes import Change, overlap
-from grounding.verifier.governing.dating import dates_in
 from grounding.verifier.governing.phrasing import says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
@@ -66,7 +66,7 @@ def _stale(c: Comparison, change: Change, changes: Sequence[Change]) -> Finding 
     assert change.old
     words = _old_value(c, change) if change.old_value else _old_words(c, change)
     latest = _latest(change, changes)
-    if not words or _tells_history(c, latest, words):
+    if not words or tells_history(c, latest, words):
         return None
     is_plain = (bool(change.old_value) and _is_used(change, [c.main])) or share_present(
         c.claim.content, [change.target.sealed]
@@ -140,7 +140,7 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
     if not (_is_used(change, [*c.evidence.core, *c.main.lead_ins]) or target in c.evidence.candidates[:1]):
         return []
     old = tokens_in(target.sealed, change.old)
-    new = _new_wording(change)
+    new = new_wording(change)
     live = [each.parsed for each in c.evidence.whole if not c.corpus.flaw(each) and each not in change.sentences]
     kept = ",".join(each for each in change.by.parsed.text.split(",") if not says("deletes", each))
     only_old = own_words(c.claim, old, [*live, *(new or [ParsedText(kept)])])
@@ -159,52 +159,11 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
     return []
 
 
-def _new_wording(change: Change) -> list[ParsedText]:
-    return [ParsedText(change.wording, None, change.by.source.parties)] if change.new else []
-
-
 def _is_repeated(c: Comparison, target: Sentence, change: Change) -> bool:
     """Whether new wording that is among the evidence keeps the very clauses that the claim has from the old."""
     used = [each for each in target.parsed.clauses if share_present(each, [c.claim]) >= thresholds.RESTS_ON]
     texts = [target.parsed.text[each[0].start : each[-1].end] for each in used]
-    return bool(texts) and all(any(text in each.text for each in _new_wording(change)) for text in texts)
-
-
-def _tells_history(c: Comparison, change: Change, words: Sequence[Token]) -> bool:
-    """Whether the old term is given as old: it is asked for, or the answer also says what became of it."""
-    clause = c.claim.clauses[words[0].clause]
-    text, answer = c.claim.text[clause[0].start : clause[-1].end], c.corpus.answer
-    if c.corpus.asks_past:
-        return True
-    if says("says_current", text) and not says("says_past", text) and not says("says_changed", c.claim.text):
-        return False
-    is_dated = change.effective and any(each.day <= change.effective for each in dates_in(c.claim.text) if each.day)
-    if not c.question.raw and (says("says_past", c.claim.text) or (is_dated and says("until_then", c.claim.text))):
-        return True
-    told = [c.claim, *c.siblings]
-    if change.kind == "deleted" or not change.new:
-        return any(
-            says("says_deleted", each.text) and (each is c.claim or says("names_provision", each.text)) for each in told
-        )
-    new = [change.new_value] if change.new_value else _news(change)
-    is_told = share_present(new, told) >= thresholds.TELLS_NEW_TERM and all(
-        best_presence(token, told) for token in new[:1] if token.value
-    )
-    is_reversed = says("before_new_value", c.claim.text[: words[0].start]) and not any(
-        says("before_new_value", each.text[: token.start])
-        for each in told
-        for token in each.values
-        if token.key == new[0].key
-    )
-    return is_told and not is_reversed and (says("says_changed", answer) or says("says_past", answer))
-
-
-def _news(change: Change) -> list[Token]:
-    """What the new wording has that the old has not: its values, if it has new ones."""
-    assert change.target
-    (wording,) = _new_wording(change)
-    words = [token for token in wording.content if not presence(token, change.target.sealed)]
-    return [token for token in words if token.value and token.value.dimension != "date"][:1] or words or wording.content
+    return bool(texts) and all(any(text in each.text for each in new_wording(change)) for text in texts)
 
 
 def _early(c: Comparison, change: Change) -> Finding | None:

@@ -18,6 +18,10 @@ _OWN_TERM = Bilingual(
     "回答只依据了法律的一般规定，而《{title}》对此另有规定：“{passage}”",
     'The answer rests on the general law alone, and {title} has its own term on the point: "{passage}"',
 )
+_ONLY_LAW = Bilingual(
+    "问题问的是《{title}》，但只在法律的一般规定中找到了与回答相近的内容。",
+    "The question is about {title}, and only the general law has anything like this answer.",
+)
 _SEARCHED = 8
 
 
@@ -37,6 +41,10 @@ def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
             if own := _own_term(c, matter, 0 if is_special_law else thresholds.SAME_POINT_ELSEWHERE):
                 yield c.finding("exception", c.whole, _OWN_TERM, own, title=name_of(own.source))
                 return
+    asked = [matter for matter in governing.matters if _is_asked_about(comparisons[0], matter)]
+    if asked and not says("names_law", governing.answer):
+        c, title = comparisons[0], asked[0].profile.title
+        yield Finding("other_matter", _ONLY_LAW.format(title=title), *c.whole, "high")
 
 
 def _is_asked_about(c: Comparison, matter: Matter) -> bool:

@@ -102,7 +102,7 @@ def test_a_cell_has_its_row_its_column_and_its_unit(rules_of, question, answer, 
 def test_an_unticked_option_proves_nothing(rules_of):
     form = "第一条 乙方应开具增值税☑专用 □普通发票。"
     assert not rules_of("乙方应开具增值税专用发票。", form)
-    assert "term" in rules_of("乙方应开具增值税普通发票。", form)
+    assert "unselected" in rules_of("乙方应开具增值税普通发票。", form)
 
 
 @pytest.mark.parametrize(

@@ -146,6 +146,19 @@ def test_a_person_with_no_contract_gets_nobody_elses_pay(held_by):
     assert held_by("周岚的月工资是多少？", "月工资为9,000元。", contract) == set()
 
 
+def test_the_laws_limit_is_not_a_contracts_term(held_by):
+    contract = "聘用合同\n用人单位：宁波远帆贸易有限公司\n劳动者：周岚\n第一条 劳动者月工资为9,000元。"
+    law = "船员用工法\n第一条 见习期限为六个月。"
+    assert held_by("周岚的见习期限是多久？", "见习期限为六个月。", contract, law) == {"other_matter"}
+
+
+def test_an_english_name_may_be_shortened_to_the_word_after_its_city(rules_of):
+    contract = """SUPPLY AGREEMENT
+This Agreement is between Ningbo Hailun Tools Co., Ltd. ("Seller") and Orrin Books Inc. ("Buyer").
+1. Seller shall insure the goods."""
+    assert not rules_of("Hailun shall insure the goods.", contract)
+
+
 def test_two_copies_of_one_law_are_one_source():
     law = "船舶登记法\n第一条 申请人应当在三十日内办理登记。\n第二条 申请人应当在十日内办理变更登记。"
     corpus = MemoryCorpus([Source.from_text("a", law), Source.from_text("b", law + "\n")])
