@@ -15,6 +15,7 @@ BAD_QUOTE = "bad_quote"
 MISFIT = "misfit"
 UNREAD = "unread"
 INCOMPLETE = "incomplete"
+SEVERAL_FIT = "several_fit"
 WITHDRAWN_BEFORE = "withdrawn_before"
 
 RULES = {
@@ -26,6 +27,7 @@ RULES = {
     MISFIT: Bilingual("引文与字段不符", "Quote does not fit the field"),
     UNREAD: Bilingual("部分内容未读到", "Part not read"),
     INCOMPLETE: Bilingual("列表可能不全", "List may be incomplete"),
+    SEVERAL_FIT: Bilingual("多份文件相符", "Several documents fit"),
     WITHDRAWN_BEFORE: Bilingual("曾被撤回", "Withdrawn before"),
 }
 # Apps see these while a run is held, so they are fixed wording that repeats nothing the model wrote.
@@ -54,6 +56,9 @@ MESSAGES = {
         "The model's output was cut off or malformed, even in smaller pieces.",
     ),
     INCOMPLETE: Bilingual("列表已达条数上限，可能还有遗漏。", "The list is full, so it may be incomplete."),
+    SEVERAL_FIT: Bilingual(
+        "有多份合同对此各有约定。请说明指哪一份。", "Several contracts each have a term on this. Say which is meant."
+    ),
     WITHDRAWN_BEFORE: Bilingual(
         "同一问题的同一回答此前放行后又被撤回。", "The same answer to this question was released once, and withdrawn."
     ),
