@@ -94,7 +94,10 @@ class Run(Job):
     queue = "models"
     # A run that waits for its draft, its prover or its turn in a bulk is unfinished, with no time to wake at.
     UNFINISHED = models.Q(status__in=UNDER_WAY)
-    OUT = models.Q(status__in=[RunStatus.RELEASED, RunStatus.PENDING_REVIEW], release__isnull=False)
+    OUT = models.Q(release__isnull=False) & (
+        models.Q(status__in=[RunStatus.RELEASED, RunStatus.PENDING_REVIEW])
+        | models.Q(status=RunStatus.REJECTED, kind=RunKind.EXTRACTION)
+    )
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     project = models.ForeignKey(Project, models.PROTECT, related_name="runs", db_index=False)
@@ -165,7 +168,9 @@ class Run(Job):
 
     @property
     def is_partly_released(self) -> bool:
-        return self.status == RunStatus.PENDING_REVIEW and self.release_id is not None
+        """Rejecting an extraction rejects its held fields. The proven ones stand."""
+        keeps_fields = self.status == RunStatus.REJECTED and self.kind == RunKind.EXTRACTION
+        return (self.status == RunStatus.PENDING_REVIEW or keeps_fields) and self.release_id is not None
 
     @property
     def is_out(self) -> bool:
