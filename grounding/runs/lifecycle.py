@@ -19,8 +19,8 @@ from core.changes import changing
 from core.errors import RefusedError
 from grounding.models import Bulk, Releaser, Run, RunKind, RunStatus, ShadowKey
 from grounding.policies import current_policy, load_policy
-from grounding.runs.bulk_queue import wake_bulk_runs
 from grounding.proving.handover import handed_to_llm
+from grounding.runs.bulk_queue import wake_bulk_runs
 from grounding.runs.drafts import Draft
 from grounding.runs.generator_findings import Remarks
 from grounding.runs.outcomes import fail_run, hold_run, release_run, shadow_run

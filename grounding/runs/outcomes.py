@@ -14,8 +14,8 @@ from core.changes import changing, joining_change
 from core.errors import RefusedError
 from core.localization import localized
 from grounding.models import Releaser, Run, RunStatus, StoredVerdict
-from grounding.runs.bulk_queue import wake_bulk_runs
 from grounding.proving.suspension import weigh_escape
+from grounding.runs.bulk_queue import wake_bulk_runs
 from grounding.runs.drafts import Draft
 from grounding.runs.parts import proven_part
 from grounding.runs.review_seam import desk, run_notified
