@@ -1,7 +1,8 @@
 """What a caller asks to have verified."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
 
 from grounding.verifier.governing.corpus import Corpus
 
@@ -24,6 +25,15 @@ class Field:
     quote: str | None = None
     confidence: float | None = None  # the generator's own
     label: str | None = None  # the field in the document's words, where `name` is an identifier
+    # The hash of a value that HCP's own code tied to this field in `quote`. An edited value no longer matches it.
+    settled: str | None = None
+
+    @property
+    def is_settled(self) -> bool:
+        return self.settled == self.as_settled().settled
+
+    def as_settled(self) -> "Field":
+        return replace(self, settled=sha256(f"{self.value}\n{self.quote}".encode(errors="replace")).hexdigest())
 
 
 @dataclass(frozen=True, slots=True)
