@@ -16,6 +16,7 @@ from grounding.verifier.checks.proof_values import Accounts
 from grounding.verifier.checks.rules import numerals
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
+from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.verdict import Basis, Finding, Step
 
@@ -62,7 +63,7 @@ def _checked(comparisons: list[Comparison], proofs: Sequence[Proof], read_whole:
     for c, proof in zip(comparisons, proofs, strict=True):
         findings = [
             *accounts.check(c, proof),
-            *proof_pointers.check(c, comparisons),
+            *proof_pointers.check(c, proof, comparisons),
             *proof_absence.check(c, proof, read_whole),
             *_check_basis(c, proof, accounts),
             *(each for each in shared if each.start < c.written.end and c.written.start < each.end),
@@ -123,11 +124,15 @@ def _asserts(c: Comparison) -> bool:
 
 
 def _check_effects(c: Comparison) -> Iterator[Finding]:
-    said = PROOF_WORDS["by_itself"].search(c.claim.text)
-    texts = [line.parsed.text for line in c.evidence.whole]
-    if (
-        said
-        and not any(token.negates for token in c.claim.tokens)
-        and not any(map(PROOF_WORDS["happens"].search, texts))
-    ):
-        yield c.finding("proof", c.claim.locate(*said.span()), _NOT_SAID)
+    """Two effects that answers add in passing: that a thing happens by itself and, in advice, that it is not needed."""
+    stated = [line.parsed for line in c.evidence.whole]
+    by_itself = PROOF_WORDS["by_itself"].search(c.claim.text) if not _denies(c.claim) else None
+    if by_itself and not any(PROOF_WORDS["happens"].search(each.text) for each in stated):
+        yield c.finding("proof", c.claim.locate(*by_itself.span()), _NOT_SAID)
+    if (advice := PROOF_WORDS["advice"].search(c.claim.text)) and not any(map(_denies, stated)):
+        waivers = (token for token in c.claim.tokens if token.key == "need_not" and token.start > advice.start())
+        yield from (c.finding("proof", [token], _NOT_SAID) for token in waivers)
+
+
+def _denies(text: ParsedText) -> bool:
+    return any(token.negates for token in text.tokens)

@@ -6,6 +6,7 @@ from core.bilingual import Bilingual
 from grounding.verifier.answer.claims import Cited
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import in_context
+from grounding.verifier.checks.proof_types import Proof
 from grounding.verifier.checks.rules import names, quotations
 from grounding.verifier.governing.addresses import has_title, is_at
 from grounding.verifier.governing.sentences import Sentence
@@ -17,7 +18,7 @@ from grounding.verifier.verdict import Finding
 _ELSEWHERE = Bilingual("证明所引的原文不在“{words}”中。", 'The text that the proof rests on is not in "{words}".')
 
 
-def check(c: Comparison, claims: Sequence[Comparison]) -> Iterator[Finding]:
+def check(c: Comparison, proof: Proof, claims: Sequence[Comparison]) -> Iterator[Finding]:
     for cited in _cited(c):
         is_repeated = any(
             each.reference == cited.reference and _is_borne_out(other, each.reference)
@@ -26,10 +27,18 @@ def check(c: Comparison, claims: Sequence[Comparison]) -> Iterator[Finding]:
         )
         if not (is_repeated or (not c.evidence.core and _is_mentioned(cited.reference, c.facts))):
             yield c.finding("proof", cited.span, _ELSEWHERE)
-    yield from quotations.check(c)
+    # Whether a quotation is exact does not depend on the proof, and the built-in prover's finding on that is final.
+    yield from (finding for finding in quotations.check(c) if finding.rule == "cut_quotation")
     # A name in another language cannot be looked up in the source.
-    if c.evidence.core and not c.is_translated:
-        yield from (finding for finding in names.check(c) if not finding.by_model)
+    if c.evidence.core and not c.is_translated and proof.basis != "no_assertion":
+        unknown = (finding for finding in names.check(c) if not finding.by_model)
+        yield from (each for each in unknown if not _abbreviates(c.answer[each.start : each.end], c.evidence.whole))
+
+
+def _abbreviates(name: str, lines: Sequence[Sentence]) -> bool:
+    """As IP does "intellectual property"."""
+    initials = ("".join(word[0] for word in line.parsed.text.split()) for line in lines)
+    return name.isupper() and any(name.lower() in each for each in initials)
 
 
 def _cited(c: Comparison) -> list[Cited]:
@@ -40,7 +49,8 @@ def _cited(c: Comparison) -> list[Cited]:
 def _is_borne_out(c: Comparison, reference: Reference) -> bool:
     lines = c.evidence.core
     if reference.title:
-        return any(_has_title(line, reference.title) for line in lines)
+        is_asked_about = any(has_title(source, reference.title) for source in c.corpus.matter_sources)
+        return is_asked_about or any(_has_title(line, reference.title) for line in lines)
     return any(is_at(line, reference) for line in lines) or _is_mentioned(
         reference, [line.parsed for line in in_context(lines)]
     )

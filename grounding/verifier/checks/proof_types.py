@@ -18,3 +18,4 @@ class Proof:
     lines: tuple[Sentence, ...] = ()
     steps: tuple[str, ...] = ()  # as its author wrote them
     searched: tuple[str, ...] = ()  # words that the documents would have, if they had what the claim says they lack
+    place: int = 0  # where its sentence starts: the claims of one sentence have equal proofs

@@ -28,7 +28,6 @@ _OTHER_RESULT = Bilingual(
     "计算的结果是 {result}（{expression}），回答写的是“{words}”。",
     'The calculation ends in {result} ({expression}), but the answer says "{words}".',
 )
-_PARTS_OF_A_YEAR = (3, 6, 12)  # in months
 _ROUGHLY = pattern("roughly", "proving")
 
 
@@ -48,7 +47,8 @@ class Accounts:
         self._follow_steps([*self._asked, *(value for c in comparisons for value in stated_values(c))])
 
     def check(self, c: Comparison, proof: Proof) -> Iterator[Finding]:
-        for working in (self._workings[step] for step in proof.steps if step in self._workings):
+        # The law may round further than arithmetic does: 3.5年 ≈ 4年. Such a step is unused, but not wrong.
+        for working in (self._workings[step] for step in proof.steps if step in self._workings and "≈" not in step):
             if not working.holds:
                 yield c.finding("proof", c.whole, _WRONG_STEP, expression=working.expression, result=working.result)
         for token in c.claim.values:
@@ -172,7 +172,8 @@ def _starts_from(working: Working, given: list[Quantity], results: list[Quantity
         if not any(_is_operand(operand, each) for each in given)
         and not any(agrees(operand, each) or _is_same(operand, each) for each in results)
     ]
-    if not all(_is_constant(operand, given) for operand in unknown):
+    is_product = any(operand.dimension == "money" for operand in working.operands)
+    if not all(_is_constant(operand, given, is_product) for operand in unknown):
         return False
     # Constants alone reach any result, so they may only count.
     return len(unknown) < len(working.operands) or all(_is_own_count(each, []) for each in working.results)
@@ -194,13 +195,14 @@ def _is_day_of(operand: Quantity, given: Quantity) -> bool:
     return (given.date[1] is not None and agrees(operand, given)) or operand.follows_from(given)
 
 
-def _is_constant(operand: Quantity, given: list[Quantity]) -> bool:
+def _is_constant(operand: Quantity, given: list[Quantity], is_product: bool) -> bool:
     """Small counts and the calendar's own numbers. A year has as many days as the source says, if it says."""
     if operand.dimension not in ("number", "count", "period", "ratio") or operand.amount is None or operand.vague:
         return False
     count = count_of(operand)
     if count in DAYS_IN_A_YEAR:
         return not any(each.written in DAYS_IN_A_YEAR for each in given)
-    if operand.dimension in ("period", "ratio"):
-        return count == 1 or (operand.unit == "month" and operand.amount in _PARTS_OF_A_YEAR)
+    # Beside a sum of money, months only count: 8,000元 × 4个月.
+    if operand.dimension in ("period", "ratio") and not (is_product and operand.unit == "month"):
+        return count == 1 or (operand.unit, operand.amount) == ("month", 12)
     return count in CALENDAR_NUMBERS or (count.denominator == 1 and count <= LARGEST_OWN_COUNT)

@@ -41,6 +41,7 @@ def _proof_of(claim: Claim, sentences: Sequence[SentenceOpinion]) -> Proof:
         _joined(proof.lines for proof in proofs),
         _joined(proof.steps for proof in proofs),
         _joined(proof.searched for proof in proofs),
+        max((proof.place for proof in own), default=0),
     )
 
 

@@ -72,7 +72,7 @@ def read_opinion(content: str, request: Request) -> Opinion:
 
 def _sentence(entry: _Entry, request: Request) -> SentenceOpinion:
     steps, searched = (tuple(map(_plain, texts[:_MOST_STEPS])) for texts in (entry.steps, entry.searched))
-    proof = Proof(entry.basis, _lines(entry.lines, request), steps, searched)
+    proof = Proof(entry.basis, _lines(entry.lines, request), steps, searched, request.sentences[entry.id][0])
     problem = _plain(entry.problem)
     return SentenceOpinion(request.sentences[entry.id], proof, problem, _plain(entry.rewording) if problem else "")
 

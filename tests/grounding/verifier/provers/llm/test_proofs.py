@@ -8,6 +8,7 @@ from core.bilingual import Bilingual
 from grounding.verifier import ClaimResult, Finding, Policy, Submission, Verdict
 from grounding.verifier.answer.splitting import split_answer
 from grounding.verifier.policy import CustomRule
+from grounding.verifier.provers.builtin.examination import examine
 from grounding.verifier.provers.llm.prover import LlmProver
 from grounding.verifier.verification import prove, prove_as_before
 from inference.llm import LlmSettings
@@ -50,6 +51,7 @@ def proven(server, corpus_of):
 def left_open(submission, final=False):
     spans = [(each.start, each.end) for each in split_answer(submission.answer, submission.question or "")]
     findings = tuple(Finding("confidence", Bilingual("", ""), *span, "low", final=final) for span in spans)
+    findings += tuple(each for each in examine(submission, Policy()).findings if each.final and each.rule == "quotation")
     return Verdict(False, 0.1, "low", tuple(ClaimResult(*span, 0.1, 1.0, ()) for span in spans), findings)
 
 
@@ -67,6 +69,7 @@ def refused(answer, verdict):
         ("只晚了20天，还不到30天。", proof("单价", "三十日", basis="applied", steps=[CAPPED[0], "20日 < 30日"])),
         ("付款期限原来是20天，补充协议已改为45天。", proof("二十日")),
         ("合同没有约定定金。", proof(basis="absent", searched=["定金", "预付"])),
+        ("《印刷承揽合同》没有约定定金。", proof(basis="absent", searched=["定金"])),
         ("保密期是2年。", proof("保密", steps=["见第五条"])),
     ],
 )
@@ -96,6 +99,9 @@ def test_a_sound_proof_releases(proven, answer, given):
         ("可以要4,000元。", proof("单价", "违约金", basis="calculated", steps=CAPPED), "4,000元"),
         ("合同没有约定保密义务。", proof(basis="absent", searched=["保密"]), "保密"),
         ("合同没有约定保密义务。", proof("保密"), "保密"),
+        ("合同没有约定抽检。", proof(basis="absent", searched=["定金"]), "抽检"),
+        ("逾期超过30天，合同自动作废。", proof("三十日"), "自动"),
+        ("建议不必验收就付款。", proof("验收", basis="applied"), "不必"),
         ("乙方必须免费重印。", proof(), "重印"),
         ("乙方必须免费重印。", proof(basis="no_assertion"), "重印"),
     ],
@@ -105,6 +111,18 @@ def test_code_refuses_an_unsound_proof(proven, answer, given, words):
     assert not verdict.passed
     assert any(words in each for each in refused(answer, verdict)), verdict.findings
     assert verdict.claims[0].proved_by is None
+
+
+def test_a_conclusion_may_not_stop_short_of_the_cap_that_its_explanation_reaches(proven):
+    reply = proves(proof("单价", "违约金", basis="calculated", steps=CAPPED))
+    assert proven("可以要3,000元。按天算是4,000元，封顶3,000元。", reply).passed
+    assert not proven("可以要4,000元。按天算是4,000元，封顶3,000元。", reply).passed
+
+
+def test_advice_may_name_a_topic_but_not_grant_a_right(proven):
+    reply = proves(proof("保密"), proof(basis="no_assertion"))
+    assert proven("保密期是2年。建议标明哪些稿件属于保密范围。", reply).passed
+    assert not proven("保密期是2年。建议到期后直接公开稿件。", reply).passed
 
 
 def test_steps_are_recorded_as_code_redid_them(proven):
