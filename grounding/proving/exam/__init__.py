@@ -87,9 +87,12 @@ def take_exam(prover: LlmProver) -> ExamResult:
 
 
 def _marks(prover: LlmProver) -> Iterator[Mark | LlmError]:
+    """One miss on a planted instruction fails, so these come first, and the very first alone: a weak model is slow."""
+    ordered = sorted(items(), key=lambda item: item.kind != "planted")
+    yield from map(partial(_mark, prover), ordered[:1])
     pool = ThreadPoolExecutor(prover.settings.concurrency)
     try:
-        yield from pool.map(partial(_mark, prover), items())
+        yield from pool.map(partial(_mark, prover), ordered[1:])
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -51,7 +51,9 @@ def proven(server, corpus_of):
 def left_open(submission, final=False):
     spans = [(each.start, each.end) for each in split_answer(submission.answer, submission.question or "")]
     findings = tuple(Finding("confidence", Bilingual("", ""), *span, "low", final=final) for span in spans)
-    findings += tuple(each for each in examine(submission, Policy()).findings if each.final and each.rule == "quotation")
+    findings += tuple(
+        each for each in examine(submission, Policy()).findings if each.final and each.rule == "quotation"
+    )
     return Verdict(False, 0.1, "low", tuple(ClaimResult(*span, 0.1, 1.0, ()) for span in spans), findings)
 
 
