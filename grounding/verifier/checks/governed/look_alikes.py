@@ -34,8 +34,10 @@ def check(c: Comparison) -> Iterator[Finding]:
         for sentence in own:
             counterpart = _counterpart(c, sentence, other)
             if counterpart and _differs(c, sentence, counterpart):
-                names = {"first": label(c, sentence), "second": label(c, counterpart), "count": str(len(fitting))}
-                yield c.finding("disagreement", c.whole, _DIFFER, counterpart, final=True, **names)
+                first, second, count = label(c, sentence), label(c, counterpart), str(len(fitting))
+                yield c.finding(
+                    "disagreement", c.whole, _DIFFER, counterpart, final=True, first=first, second=second, count=count
+                )
                 return
 
 

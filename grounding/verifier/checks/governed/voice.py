@@ -41,11 +41,17 @@ def check(c: Comparison) -> Iterator[Finding]:
                 c.whole,
                 _MESSAGES[void.kind],
                 void.instead or _ruling(c, void),
-                final=share_present(stretch, [c.claim]) >= thresholds.RESTS_ON
-                or share_present(c.claim.content, [void.sentence.sealed]) >= thresholds.RESTS_ON,
+                final=_is_plain(c, void, stretch),
                 void=excerpt(void.sentence.source.reading.text[slice(*void.span)]),
             )
             return
+
+
+def _is_plain(c: Comparison, void: Void, stretch: list[Token]) -> bool:
+    """Whether the claim follows the void too closely to have come from anywhere else."""
+    is_long = len(c.claim.content) >= thresholds.LEAST_COPIED_WORDS or bool(c.claim.values)
+    is_within = is_long and share_present(c.claim.content, [void.sentence.sealed]) >= thresholds.COPIED_SHARE
+    return is_within or share_present(stretch, [c.claim]) >= thresholds.RESTS_ON
 
 
 def _voids_near(c: Comparison) -> list[Void]:
