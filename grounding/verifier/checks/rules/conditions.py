@@ -109,6 +109,9 @@ def _is_certain(c: Comparison, sentence: Sentence, qualifier: Qualifier, insists
         and not any(each.negates or each.key == "if" for each in qualifier.tokens)
     ):
         return False
+    # No paraphrase can make up for a figure that is gone, as the 24 of 承租满24个月后.
+    if insists and any(token.value and not best_presence(token, c.told) for token in qualifier.tokens):
+        return True
     if insists:
         return _own_share(c) < FEW_OWN_WORDS and _used_part(c, qualifier)[0] < CONDITION_IS_GONE
     inside = {token for each in c.main.qualifiers for token in each.tokens}
