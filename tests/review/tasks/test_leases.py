@@ -87,13 +87,13 @@ def test_a_page_from_before_a_signature_is_refused_and_shown_again_with_its_draf
 def test_activity_renews_a_lease_or_says_that_it_is_lost(firm, held):
     desk = Desk(firm, "counsel", held)
     go_idle()
-    assert desk.client.post(f"{desk.url}lease/", desk.form).status_code == 200
+    assert desk.client.post(f"{desk.url}lease/", {"revision": 0}).status_code == 200
     assert task_of(held).is_leased
     go_idle()
     keep_time()
     assert "task.lease_lapsed" in firm.actions()
     assert Desk(firm, "counsel2", held).edit(RIGHT).response.status_code == 200
-    assert b"is working on this task now" in desk.client.post(f"{desk.url}lease/", desk.form).content
+    assert b"is working on this task now" in desk.client.post(f"{desk.url}lease/", {"revision": 0}).content
 
 
 def test_a_task_that_is_handed_back_goes_to_a_colleague_with_the_note(firm, held):
