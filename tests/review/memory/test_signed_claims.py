@@ -11,6 +11,10 @@ TERM = "借款期限为十二个月。"
 WRONG_TERM = "借款期限为二十个月。"
 
 
+def open_doubts(desk):
+    return [card.assessment.part.text for card in desk.shown("ruled_on")]
+
+
 @pytest.fixture
 def ask(firm, snapshot):
     return lambda answer, question=QUESTION, on=snapshot: firm.api.verify(on, answer, question=question)
@@ -33,7 +37,7 @@ def test_a_signed_claim_is_not_asked_again_in_another_answer(firm, signed, ask):
 def test_only_the_other_doubt_is_left_and_it_stays_so_through_an_edit(firm, signed, ask):
     run = ask(WRONG + WRONG_TERM)
     desk = Desk(firm, "counsel", run)
-    assert desk.states == ["signed", "refuted"]
+    assert open_doubts(desk) == [WRONG_TERM] and desk.states[0] == "signed"
     assert desk.rule("strike", WRONG_TERM).states == ["signed", "struck"]
     assert desk.sign().status_code == 302 and task_of(run).run.release.answer == WRONG
 
@@ -95,7 +99,7 @@ def test_tasks_that_share_a_doubt_are_settled_together(firm, held, ask, reread):
     assert Desk(firm, "counsel", held).card(WRONG).shared_with == [task_of(same).pk, task_of(more).pk]
     release(firm, held, overruling="另有书面约定")
     assert (reread(same)["answer"], task_of(same).outcome) == (WRONG + TERM, "signed_elsewhere")
-    assert (reread(more)["status"], Desk(firm, "counsel", more).states) == ("pending_review", ["signed", "refuted"])
+    assert (reread(more)["status"], open_doubts(Desk(firm, "counsel", more))) == ("pending_review", [WRONG_TERM])
     assert Signature.objects.count() == 2 and "signed the same claims" in Desk(firm, "auditor", same).html
 
 
