@@ -30,7 +30,7 @@ from ingestion.reading import UnreadableFileError
 
 # A check shares its workers with live answers, so it goes to the back of the queue this often.
 TURN_SECONDS = 0.3
-_STATEMENTS_A_CORPUS = 20
+_MOST_STATEMENTS_A_TURN = 30
 
 Changes = dict[str, Any]
 Failure = tuple[str, Bilingual]
@@ -66,23 +66,21 @@ def _check_some(check: Check) -> Changes:
     heed_purges()
     assert check.reading is not None
     memo = _memos.setdefault(check.pk, Memo(check.reading))
-    policy, report, currency = (
-        load_policy(check.policy_id),
-        check.report,
-        standing.Currency(historical=check.historical),
-    )
+    policy, report = load_policy(check.policy_id), check.report
+    currency = standing.Currency(historical=check.historical)
 
     def lapsed(source: str, start: int, end: int) -> Bilingual | None:
         return currency.objection(check.snapshot_id, [(source, start, end)])
 
     checked, statements = check.checked, memo.statements
+    batch = statements[checked : checked + _MOST_STATEMENTS_A_TURN]
+    corpus = corpus_for(check.snapshot, check.scope, [text for each in batch for text in (each.title, each.text)])
     turn_ends = time.monotonic() + TURN_SECONDS
-    while checked < len(statements) and (checked == check.checked or time.monotonic() < turn_ends):
-        batch = statements[checked : checked + _STATEMENTS_A_CORPUS]
-        corpus = corpus_for(check.snapshot, check.scope, [batch[0].title, *(each.text for each in batch)])
-        for statement in batch:
-            check_statement(memo, statement, corpus, policy, report, lapsed)
-        checked += len(batch)
+    for statement in batch:
+        check_statement(memo, statement, corpus, policy, report, lapsed)
+        checked += 1
+        if time.monotonic() >= turn_ends:
+            break
     check.statements = len(statements)  # an upgrade between turns may cut the memo otherwise
     findings = msgspec.json.decode(msgspec.json.encode(report))
     return {"checked": min(checked, len(statements)), "statements": len(statements), "findings": findings}

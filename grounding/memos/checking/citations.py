@@ -7,7 +7,7 @@ from core.characters import is_wide
 from grounding.memos.checking import thresholds
 from grounding.memos.checking.comments import Comment
 from grounding.memos.checking.statements import Span
-from grounding.memos.checking.subject import Subject, passage_of
+from grounding.memos.checking.subject import Subject, paragraph_of, passage_of
 from grounding.memos.checking.titles import bearers, check_title, is_of_absent_document, named_before
 from grounding.memos.checking.words import says
 from grounding.verifier.governing.addresses import sentences_at
@@ -112,8 +112,7 @@ def _better_than(subject: Subject, span: Span, there: list[Sentence], reference:
 
 def _refers_to(sentence: Sentence, reference: Reference) -> bool:
     """The source may itself refer to the provision, and the memo repeat that."""
-    paragraph = sentence.source.overlapping(sentence.chunk.start, sentence.chunk.end)
-    cited = (token.reference for each in (*paragraph, *sentence.context) for token in each.parsed.tokens)
+    cited = (token.reference for each in (*paragraph_of(sentence), *sentence.context) for token in each.parsed.tokens)
     return any(each and each.steps and each.steps[0].number == reference.steps[0].number for each in cited)
 
 

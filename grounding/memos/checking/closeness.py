@@ -17,6 +17,8 @@ def repeats(subject: Subject, span: Span, sentence: Sentence) -> bool:
     passage = [sentence, *sentence.amended_by, *amended]
     near, share = subject.closeness(span, passage)
     whole = subject.shared(passage)
+    if says("own_fact", _clause(subject.text, span)) and not any(says("own_fact", each.written) for each in passage):
+        return False
     if is_writers_own(subject, span):
         return share >= thresholds.CLOSE_DESPITE_OWN_WORDS and near >= thresholds.LEAST_SHARED_WORDS
     if sum(_states(passage, token) for token in subject.parsed.values) >= thresholds.SHARED_FIGURES:
@@ -33,11 +35,15 @@ def _states(passage: list[Sentence], figure: Token) -> bool:
 
 def is_writers_own(subject: Subject, span: Span) -> bool:
     """Whether it is worded as a fact of the case, a sum, an estimate or advice."""
-    text = subject.text
+    clause = _clause(subject.text, span)
+    return says("own_fact", clause) or says("own_figure", clause) or says("own_sentence", subject.text[: span[0]])
+
+
+def _clause(text: str, span: Span) -> str:
     breaks = [match.end() for match in phrasing("clause_end").finditer(text)]
     start = max((at for at in breaks if at <= span[0]), default=0)
     end = min((at for at in breaks if at >= span[1]), default=len(text))
-    return says("own_figure", text[start:end]) or says("own_sentence", text[: span[0]])
+    return text[start:end]
 
 
 def names_same_thing(subject: Subject, span: Span, sentence: Sentence, wanted: Callable[[Quantity], bool]) -> bool:

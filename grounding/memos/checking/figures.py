@@ -9,7 +9,8 @@ from grounding.memos.checking import thresholds
 from grounding.memos.checking.closeness import is_writers_own, names_same_thing, repeats
 from grounding.memos.checking.comments import Comment, Severity
 from grounding.memos.checking.statements import Span
-from grounding.memos.checking.subject import Subject
+from grounding.memos.checking.subject import Subject, paragraph_of
+from grounding.memos.checking.words import says
 from grounding.verifier import Finding
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
@@ -17,6 +18,8 @@ from grounding.verifier.language.quantity import Quantity
 
 DIFFERS = Bilingual("此处为“{words}”，原文是“{stated}”。", 'This says "{words}" where the source says "{stated}".')
 _UNFOUND = Bilingual("所查文件中没有与“{words}”对应的内容。", 'Nothing in the documents corresponds to "{words}".')
+_SIGNING = 30  # characters between a date and a word for signing
+_LAST_LINES = 5  # of a contract, each of as few words
 _VALUE_RULES = ("value", "value_field")
 
 
@@ -35,15 +38,20 @@ def _is_slight(subject: Subject, span: Span, value: Quantity) -> bool:
 
 def _check_figure(subject: Subject, span: Span, value: Quantity) -> Iterator[Comment]:
     figure = _Figure(subject, span, value)
+    signed = _signing_lines(subject, span) if value.dimension == "date" else []
     if subject.is_out_of_scope:
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
+    elif signing := next((each for each in signed if _states(subject, each, value)), None):
+        subject.borne_out.append((span, signing))
     elif subject.findings(["amended"], span) and not subject.knows_change and (about := figure.same or figure.rival):
         subject.borne_out.append((span, about))  # the comment is on its standing
     elif (rival := figure.rival) and repeats(subject, span, rival) and not _is_worked_out(subject, span, value, rival):
         yield _wrong(figure, rival, "error")
     elif figure.same:
         subject.borne_out.append((span, figure.same))
-    elif (rival := figure.namesake) and not _is_worked_out(subject, span, value, rival):
+    elif (rival := next((each for each in signed if _is_slip_for(value, each)), None)) or (
+        (rival := figure.namesake) and not _is_worked_out(subject, span, value, rival)
+    ):
         yield _wrong(figure, rival, "warning")
     else:
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
@@ -115,7 +123,7 @@ class _Figure:
             if (each in subject.cited or not governing.matter_of(each.source).is_general)
             and not governing.flaw(each)
             and names_same_thing(subject, self.span, each, is_left_out)
-            and subject.closeness(self.span, [each])[1] >= thresholds.CLOSE_IF_CITED
+            and subject.closeness(self.span, paragraph_of(each))[1] >= thresholds.CLOSE_IF_CITED
         ]
         best = max(found, key=lambda each: self._weight(each, self.value.rivals), default=None)
         return None if is_writers_own(subject, self.span) or self.value.dimension == "ordinal" else best
@@ -128,6 +136,22 @@ class _Figure:
     def _weight(self, sentence: Sentence, wanted: Callable[[Quantity], bool]) -> float:
         near = self.subject.closeness(self.span, [sentence])[0]
         return near + (sentence in self.subject.cited) + names_same_thing(self.subject, self.span, sentence, wanted)
+
+
+def _signing_lines(subject: Subject, span: Span) -> list[Sentence]:
+    """A contract's date stands alone under its signatures, with none of the words that a memo says it in."""
+    if not says("signs", subject.text[max(0, span[0] - _SIGNING) : span[1] + _SIGNING]):
+        return []
+    lines = (each for source in subject.governing.matter_sources for each in source.sentences[-_LAST_LINES:])
+    return [each for each in lines if len(each.parsed.content) <= _LAST_LINES]
+
+
+def _is_slip_for(value: Quantity, sentence: Sentence) -> bool:
+    """Whether the sentence has a date that differs only in its year, its month or its day."""
+    dates = (token.value.date for token in sentence.parsed.values if token.value)
+    return any(
+        sum(mine == theirs is not None for mine, theirs in zip(value.date, date, strict=True)) == 2 for date in dates
+    )
 
 
 def _wrong(figure: _Figure, rival: Sentence, severity: Severity) -> Comment:

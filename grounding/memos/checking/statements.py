@@ -47,7 +47,7 @@ class Memo:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return list(_statements(self.reading))
+        return [each for each in _statements(self.reading) if _is_checkable(each.text)]
 
     @cached_property
     def aliases(self) -> dict[str, str]:
@@ -89,7 +89,14 @@ def _statements(memo: Reading) -> Iterator[Statement]:
                     first + start, text[start:end], (first + sentence[0], first + sentence[1]), before, title
                 )
                 titles = [each.title for _, _, each in find_references(fold(text[start:end]).text)]
-                title = next(filter(None, reversed(titles)), title)
+                title = last_title(titles) or title
+
+
+def _is_checkable(text: str) -> bool:
+    """Not so for mere argument, which cites, quotes, counts and names nothing."""
+    if says("attributes", text) or says("name", text) or quotations_in(text):
+        return True
+    return any(token.reference or token.value for token in ParsedText(text).tokens)
 
 
 def _paragraphs(memo: Reading) -> list[Span]:
@@ -103,6 +110,11 @@ def _paragraphs(memo: Reading) -> list[Span]:
         start = paragraphs.pop()[0] if (introduces or is_quoting) and is_next and not chunk.cells else chunk.start
         paragraphs.append((start, chunk.end))
     return paragraphs
+
+
+def last_title(titles: list[str]) -> str:
+    """符合同法 only looks like one."""
+    return next((each for each in reversed(titles) if each and not says("same_law", each)), "")
 
 
 def quotations_in(text: str) -> list[Span]:

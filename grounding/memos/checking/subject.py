@@ -96,11 +96,16 @@ class Subject:
         for claim in (*(c.claim for c in self.comparisons), self.parsed):
             if own := [token for token in claim.tokens if overlap(claim.span(token), span)]:
                 first, last = own[0], own[-1]
+                # A date that opens a sentence is a clause by itself, and belongs to the next.
+                is_alone = not any(each.clause == first.clause and each not in own for each in claim.content)
                 return [
                     token
                     for token in claim.content
                     if token not in own
-                    and (token.clause == first.clause or first.place - _NEIGHBOURS <= token.place <= last.place + 1)
+                    and (
+                        token.clause == first.clause + is_alone
+                        or first.place - _NEIGHBOURS <= token.place <= last.place + 1
+                    )
                 ]
         return []
 
@@ -140,6 +145,10 @@ def passage_of(sentences: Sequence[Sentence]) -> Passage:
     for sentence in sentences[1:]:
         last = sentence if sentence is last.next else last
     return Passage.of(first.source, first.source.cite(first, (first.start, last.end)))
+
+
+def paragraph_of(sentence: Sentence) -> list[Sentence]:
+    return list(sentence.source.overlapping(sentence.chunk.start, sentence.chunk.end))
 
 
 def overlap(first: Span, second: Span) -> bool:

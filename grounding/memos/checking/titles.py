@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.bilingual import Bilingual
 from core.folding import fold
 from grounding.memos.checking.comments import Comment
-from grounding.memos.checking.statements import Span
+from grounding.memos.checking.statements import Span, last_title
 from grounding.memos.checking.subject import Subject
 from grounding.memos.checking.words import phrasing, says
 from grounding.verifier import Source
@@ -81,7 +81,7 @@ def named_before(subject: Subject, span: Span) -> list[Source]:
 def _title_in_force(subject: Subject, span: Span) -> str:
     parsed = subject.parsed
     titles = [each.reference.title for each in parsed.tokens if each.reference and parsed.span(each)[1] <= span[0]]
-    return next(filter(None, reversed(titles)), subject.statement.title)
+    return last_title(titles) or subject.statement.title
 
 
 def is_of_absent_document(subject: Subject, span: Span) -> bool:

@@ -56,14 +56,14 @@ def test_errors_go_to_review_when_asked(firm, library):
 
 def test_a_long_memo_is_checked_in_turns_and_shows_its_progress(firm, library, monkeypatch):
     monkeypatch.setattr(memo_work, "TURN_SECONDS", 0)
-    check_id = firm.api.post("checks/", {"snapshot": library, "text": "\n".join(MEMO[2:] * 20)}).json()["id"]
+    check_id = firm.api.post("checks/", {"snapshot": library, "text": TEXT}).json()["id"]
     progress = []
     for _ in range(4):
         memo_work.continue_check(check_id)
         check = firm.api.get(f"checks/{check_id}/").json()
         progress.append((check["status"], check["done"]))
-    assert progress == [("checking", 0), ("checking", 20), ("checking", 40), ("done", 60)]
-    assert len(check["comments"]) == 40
+    assert progress == [("checking", 0), ("checking", 1), ("checking", 2), ("done", 3)]
+    assert len(check["comments"]) == 2
 
 
 def test_text_that_has_been_withdrawn_is_flagged(firm, library):

@@ -71,6 +71,7 @@ def test_an_error_gets_a_comment_on_its_words_and_the_right_words_get_none(wordi
         ("我们认为，对方的主张难以成立，贵司不必让步。", []),
         ("贵司实际已逾期支付租金45日，超过了第三条约定的三十日。", ["45日"]),
         ("月租金42,000元，拖欠6个月，合计252,000元。", ["6个月", "252,000元"]),
+        ("甲方在接到通知3天后才到场。", ["3天"]),
         ("对方回函称“制冷设备完全由贵司负责保养”。", ["“制冷设备完全由贵司负责保养”"]),
         ("公司章程第十二条另有规定。", ["第十二条"]),
         ("I suggest that we give 30 days' notice to be safe.", ["30 days"]),
@@ -84,6 +85,7 @@ def test_the_writers_own_words_draw_no_comment_and_are_listed_if_they_could_matt
 def test_a_law_that_is_not_there_gets_one_comment_and_nothing_under_it_is_called_wrong():
     text = "《消防法》第三条规定，记录的保存期限不得少于五年。该法第九条另有罚则。《消防法》适用于冷库。"
     assert problems(text) == [("missing_law", "《消防法》")]
+    assert problems("《合同法》第三条另有规定。") == [("missing_law", "《合同法》")]
 
 
 def test_amended_text_is_flagged_unless_the_writer_knows():

@@ -1,3 +1,4 @@
+import gc
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -67,6 +68,7 @@ class Command(BaseCommand):
         return None
 
     def _check(self, path: Path, options: dict[str, Any]) -> Report:
+        gc.set_threshold(100_000)  # a long memo is millions of short-lived objects beside a large, lasting index
         original = path.read_bytes()
         memo, report = Memo(read_memo(original, path.name)), Report()
         corpus = Corpora(Path()).of_files(tuple(options["source"]))
