@@ -28,7 +28,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     # A worker process loads its models before it reports for work.
     worker_proc_alive_timeout=600,
-    imports=["hcp_site.operations.heartbeat", "hcp_site.operations.worker_restart"],
+    imports=["hcp_site.operations.heartbeat"],
     beat_schedule={},
     # Celery would open a database connection for each task, which costs as much as a verification.
     CELERY_DB_REUSE_MAX=1000,
