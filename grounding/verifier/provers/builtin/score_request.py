@@ -66,7 +66,7 @@ def _evidence(c: Comparison) -> str:
         token.key: parsed.written(token)
         for parsed in (c.question, c.claim)
         for token in reversed(parsed.content)
-        if (token.kind in ("party", "value") and not (c.is_translated and token.tag == "pronoun"))
+        if (token.kind in ("party", "value") and not _is_english_pronoun(token, c))
         or (token.kind == "word" and parsed is c.claim and _is_chinese_word(token))
     }
     parts = dict.fromkeys(_reworded(each, wording) for each in c.evidence.whole if _is_needed(each, c))
@@ -76,7 +76,11 @@ def _evidence(c: Comparison) -> str:
 def _glosses(c: Comparison) -> Iterator[str]:
     """Says who a party is, where the claim gives the name of one that the evidence only implies."""
     parties = c.main.source.parties.by_key
-    named = {token.key: token for token in c.claim.of_kind("party") if token.tag == "name" and c.found[token] < 1}
+    named = {
+        token.key: token
+        for token in c.claim.of_kind("party")
+        if (token.tag == "name" and c.found[token] < 1) or _is_english_pronoun(token, c)
+    }
     for key, token in named.items():
         if key in parties and (role := min(parties[key].names, key=len)) != (name := c.claim.written(token)):
             yield f"{role}: {name}." if name.isascii() else f"{role}：{name}。"
@@ -90,6 +94,11 @@ def _workings(c: Comparison) -> Iterator[str]:
     for each in c.measured:
         order = _ORDERS[each.order].in_language("zh" if is_chinese else "en")
         yield order.format(each.fact.written, each.limit.written)
+
+
+def _is_english_pronoun(token: Token, c: Comparison) -> bool:
+    """Put for a party's name, it would make nonsense: "our shall pay"."""
+    return token.tag == "pronoun" and (c.is_translated or token.text.isascii())
 
 
 def _is_chinese_word(token: Token) -> bool:
