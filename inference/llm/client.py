@@ -3,7 +3,10 @@
 import asyncio
 import contextlib
 import json
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import httpx
 import msgspec
@@ -15,7 +18,9 @@ from inference.llm.server import Server, describe
 from inference.llm.settings import LlmSettings
 from inference.llm.transport import Transport
 
-__all__ = ["Client", "Counts", "Prompt"]
+__all__ = ["Client", "Counts", "Prompt", "waited_for"]
+
+Result = TypeVar("Result")
 
 # DashScope refuses a JSON format unless the messages have the word.
 PROBE = "Say hello, in JSON."
@@ -24,6 +29,12 @@ OPTION_REFUSED = (400, 403, 422)
 # A server that cuts prompts to fit reports far fewer tokens than any tokenizer would give.
 CUT_SHARE = 0.4
 SMALLEST_CUT_PROMPT = 1000
+
+
+def waited_for(work: Coroutine[Any, Any, Result]) -> Result:
+    """On a thread of its own, since the caller's may be running an event loop already."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
 
 
 @dataclass

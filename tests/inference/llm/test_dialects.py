@@ -1,13 +1,12 @@
 """Each loopback server here refuses what the real one is reported to refuse, in its words."""
 
-import asyncio
 import json
 from contextlib import aclosing
 
 import pytest
 
 from inference.llm import LlmError, LlmSettings
-from inference.llm.client import Client, Counts, Prompt
+from inference.llm.client import Client, Counts, Prompt, waited_for
 from inference.llm.server import describe
 from tests.support.llm import KEY, Completion, LoopbackLlm, error
 
@@ -66,7 +65,7 @@ def converse(server, times=1, **settings):
             server.hits = 0
             return [await client.complete(PROMPT, 1) for _ in range(times)], client.server
 
-    return asyncio.run(talk())
+    return waited_for(talk())
 
 
 @pytest.fixture

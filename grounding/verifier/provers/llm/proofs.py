@@ -51,7 +51,8 @@ def _joined(parts: Iterable[tuple[T, ...]]) -> tuple[T, ...]:
 
 def passing_edits(submission: Submission, opinion: Opinion, policy: Policy) -> list[Edit]:
     """The model's rewordings that pass, in the reworded answer, what a proven claim must pass."""
-    answer, sentences, edits = submission.answer[: opinion.sentences[0].span[0]], [], {}
+    answer, sentences = submission.answer[: opinion.sentences[0].span[0]], []
+    edits: dict[Span, Edit] = {}
     for sentence in opinion.sentences:
         start, end = sentence.span
         first, last, words = edit = _edit(submission.answer, sentence)

@@ -1,6 +1,5 @@
 """The model that an installation has named as its prover."""
 
-import asyncio
 import hashlib
 import os
 from contextlib import aclosing
@@ -9,7 +8,7 @@ from urllib.parse import urlsplit
 
 from grounding.verifier.provers.llm.request import PROMPT_VERSION
 from inference.llm import LlmSettings
-from inference.llm.client import Client, Counts, Prompt
+from inference.llm.client import Client, Counts, Prompt, waited_for
 from inference.llm.protocol import Reply
 from inference.llm.server import Server
 
@@ -64,7 +63,7 @@ class LlmProver:
             async with aclosing(Client(settings, Counts())) as client:
                 return await client.identify()
 
-        prover = cls(settings, asyncio.run(identify()))
+        prover = cls(settings, waited_for(identify()))
         prover.server = replace(prover.server, quirks=_quirks.get(prover.identity, frozenset()))
         return prover
 
@@ -80,7 +79,7 @@ class LlmProver:
 
     def ask(self, prompt: Prompt) -> Reply:
         """Slow. Raises LlmError."""
-        return asyncio.run(self._ask(prompt))
+        return waited_for(self._ask(prompt))
 
     def counting_afresh(self) -> "LlmProver":
         return replace(self, counts=Counts())
