@@ -303,6 +303,9 @@ LEADING_HITS = 2  # so many are shown with their surroundings; later ones are mo
 LARGEST_OWN_COUNT = 12  # an answer counts this many things or months for itself, with no source
 CALENDAR_NUMBERS = (24, 30, 52, 60, 100)  # hours, days, weeks, minutes and per cent, which a step needs no source for
 DAYS_IN_A_YEAR = (360, 365, 366)
+ROUNDING_SHARE = 0.005  # how far rounding may move a result: 333.33 may be written 333, but 2.5 months are not 3
+APPROXIMATION_SHARE = 0.05  # the same for a result that says it is approximate: 约3.3万元 for 33,200元
+ABSENT_WORDS_FOUND = 0.75  # a line with this share of the words for what is lacking has the thing, not just its topic
 CHECKED_PROOF_CONFIDENCE = 0.95  # code has checked the values and the lines, but the meaning is a model's word
 
 # The LLM's right to release.
