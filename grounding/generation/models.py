@@ -45,6 +45,8 @@ class Generation(Job):
 
     run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="generation")
     template = models.ForeignKey(TemplateVersion, models.PROTECT, null=True, related_name="+")
+    # The model is passed the app's own conversation, and answers in its own way.
+    is_chat = models.BooleanField(default=False)
 
     requests_done = models.PositiveIntegerField(default=0)
     requests_total = models.PositiveIntegerField(default=0)

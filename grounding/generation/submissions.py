@@ -20,7 +20,13 @@ def require_llm() -> None:
 
 
 def submit_generation(
-    project: Project, snapshot_id: str, *, actor: Actor, template: TemplateVersion | None = None, **asked: Unpack[Asked]
+    project: Project,
+    snapshot_id: str,
+    *,
+    actor: Actor,
+    template: TemplateVersion | None = None,
+    is_chat: bool = False,
+    **asked: Unpack[Asked],
 ) -> Run:
     """Start an answer to `question`, or an extraction by `template` from the one document in `scope`."""
     kind = RunKind.EXTRACTION if template else RunKind.ANSWER
@@ -28,5 +34,5 @@ def submit_generation(
         run = submit_run(project, snapshot_id, Draft(""), actor=actor, kind=kind, **asked)
         if template:
             require_llm()
-        Generation.objects.create(run=run, template=template).wake_worker()
+        Generation.objects.create(run=run, template=template, is_chat=is_chat).wake_worker()
     return run

@@ -1,6 +1,7 @@
 """The worker's side: write a run's draft, keep the trace, and pass the draft to the verifier."""
 
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from django.utils.crypto import salted_hmac
@@ -16,6 +17,7 @@ from grounding.generation.batches import feed_batch
 from grounding.generation.briefing import Briefing, brief_extraction, brief_question
 from grounding.generation.drafting import prompts
 from grounding.generation.drafting.drafter import Drafted, Drafter
+from grounding.generation.drafting.relay import Relay
 from grounding.generation.drafting.template import Template
 from grounding.generation.models import Batch, Exchange, Generation
 from grounding.generation.quotations import quote_provisions
@@ -41,6 +43,7 @@ class Writing:
     template: Template | None
     settings: LlmSettings
     first_seed: int = 1
+    is_chat: bool = False
     briefing: Briefing | None = None
     drafter: Drafter | None = None
     server_said: str = ""
@@ -76,10 +79,12 @@ class Writing:
         known = servers.recently_probed(self.settings)
         # A salt for each project keeps one from learning by the clock what another has asked.
         salt = salted_hmac("llm-cache", str(self.run.project_id)).hexdigest()
-        self.drafter = Drafter(self.settings, briefing.brief, server=known, first_seed=self.first_seed, salt=salt)
+        writer = partial(Relay, self.run.messages) if self.is_chat else Drafter
+        self.drafter = writer(self.settings, briefing.brief, server=known, first_seed=self.first_seed, salt=salt)
         progress = Generation.objects.filter(pk=self.run.pk)
         drafted = self.drafter.draft(lambda done, total: progress.update(requests_done=done, requests_total=total))
-        if not known:
+        # A chat needs no schema, so it does not probe.
+        if not known and not self.is_chat:
             servers.remember(self.settings, self.drafter.client.server)
         return drafted
 
@@ -91,7 +96,7 @@ def generate(run_id: str) -> None:
         run = generation.run
         Run.objects.filter(pk=run.pk, status=RunStatus.QUEUED).update(status=RunStatus.RUNNING)
         template = generation.template.detail if generation.template else None
-        writing = Writing(run, template, LlmSettings.from_environment())
+        writing = Writing(run, template, LlmSettings.from_environment(), is_chat=generation.is_chat)
         _settle(generation, writing, attempt(generation, writing.write))
 
 
