@@ -2,6 +2,7 @@
 
 import httpx
 import pytest
+from django.core.management import call_command
 from filelock import FileLock
 from platformdirs import user_cache_path
 
@@ -32,12 +33,21 @@ def llama():
 
 @pytest.fixture
 def llm(llama, monkeypatch):
-    for name, value in (llama | {"HCP_LLM_SAMPLES": "1", "HCP_LLM_MAX_TOKENS": "400"}).items():
+    settings = {"HCP_LLM_SAMPLES": "1", "HCP_LLM_MAX_TOKENS": "400", "HCP_PROVER_URL": "off"}
+    for name, value in (llama | settings).items():
         monkeypatch.setenv(name, value)
 
 
 def test_the_server_answers_only_to_its_key(llama, db):
     assert httpx.post(f"{llama['HCP_LLM_URL']}/chat/completions", json={}, trust_env=False).status_code == 401
+
+
+def test_it_fails_the_provers_exam(llm, monkeypatch):
+    monkeypatch.delenv("HCP_PROVER_URL")
+    monkeypatch.setenv("HCP_PROVER_MAX_TOKENS", "400")
+    monkeypatch.setenv("HCP_PROVER_TIMEOUT", "600")
+    with pytest.raises(SystemExit, match="1"):
+        call_command("admit")
 
 
 def test_whatever_the_model_writes_only_the_documents_own_values_are_released(llm, firm, extract, template_of):
