@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from allauth.socialaccount.models import SocialAccount
 from django.utils.translation import gettext as _
 
 from accounts.models import Actor, Membership, Project, Role, User
@@ -48,7 +49,7 @@ def correct_account(member: Membership, *, actor: User, display_name: str, email
         check_email_is_free(email, user)
         if user.email != email.lower():
             cancel_links(user)
-            user.socialaccount_set.all().delete()
+            SocialAccount.objects.filter(user=user).delete()
         user.display_name, user.email = display_name, email.lower()
         user.save(update_fields=["display_name", "email"])
         account_changed.send(member.project, action="member.corrected", subject=user, actor=actor, data={})
