@@ -87,6 +87,8 @@ def _thinking(thinks: bool, server: Server) -> dict[str, Any]:
 
 
 def _conversation(prompt: Prompt, server: Server) -> dict[str, Any]:
+    if not prompt.schema:
+        return {"messages": prompt.messages}
     if server.takes_schemas:
         schema = {"name": "reply", "schema": json.loads(prompt.schema), "strict": True}
         return {"messages": prompt.messages, "response_format": {"type": "json_schema", "json_schema": schema}}

@@ -35,6 +35,10 @@ CAUSES = {
     "llm_model_unknown": Bilingual(
         "无法确定该用哪个模型。请设置 HCP_LLM_MODEL。", "It is not clear which model to use. Set HCP_LLM_MODEL."
     ),
+    "llm_overflow": Bilingual(
+        "消息超出了模型的上下文长度。请缩短系统提示词或问题。",
+        "The messages do not fit the model's context. Shorten the system prompt or the question.",
+    ),
     "llm_silent": Bilingual("模型的回复是空的。", "The model's reply was empty."),
     "llm_nothing_shown": Bilingual(
         "没有可供模型阅读的原文：未检索到相关条款，或模型的上下文太短。",
