@@ -7,16 +7,17 @@ from uuid import UUID
 
 from core.bilingual import Bilingual
 from grounding.generation.drafting.balance import lopsidedness
-from grounding.generation.drafting.lines import Line, Paper
+from grounding.generation.drafting.lines import Line, Paper, with_amendments
 from grounding.generation.drafting.prompts import Brief, Lesson
 from grounding.generation.drafting.template import ANSWER, Template
 from grounding.generation.drafting.words import language_of
 from grounding.generation.models import Example
 from grounding.retrieval.search import Hit, search
+from grounding.runs.corpus import corpus_for
 from grounding.verifier import Policy
+from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.verdict import Citation
 from inference.overlap import grams
-from ingestion.documents.readings import load_reading
 from ingestion.models import Snapshot
 
 PASSAGES = 8
@@ -41,36 +42,52 @@ class Passage:
 @dataclass(frozen=True)
 class Briefing:
     brief: Brief
+    governing: GoverningText
     passages: tuple[Passage, ...] = ()
     examples: tuple[int, ...] = ()
     lopsided: Bilingual | None = None
 
 
-def brief_question(snapshot: Snapshot, question: str, scope: Sequence[UUID], policy: Policy) -> Briefing:
-    hits = search(snapshot, question, scope, PASSAGES)
-    in_scope = list(scope) or list(snapshot.pins.values_list("document", flat=True)[: SMALL_SCOPE + 1])
-    together = in_scope if hits and len(in_scope) <= SMALL_SCOPE else []
-    papers = _papers(snapshot, [*(hit.document for hit in hits), *together])
-    found = (Passage(hit, tuple(papers[hit.document].lines(hit.start, hit.end))) for hit in hits)
+def brief_question(
+    snapshot: Snapshot, question: str, scope: Sequence[UUID], policy: Policy, earlier: Sequence[str] = ()
+) -> Briefing:
+    governing = GoverningText(corpus_for(snapshot, scope, [*earlier, question]), question, "", earlier)
+    hits = search_governing(snapshot, governing, question, PASSAGES)
+    papers = _papers(governing)
+    found = (Passage(hit, tuple(papers[str(hit.document)].lines(hit.start, hit.end))) for hit in hits)
     passages = tuple(passage for passage in found if passage.lines)
     shown = (line for passage in passages for line in (*passage.lines[0].introduction(), *passage.lines))
     examples = _similar_examples(snapshot.project_id, [question])
-    brief = Brief(language_of(question), tuple(dict.fromkeys(shown)), (ANSWER,), question, tuple(examples.values()))
-    return Briefing(brief, passages, tuple(examples), lopsidedness(list(papers.values()), policy))
+    lines = tuple(with_amendments(shown, papers))
+    brief = Brief(language_of(question), lines, (ANSWER,), question, tuple(examples.values()))
+    together = papers if hits and len(papers) <= SMALL_SCOPE else ()
+    in_play = dict.fromkeys([*(str(hit.document) for hit in hits), *together])
+    return Briefing(brief, governing, passages, tuple(examples), lopsidedness([papers[key] for key in in_play], policy))
+
+
+def search_governing(snapshot: Snapshot, governing: GoverningText, query: str, limit: int) -> list[Hit]:
+    """Another matter's contract is never a hit."""
+    documents = [UUID(each.key) for each in governing.sources]
+    return search(snapshot, query, documents, limit) if documents else []
 
 
 def brief_extraction(snapshot: Snapshot, document: UUID, template: Template) -> Briefing:
-    paper = _papers(snapshot, [document])[document]
+    """A contract is read with its amendments. An amendment is read for itself."""
+    governing = GoverningText(corpus_for(snapshot, [document], []), "", "")
+    papers, matter = _papers(governing), governing.library.matters.get(str(document))
+    paper = papers[str(document)]
+    lines = (line for key in (matter.keys if matter else [paper.key]) for line in papers[key].lines())
     language = language_of(paper.reading.text)
     examples = _similar_examples(snapshot.project_id, [spec.label.in_language(language) for spec in template.asked])
-    brief = Brief(language, tuple(paper.lines()), template.asked, lessons=tuple(examples.values()))
-    return Briefing(brief, examples=tuple(examples))
+    brief = Brief(language, tuple(with_amendments(lines, papers)), template.asked, lessons=tuple(examples.values()))
+    return Briefing(brief, governing, examples=tuple(examples))
 
 
-def _papers(snapshot: Snapshot, documents: Sequence[UUID]) -> dict[UUID, Paper]:
-    pins = snapshot.pins.filter(document__in=documents).values_list("document", "document__name", "reading")
-    papers = {document: Paper(str(document), name, load_reading(reading)) for document, name, reading in pins}
-    return {document: papers[document] for document in documents}
+def _papers(governing: GoverningText) -> dict[str, Paper]:
+    return {
+        each.key: Paper(each.key, each.name, each.reading, governing.amended(governing.matter_of(each)).changes)
+        for each in governing.sources
+    }
 
 
 def _similar_examples(project_id: int, topics: Sequence[str]) -> dict[int, Lesson]:

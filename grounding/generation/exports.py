@@ -10,13 +10,16 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
+from core.bilingual import Bilingual
+from core.localization import localized
 from grounding.api.replies import field_reply
 from grounding.generation.batches import items_of
 from grounding.generation.drafting import values
 from grounding.generation.labels import OUTCOMES, STATUSES
 from grounding.generation.models import Batch, BatchItem
-from grounding.generation.results import Result, results_of
+from grounding.generation.results import Result, results_of, value_text
 from grounding.generation.spreadsheets import attachment, download
+from grounding.verifier.verdict import Citation
 from ingestion.models import Document
 
 EXTENSIONS = ("xlsx", "csv", "json")
@@ -61,12 +64,19 @@ def export(batch: Batch, extension: str) -> HttpResponse:
         }
         return attachment(name, extension, json.dumps(content, cls=DjangoJSONEncoder, ensure_ascii=False).encode())
     header = [_("Document"), _("Field"), _("Field key"), _("Status"), _("Outcome"), _("Value"), _("Parsed value")]
-    header += [_("Citations"), _("Quote"), _("Note"), "SHA-256", _("Run")]
+    header += [_("Citations"), _("Quote"), _("Note"), "SHA-256", _("Run"), _("Number"), _("Unit")]
     return download(name, extension, header, (cells for row in rows for cells in _as_cells(row)))
 
 
+def _files_of(row: Row) -> dict[str, tuple[str, str]]:
+    """Its document, and the amendments that its values are taken from."""
+    cited = {each.source for result in row.results for each in result.citations} - {str(row.document.pk)}
+    documents = [row.document, *Document.objects.filter(pk__in=cited)]
+    return {str(each.pk): (each.name, each.sha256) for each in documents}
+
+
 def _as_json(row: Row) -> dict[str, Any]:
-    files = {str(row.document.pk): (row.document.name, row.document.sha256)}
+    files = _files_of(row)
     return {
         "document": row.document.pk,
         "document_name": row.document.name,
@@ -80,11 +90,9 @@ def _as_cells(row: Row) -> Iterator[list[Any]]:
     source = [row.document.sha256, row.item.run_id]
     if not row.results:
         yield [row.document.name, "", "", row.status_label, "", "", "", "", "", row.item.refusal, *source]
+    amendments = {key: name for key, (name, _sha256) in _files_of(row).items() if key != str(row.document.pk)}
     for result in row.results:
-        places = [
-            " ".join([*each.path, *([_("p. %d") % each.page] if each.page else []), f"[{each.start}, {each.end})"])
-            for each in result.citations
-        ]
+        places = [_place(each, amendments.get(each.source, "")) for each in result.citations]
         notes = [(result.incomplete, _("The list may be incomplete")), (result.derived, _("Computed"))]
         notes.append((any(each.ocr for each in result.citations), _("Read by OCR")))
         yield [
@@ -94,9 +102,23 @@ def _as_cells(row: Row) -> Iterator[list[Any]]:
             STATUSES[result.status],
             OUTCOMES[result.outcome],
             result.value,
-            result.parsed and values.as_text(result.parsed),
+            result.parsed and value_text(result.parsed),
             "\n".join(places),
             "\n".join(each.quote for each in result.citations),
             "; ".join(note for applies, note in notes if applies),
             *source,
+            *_number_and_unit(result.parsed),
         ]
+
+
+def _place(citation: Citation, file: str) -> str:
+    page = _("p. %d") % citation.page if citation.page else ""
+    return " ".join(filter(None, [file, *citation.path, page, f"[{citation.start}, {citation.end})"]))
+
+
+def _number_and_unit(value: values.Value | None) -> tuple[float | None, str]:
+    """In cells of their own, so that a column can be summed."""
+    if value is None or (amount := value.measured[0]) is None:
+        return None, ""
+    unit = localized(Bilingual(values.unit_text(value, "zh"), values.unit_text(value, "en")))
+    return int(amount) if amount.denominator == 1 else float(amount), unit

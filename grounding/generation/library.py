@@ -7,13 +7,16 @@ from importlib.resources import files
 import msgspec
 from django.utils.translation import gettext as _
 
-from accounts.models import Project, User
+from accounts.models import Project, Role, User
 from audit.hashing import canonical_sha256
 from audit.log import record
 from core.changes import changing
 from core.errors import RefusedError
 from grounding.generation.drafting.template import Template
 from grounding.generation.models import TemplateVersion
+
+# The lawyers know what is to be extracted.
+AUTHORS = (Role.COUNSEL, Role.PARTNER, Role.ADMIN)
 
 
 @cache

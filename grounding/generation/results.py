@@ -1,8 +1,10 @@
 """A run's fields as they may be shown outside review. A held value never passes through here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 from audit.hashing import sha256_of
+from core.bilingual import Bilingual
+from core.folding import fold
 from core.localization import localized
 from grounding.generation.drafting import values
 from grounding.generation.drafting.template import TYPED, FieldSpec, Outcome, Template
@@ -11,7 +13,6 @@ from grounding.runs import generator_findings
 from grounding.runs.drafts import Draft
 from grounding.runs.parts import standing_part
 from grounding.verifier import Field
-from grounding.verifier.language.quantities import Quantity
 from grounding.verifier.verdict import Citation, FieldResult
 
 
@@ -22,7 +23,7 @@ class Result:
     status: RunStatus
     outcome: Outcome
     value: str | None = None
-    parsed: Quantity | None = None
+    parsed: values.Value | None = None
     citations: tuple[Citation, ...] = ()
     confidence: float | None = None  # the generator's own
     incomplete: bool = False
@@ -35,6 +36,24 @@ class Result:
 
 def field_of(name: str) -> str:
     return name.partition("[")[0]
+
+
+def field_named(run: Run, words: str) -> str:
+    """The name of the released field that someone means by its key or its label, or else their words."""
+    released = Draft.from_json(run.release.draft).fields if run.release else ()
+    template = run.generation.template if run.kind == RunKind.EXTRACTION else None
+    labels = {spec.name: astuple(spec.label) for spec in template.detail.fields} if template else {}
+    for field in sorted(released, key=lambda field: field.name != words):
+        names = (field.name, field_of(field.name), field.label or "", *labels.get(field_of(field.name), ()))
+        if words and fold(words).text in (fold(name).text for name in names):
+            # Of a list, no one entry is meant.
+            entries = [each for each in released if field_of(each.name) == field_of(field.name)]
+            return field.name if field.name == words or len(entries) == 1 else field_of(field.name)
+    return words
+
+
+def value_text(value: values.Value) -> str:
+    return localized(Bilingual(values.as_text(value, "zh"), values.as_text(value, "en")))
 
 
 def results_of(run: Run) -> list[Result]:
@@ -103,4 +122,4 @@ def _derived(run: Run, spec: FieldSpec, by_field: dict[str, list[Result]]) -> Re
         return absent
     citations = tuple({(at.start, at.end): at for each in inputs for at in each.citations}.values())
     found = replace(absent, status=RunStatus.RELEASED, outcome="found", citations=citations)
-    return replace(found, value=values.as_text(result), parsed=result)
+    return replace(found, value=value_text(result), parsed=result)

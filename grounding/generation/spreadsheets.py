@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 import xlsxwriter
@@ -32,8 +33,8 @@ def attachment(name: str, extension: str, content: bytes) -> HttpResponse:
     return HttpResponse(content, content_type=CONTENT_TYPES[extension], headers=headers)
 
 
-def _cell(value: Any) -> str | float:
-    return value if type(value) in (int, float) else "" if value is None else str(value)
+def _cell(value: Any) -> str | float | Decimal:
+    return value if type(value) in (int, float, Decimal) else "" if value is None else str(value)
 
 
 def _csv(table: Rows) -> bytes:

@@ -20,7 +20,7 @@ from grounding.generation.drafting.drafter import Drafted, Drafter
 from grounding.generation.drafting.relay import Relay
 from grounding.generation.drafting.template import Template
 from grounding.generation.models import Batch, Exchange, Generation
-from grounding.generation.quotations import quote_provisions
+from grounding.generation.quoting.quotations import quote_provisions
 from grounding.models import Run, RunStatus
 from grounding.policies import load_policy
 from grounding.runs.generator_findings import Remarks
@@ -54,7 +54,7 @@ class Writing:
             if self.briefing.lopsided:
                 return "lopsided_evidence", self.briefing.lopsided
             if not self.template and not (self.settings.is_set and self.briefing.passages):
-                return Drafted(quote_provisions(self.briefing.passages))
+                return quote_provisions(self.run.snapshot, self.run.question, self.briefing.governing)
             return self._draft(self.briefing)
         except RefusedError as refusal:
             return refusal.code, Bilingual(refusal.message, refusal.message)
@@ -73,7 +73,7 @@ class Writing:
         run = self.run
         if self.template:
             return brief_extraction(run.snapshot, run.scope[0], self.template)
-        return brief_question(run.snapshot, run.question, run.scope, load_policy(run.policy_id))
+        return brief_question(run.snapshot, run.question, run.scope, load_policy(run.policy_id), run.earlier)
 
     def _draft(self, briefing: Briefing) -> Drafted:
         known = servers.recently_probed(self.settings)

@@ -9,7 +9,7 @@ from grounding.verifier import Corpus, Field
 def as_defined(field: Field, corpus: Corpus) -> Field:
     """If the one contract in scope gives this role to this name, the words that do so are what is to be verified."""
     role, name = fold(field.label or field.name).text, fold(field.value).text
-    if len(corpus.library.matters) != 1 or role == name:
+    if field.is_settled or len(corpus.library.matters) != 1 or role == name:
         return field
     reading = corpus.library.load(min(corpus.library.matters)).reading
     for party in reading.definitions:

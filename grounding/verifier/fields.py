@@ -21,6 +21,9 @@ _UNIFORM = Bilingual(
 
 
 def as_submission(field: Field, parent: Submission) -> Submission:
+    if field.quote and field.is_settled:
+        # Its label would only mislead: "End date" shares more words with "Dated 12 May" than with "until 31 May".
+        return Submission(field.quote, "", parent.corpus, [SuppliedCitation(quote=field.quote)])
     name = field.label or re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", field.name)
     question = f"What is the {name}?" if name.isascii() else f"{name}是什么？"
     if name.isascii() and not field.label and "。" in field.value:
@@ -34,6 +37,7 @@ def as_submission(field: Field, parent: Submission) -> Submission:
 def results(fields: Sequence[Field], verdicts: Sequence[Verdict], policy: Policy) -> tuple[FieldResult, ...]:
     found = []
     for field, verdict in zip(fields, verdicts, strict=True):
+        verdict = _about_value(field, verdict) if field.is_settled else verdict
         spread = [] if "spread" in policy.disabled_rules else list(_spread(field, verdict, fields, policy))
         findings = tuple(replace(finding, field=field.name) for finding in (*verdict.findings, *spread))
         citations = tuple(dict.fromkeys(citation for claim in verdict.claims for citation in claim.citations))
@@ -41,6 +45,15 @@ def results(fields: Sequence[Field], verdicts: Sequence[Verdict], policy: Policy
             FieldResult(field.name, not findings, verdict.confidence, verdict.risk, citations, findings, verdict.claims)
         )
     return tuple(found)
+
+
+def _about_value(field: Field, verdict: Verdict) -> Verdict:
+    """The verdict on a value's sentence, with offsets into the value."""
+    whole = len(field.value)
+    findings = tuple(replace(each, start=0, end=whole, replacement=None) for each in verdict.findings)
+    return replace(
+        verdict, findings=findings, claims=tuple(replace(each, start=0, end=whole) for each in verdict.claims)
+    )
 
 
 def _spread(field: Field, verdict: Verdict, fields: Sequence[Field], policy: Policy) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from core.bilingual import Bilingual
 from grounding.generation.drafting.entries import Returns
 from grounding.generation.drafting.prompts import Brief, room_for_lines
 from grounding.generation.drafting.sampling import Sampler
+from grounding.generation.drafting.settled import is_settled
 from grounding.generation.drafting.template import ANSWER, FieldSpec
 from grounding.generation.drafting.voting import Proposal, vote
 from grounding.runs import generator_findings
@@ -70,7 +71,7 @@ class Drafter:
             returns[response.spec].add(response, brief)
         self.counts.quotes_dropped = sum(each.quotes_dropped for each in returns.values())
         proposals = {spec: vote(spec, each, self.counts.samples) for spec, each in returns.items()}
-        return _answer(proposals[ANSWER]) if brief.question else _extraction(proposals, brief.language)
+        return _answer(proposals[ANSWER]) if brief.question else _extraction(proposals, brief)
 
     async def _sample(self) -> None:
         async with aclosing(self.client):
@@ -124,13 +125,13 @@ def _answer(proposals: list[Proposal]) -> Drafted:
     return Drafted(Draft(answer, tuple(citations)), tuple(findings.values()))
 
 
-def _extraction(proposals: dict[FieldSpec, list[Proposal]], language: str) -> Drafted:
+def _extraction(proposals: dict[FieldSpec, list[Proposal]], brief: Brief) -> Drafted:
     fields, findings, denials = [], [], {}
     for spec, offered in proposals.items():
         is_numbered = len(offered) > 1 or (spec.most > 1 and offered[0].entry is not None)
         for number, proposal in enumerate(offered, start=1):
             name = f"{spec.name}[{number}]" if is_numbered else spec.name
-            fields.append(_field(name, spec, proposal, language))
+            fields.append(_field(name, spec, proposal, brief))
             findings += _findings(proposal, name)
             if proposal.entry is None and not proposal.doubts and not spec.optional:
                 findings.append(generator_findings.remark(generator_findings.NOT_FOUND, name))
@@ -139,12 +140,15 @@ def _extraction(proposals: dict[FieldSpec, list[Proposal]], language: str) -> Dr
     return Drafted(Draft("", fields=tuple(fields)), tuple(findings), denials)
 
 
-def _field(name: str, spec: FieldSpec, proposal: Proposal, language: str) -> Field:
-    label, entry = spec.label.in_language(language), proposal.entry
+def _field(name: str, spec: FieldSpec, proposal: Proposal, brief: Brief) -> Field:
+    label, entry = spec.label.in_language(brief.language), proposal.entry
     if entry is None:
         return Field(name, "", label=label)
     quote = entry.main_quote.sentence().text if entry.quotes else None
-    return Field(name, entry.value, quote, entry.confidence, label)
+    field = Field(name, entry.value, quote, entry.confidence, label)
+    papers = list(dict.fromkeys(line.paper for line in brief.lines))
+    is_sure = entry.status == "found" and entry.quotes and not proposal.doubts
+    return field.as_settled() if is_sure and is_settled(spec, entry.main_quote, brief.fields, papers) else field
 
 
 def _findings(proposal: Proposal, field: str | None) -> list[Finding]:

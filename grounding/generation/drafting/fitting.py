@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.folding import fold
 from grounding.generation.drafting.quotes import Quote
+from grounding.generation.drafting.rates import rates_of
 from grounding.generation.drafting.template import TYPED, FieldSpec
 from grounding.generation.drafting.words import (
     CLAUSE_BREAK,
@@ -26,6 +27,7 @@ class Fit:
     value: Quote
     fits: bool
     key: str  # the same for two quotes that state the same value
+    is_cued: bool = False  # one of the field's own cue words marks it
 
 
 class _Setting:
@@ -62,8 +64,9 @@ def fit(spec: FieldSpec, quote: Quote, siblings: Sequence[FieldSpec]) -> Fit:
     elif spec.kind == "text":
         found = _phrase(setting)
     else:
-        found = Fit(setting.sentence, True, setting.text)
-    return Fit(found.value, found.fits and is_on_topic(spec, quote), found.key)
+        clause = quote.clause()
+        found = Fit(clause, True, fold(clause.text).text)
+    return Fit(found.value, found.fits and is_on_topic(spec, quote), found.key, found.is_cued)
 
 
 def fit_denial(spec: FieldSpec, quote: Quote) -> Fit:
@@ -88,6 +91,9 @@ def is_on_topic(spec: FieldSpec, quote: Quote) -> bool:
     if language_of(line.paper.reading.text) not in map(language_of, spec.cues):
         return True
     context = [quote.sentence().text, line.text, *line.chunk.path, *(earlier.text for earlier in line.introduction())]
+    context += [
+        each.written for target in line.paper.changed_by(quote.start, quote.end) for each in (*target.context, target)
+    ]
     names = [name for party in _definitions(quote) if party.is_party for name in party.names]
     return bool(re.search(any_word(spec.cues), fold(" / ".join(context + names)).text))
 
@@ -117,7 +123,10 @@ def _typed(spec: FieldSpec, setting: _Setting, rivals: tuple[str, ...]) -> Fit:
     chosen = candidates[0]
     is_one = len({each.quantity.key for each in candidates}) == 1
     is_cued = any(each.quantity.key == chosen.quantity.key for each in ours) if ours else is_ours(chosen) is None
-    return Fit(setting.quote(chosen.start, chosen.end), is_one and is_cued, chosen.quantity.key)
+    # 1% out of "1% per month" would be another value.
+    rates = rates_of(setting.text, chosen)
+    start, end = min(each.start for each in (chosen, *rates)), max(each.end for each in (chosen, *rates))
+    return Fit(setting.quote(start, end), is_one and is_cued, chosen.quantity.key, bool(ours))
 
 
 def _nearest_cue_is_ours(cues: tuple[str, ...], rivals: tuple[str, ...], before: str, after: str) -> bool | None:
@@ -144,7 +153,8 @@ def _name(spec: FieldSpec, setting: _Setting) -> Fit:
     if match[0] != max((fold(name).text for name in party.names), key=len) and len(quoted) > len(match[0]):
         return _phrase(setting)
     cued = [each for each in parties if re.search(any_word(spec.cues), fold(" / ".join(each.names)).text)]
-    return Fit(setting.quote(*match.span()), party in cued or not cued, fold(max(party.names, key=len)).text)
+    key = fold(max(party.names, key=len)).text
+    return Fit(setting.quote(*match.span()), party in cued or not cued, key, party in cued)
 
 
 def _phrase(setting: _Setting) -> Fit:

@@ -1,10 +1,13 @@
 """A document as the numbered lines that a model sees, and windows of them that fit its context."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from grounding.verifier.governing.changes import Change, overlap
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import Source
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.verdict import Citation
 from inference.llm.protocol import estimate_tokens
@@ -23,6 +26,22 @@ class Paper:
     key: str
     name: str
     reading: Reading
+    changes: Sequence[Change] = ()  # what amendments have done to its matter
+
+    @cached_property
+    def source(self) -> Source:
+        return Source(self.key, self.name, self.reading)
+
+    def changes_at(self, start: int, end: int) -> list[Change]:
+        """Those that take away or put in doubt some of these words."""
+        own = (each for each in self.changes if each.target and each.target.source.key == self.key)
+        return [each for each in own if overlap(each.old, (start, end))]
+
+    def changed_by(self, start: int, end: int) -> list[Sentence]:
+        """The sentences that these words of an amendment change."""
+        own = (each for each in self.changes if each.by.source.key == self.key)
+        here = (each for each in own if any(overlap(part.span, (start, end)) for part in each.sentences))
+        return [each.target for each in here if each.target]
 
     @property
     def title(self) -> str:
@@ -110,6 +129,18 @@ def sentence_around(line: Line, start: int, end: int) -> tuple[int, int]:
     first = max((at for at in ends if at <= start), default=first)
     last = min((at for at in ends if at >= end), default=last)
     return last - len(text[first:last].lstrip()), first + len(text[first:last].rstrip())
+
+
+def with_amendments(lines: Iterable[Line], papers: Mapping[str, Paper]) -> list[Line]:
+    """Each line, followed by those that amend it, so that no window has the old text alone."""
+    found: dict[Line, None] = {}
+    waiting = list(lines)[::-1]
+    while waiting:
+        if (line := waiting.pop()) not in found:
+            found[line] = None
+            amending = (part for change in line.paper.changes_at(line.start, line.end) for part in change.sentences)
+            waiting += [new for each in amending for new in papers[each.source.key].lines(*each.span)][::-1]
+    return list(found)
 
 
 def windows(lines: Sequence[Line], tokens: int) -> list[tuple[Line, ...]]:

@@ -86,7 +86,7 @@ def assemble(brief: Brief, piece: Piece, server: Server) -> Prompt:
     words = _WORDING[brief.language]
     parts = [words["material"]]
     for paper, numbered in groupby(piece.numbered().items(), lambda item: item[1].paper):
-        parts.append("\n".join([f"# {paper.title}", *(f"[{id}] {_flat(line.text)}" for id, line in numbered)]))
+        parts.append("\n".join([f"# {paper.title}", *(_shown(id, line, words) for id, line in numbered)]))
     if brief.lessons:
         parts.append(words["examples"])
         for lesson in brief.lessons:
@@ -97,6 +97,11 @@ def assemble(brief: Brief, piece: Piece, server: Server) -> Prompt:
         parts.append("\n".join([words["fields"], *(_instruction(spec, brief.language) for spec in piece.fields)]))
     schema = _object({spec.name: _field_schema(spec, list(piece.numbered()), server) for spec in piece.fields})
     return Prompt(words["system"], "\n\n".join(parts), json.dumps(schema))
+
+
+def _shown(id: str, line: Line, words: dict[str, Any]) -> str:
+    is_amended = line.paper.changes_at(line.start, line.end)
+    return f"[{id}] {_flat(line.text)}" + (f"\n{words['amended']}" if is_amended else "")
 
 
 def _flat(text: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.folding import fold
 from grounding.generation.drafting.lines import LONGEST_LINE, Line, sentence_around
+from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.verdict import Citation
 
 
@@ -25,6 +26,23 @@ class Quote:
 
     def sentence(self) -> "Quote":
         return Quote(self.line, *sentence_around(self.line, self.start, self.end))
+
+    def clause(self) -> "Quote":
+        """Its sentence, and all of any list that the sentence opens or belongs to."""
+        own = self.sentence()
+        sentences = list(self.line.paper.source.overlapping(own.start, own.end))
+        if any(void.kind == "unselected" for each in _listed(sentences) for void in each.source.voids.get(each, ())):
+            # Of a choice, only the option that was quoted.
+            quoted = list(self.line.paper.source.overlapping(self.start, self.end))
+            return Quote(self.line, quoted[0].start, quoted[-1].end) if quoted and not quoted[0].items else own
+        parts: list[Quote | Sentence] = [own, *_listed(sentences)]
+        return Quote(self.line, min(each.start for each in parts), max(each.end for each in parts))
+
+
+def _listed(sentences: list[Sentence]) -> list[Sentence]:
+    """With the lists that they open or belong to. A table's row stands alone."""
+    openings = [each if each.chunk.cells else each.with_lead_in[0] for each in sentences]
+    return [*sentences, *(part for each in openings for part in (each, *each.items))]
 
 
 def locate(line: Line | None, words: str) -> list[Quote]:

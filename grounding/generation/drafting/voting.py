@@ -8,7 +8,7 @@ from statistics import fmean
 from core.folding import fold
 from grounding.generation.drafting.entries import Entry, Returns
 from grounding.generation.drafting.quotes import Quote
-from grounding.generation.drafting.template import FieldSpec
+from grounding.generation.drafting.template import TYPED, FieldSpec
 from grounding.generation.drafting.words import DENIAL
 from grounding.runs import generator_findings
 from grounding.verifier.language.quantities import find_quantities
@@ -29,6 +29,8 @@ class Proposal:
 
 def vote(spec: FieldSpec, returns: Returns, samples: int) -> list[Proposal]:
     entries = sorted(returns.entries, key=_position)
+    if spec.most == 1 and spec.kind in TYPED:
+        entries = _without_replaced(entries)
     if spec.kind == "composed":
         entries = _joined(entries)
     if spec.most > 1:
@@ -46,6 +48,17 @@ def vote(spec: FieldSpec, returns: Returns, samples: int) -> list[Proposal]:
     if len(proposals) == 1 and spec.most == 1:
         return [replace(proposals[0], doubts=proposals[0].doubts | problems)]
     return [*proposals, Proposal(None, problems)] if problems or not proposals else proposals
+
+
+def _without_replaced(entries: list[Entry]) -> list[Entry]:
+    """An old value from one window does not dispute what the same sample read in its amendment."""
+
+    def is_old(entry: Entry) -> bool:
+        changes = (each for at in entry.quotes for each in at.line.paper.changes_at(at.start, at.end))
+        return any(each.kind == "replaced" for each in changes)
+
+    current = {entry.sample for entry in entries if not is_old(entry)}
+    return [entry for entry in entries if not (is_old(entry) and entry.sample in current)]
 
 
 def _position(entry: Entry) -> tuple[int, int, int]:

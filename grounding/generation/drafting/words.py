@@ -11,6 +11,9 @@ _HAN = re.compile(r"[\u3400-\u9fff]")
 SUPPOSITION = re.compile(_WORDS["supposition"], re.VERBOSE)
 DENIAL = re.compile(_WORDS["denial"], re.VERBOSE)
 CLAUSE_BREAK = re.compile(_WORDS["clause_break"], re.VERBOSE)
+SCHEDULE = re.compile(_WORDS["schedule"], re.VERBOSE)
+EACH = {per: re.compile(words, re.VERBOSE) for per, words in _WORDS["each"].items()}
+UNIT_NAMES: dict[str, dict[str, list[str]]] = _WORDS["units"]
 SIDES: list[list[str]] = _WORDS["sides"]
 PURPOSES: dict[str, list[str]] = _WORDS["purposes"]
 

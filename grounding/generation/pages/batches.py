@@ -14,7 +14,7 @@ from core.errors import RefusedError
 from grounding.generation.batches import load_batch, progress_of, retry_batch, start_batch
 from grounding.generation.comparison import by_field, contrast
 from grounding.generation.exports import EXTENSIONS, export, loaded_items, rows_of
-from grounding.generation.library import current_templates, load_template
+from grounding.generation.library import AUTHORS, current_templates, load_template
 from grounding.generation.previews import preview
 from grounding.pages.scope_form import ScopeForm
 from inference.llm import LlmError, LlmSettings
@@ -55,6 +55,7 @@ def extractions(request: ProjectRequest) -> HttpResponse:
         {
             "form": form,
             "may_start": request.membership.has(*WORKERS),
+            "may_edit_templates": request.membership.has(*AUTHORS),
             "no_llm": None if LlmSettings.from_environment().is_set else LlmError("llm_not_set").message,
             "page": page,
             "batches": [(batch, progress_of(batch)) for batch in page],

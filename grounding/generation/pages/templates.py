@@ -3,20 +3,20 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from accounts.access import ADMINS, ProjectRequest, project_page
+from accounts.access import ProjectRequest, project_page
 from core.errors import RefusedError
 from grounding.generation.drafting.template import Template
-from grounding.generation.library import current_templates, save_template
+from grounding.generation.library import AUTHORS, current_templates, save_template
 from grounding.generation.models import TemplateVersion
 from grounding.generation.pages.template_forms import FieldForms, HeadForm, initial_of, wording_of
 
 
-@project_page(ADMINS)
+@project_page(AUTHORS)
 def template_list(request: ProjectRequest) -> HttpResponse:
     return render(request, "generation/templates.html", {"templates": current_templates(request.project)})
 
 
-@project_page(ADMINS)
+@project_page(AUTHORS, write=AUTHORS)
 def edit_template(request: ProjectRequest, name: str = "") -> HttpResponse:
     current_templates(request.project)
     versions = request.project.templates.filter(name=name).select_related("author").order_by("-number")

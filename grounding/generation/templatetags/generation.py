@@ -5,16 +5,15 @@ from typing import Any
 from django import template
 
 from grounding.generation import labels
-from grounding.generation.drafting import values
 from grounding.generation.drafting.drafter import WARNINGS
 from grounding.generation.models import BatchItem
-from grounding.generation.results import results_of
+from grounding.generation.results import results_of, value_text
 from grounding.models import Run, RunKind
 
 INLINE_EXCHANGES = 2
 
 register = template.Library()
-register.filter("parsed_text", values.as_text)
+register.filter("parsed_text", value_text)
 
 
 @register.filter

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import openpyxl
 import pytest
@@ -49,11 +50,20 @@ def test_downloads_have_citations_no_held_value_and_no_formula(firm, stranger, s
     assert (rows[0]["Document"], rows[0]["Parsed value"]) == ("'=1+1.txt", "5000000 CNY")
     assert "第一条" in rows[0]["Citations"] and rows[0]["Quote"] in LOAN
     assert (sheet["A2"].value, sheet["A2"].data_type, sheet.max_row) == ("=1+1.txt", "s", 10)
+    assert [cell.value for cell in sheet[2][-2:]] == [5_000_000, "CNY"]
     assert json.loads(as_json)["documents"][1]["fields"][0]["parsed"]["amount"] == "8000000"
     assert "20万" not in as_json.decode() + as_csv.decode() + str(list(sheet.values))
     assert [api.get(f"{path}.{each}").status_code for api, each in [(stranger.api, "csv"), (firm.api, "pdf")]] == [
         404
     ] * 2
+
+
+def test_a_double_click_starts_one_extraction(llm, firm, snapshot):
+    client, url = firm.login("counsel"), firm.url("extractions")
+    token = re.findall(r'csrfmiddlewaretoken" value="(\w+)', client.get(url).content.decode())[-1]
+    form = {"csrfmiddlewaretoken": token, "snapshot": snapshot, "template": "loan"}
+    first, second = client.post(url, form), client.post(url, form)
+    assert (second.url, firm.project.batches.count()) == (first.url, 1)
 
 
 def test_only_the_documents_that_failed_are_retried(llm, firm, start):

@@ -18,7 +18,7 @@ from inference.llm.server import describe
 from ingestion.reading import read_text
 
 # Raise `version` in prompts.toml, and add a line here, whenever a word or the schema changes.
-PINNED = {1: "9fee3ade486430af"}
+PINNED = {1: "9fee3ade486430af", 2: "e7480aeefd146fb3"}
 SPECS = {spec.name: spec for name in ("leaflet", "contract", "loan") for spec in shipped_templates()[name].fields}
 PROSE = st.lists(
     st.sampled_from(
@@ -157,7 +157,10 @@ def test_a_document_says_no_only_in_plain_words(field, text, says_no):
         (("date", "2026年1月31日"), "+", ("period", "一个月"), "2026-02-28"),
         (("date", "2026年1月31日"), "+", ("period", "十个工作日"), None),
         (("date", "2026年1月"), "+", ("period", "一年"), None),
-        (("date", "March 1, 2027"), "-", ("date", "2026-03-01"), "365 day"),
+        (("date", "March 1, 2027"), "-", ("date", "2026-03-01"), "365 days"),
+        (("date", "2026-03-01"), "+", ("period", "90 days"), "2026-05-30"),
+        (("money", "$500 per month"), "+", ("money", "$900"), None),
+        (("money", "$500"), "*", ("ratio", "1% per month"), "5 USD/month"),
         (("money", "贰拾万零伍仟元叁角"), "*", ("ratio", "百分之十"), "20500.03 CNY"),
         (("money", "100元"), "+", ("money", "100美元"), None),
         (("money", "100元"), "-", ("money", "100元"), "0 CNY"),

@@ -5,9 +5,10 @@ import pytest
 
 from grounding.models import Releaser, Run
 from grounding.runs.drafts import Draft
-from grounding.runs.outcomes import release_run
+from grounding.runs.outcomes import reject_run, release_run
 from grounding.runs.verdicts import judge, store_verdict
 from grounding.verifier import Policy
+from review.incidents.reporting import report_escape
 from tests.support.cast import LOAN
 from tests.support.llm import NOT_FOUND
 
@@ -64,7 +65,7 @@ def test_one_bad_field_is_routed_and_the_rest_stand(llm, snapshot, extract, temp
     }
     assert [(each["rule"], each["field"]) for each in run["findings"]] == [(rule, "penalty")]
     assert (run["fields"]["penalty"]["value"], run["fields"]["penalty"]["citations"]) == (None, [])
-    assert "88" not in json.dumps(Run.objects.get().draft, ensure_ascii=False)
+    assert "88万" not in json.dumps(Run.objects.get().draft, ensure_ascii=False)
 
 
 def test_a_field_on_which_samples_disagree_goes_to_review_and_its_value_stays_in(llm, snapshot, extract, template_of):
@@ -203,3 +204,28 @@ def test_an_unknown_template_is_refused_with_the_names_of_those_there_are(llm, f
 @pytest.mark.parametrize(("name", "status"), [("远舟物流有限公司", "released"), ("青岚资本有限公司", "pending_review")])
 def test_a_role_is_proven_only_for_the_party_that_the_document_gives_it_to(firm, snapshot, name, status):
     assert firm.api.verify(snapshot, "", fields=[{"name": "借款人", "value": name}])["status"] == status
+
+
+def test_plain_right_values_and_a_list_clause_are_released(llm, firm, extract, template_of):
+    grounds = "乙方有下列情形之一的，甲方可以解除合同：\n（一）拖欠租金；\n（二）擅自转租。"
+    text = f"租赁合同\n第一条 租期三年，自2026年5月1日起至2029年4月30日止。\n第二条 {grounds}\n签订日期：2026年4月8日\n"
+    said = {"signed_on": "2026年4月8日", "starts_on": "2026年5月1日", "ends_on": "2029年4月30日", "term": "三年"}
+    llm.says(**said, termination="可以解除合同")
+    run = extract(firm.api.seal(lease=text), template_of(*said, "termination", shipped="contract"))
+    assert run["status"] == "released"
+    assert run["fields"]["termination[1]"]["value"].endswith(grounds)
+
+
+def test_proven_fields_outlast_a_rejection_and_can_be_reported_by_their_label(
+    llm, firm, snapshot, extract, template_of
+):
+    llm.says(principal="500万元", penalty={"quotes": [], "status": "unsure"})
+    run_id = extract(snapshot, template_of("principal", "penalty"))["id"]
+
+    def fields():
+        return [(each["status"], each["value"]) for each in firm.api.get(f"runs/{run_id}/").json()["fields"]]
+
+    reject_run(Run.objects.get(), actor=firm.users["counsel"])
+    assert fields() == [("released", "人民币500万元"), ("rejected", None)]
+    incident = report_escape(Run.objects.get(), "R1", actor=firm.users["counsel"], field="借款金额")
+    assert (incident.field, fields()[0]) == ("principal", ("withdrawn", None))

@@ -43,8 +43,9 @@ def test_a_faulty_template_is_not_saved_and_keeps_what_was_typed(firm, changes, 
     assert load_template(firm.project, "loan").number == 1
 
 
-def test_only_admins_edit_templates_and_auditors_start_nothing(firm, stranger, snapshot):
-    assert firm.login("counsel").get(firm.url("template", "loan")).status_code == 403
+def test_only_lawyers_and_admins_edit_templates_and_auditors_start_nothing(firm, stranger, snapshot):
+    assert firm.login("assistant").get(firm.url("template", "loan")).status_code == 403
+    assert firm.login("counsel").post(firm.url("template", "loan"), posted("loan")).status_code == 302
     assert stranger.login("admin").get(firm.url("template", "loan")).status_code == 404
     for page in ("ask", "extractions"):
         assert firm.login("auditor").post(firm.url(page), {"snapshot": snapshot}).status_code == 403

@@ -11,7 +11,7 @@ def test_an_extraction_is_repeated_on_the_document_that_replaced_its_own(llm, fi
     again = repeat_run(Run.objects.get(), actor=firm.users["counsel"], snapshot_id=newer)
     work()
     run = firm.api.get(f"runs/{again.pk}/").json()
-    assert (run["snapshot"], run["status"], run["fields"][0]["value"]) == (newer, "released", "6%")
+    assert (run["snapshot"], run["status"], run["fields"][0]["value"]) == (newer, "released", "年利率为6%")
 
 
 def test_an_answer_that_was_withdrawn_is_held_when_it_comes_again(firm, snapshot):

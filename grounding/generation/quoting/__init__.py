@@ -1,0 +1,1 @@
+"""Answering with no LLM: the provision that answers the question, word for word, or nothing."""
