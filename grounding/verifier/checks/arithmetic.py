@@ -10,11 +10,7 @@ import holidays
 
 from grounding.verifier.language.amounts import UNITS
 from grounding.verifier.language.quantity import Quantity
-
-# How far rounding may move a result: 333.33 may be written 333, but 2.5 months are not 3.
-ROUNDING_SHARE = Fraction(1, 200)
-# The same for a result that says it is approximate: 约3.3万元 for 33,200元.
-APPROXIMATION_SHARE = Fraction(1, 20)
+from grounding.verifier.thresholds import APPROXIMATION_SHARE, ROUNDING_SHARE
 
 DAY = 86_400
 _COMMON_YEAR = 2001  # stands in where no date names its year

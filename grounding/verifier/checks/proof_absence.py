@@ -10,6 +10,7 @@ from grounding.verifier.checks.word_presence import share_present
 from grounding.verifier.governing.source import Source
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import ABSENT_WORDS_FOUND
 from grounding.verifier.verdict import Finding
 
 _UNREAD = Bilingual(
@@ -25,8 +26,6 @@ _THERE = Bilingual(
     'The answer says "{words}", but the source has "{term}": "{passage}"',
 )
 _ABSENCE, _ABOUT_TERMS = pattern("absence", "proving"), pattern("about_terms", "proving")
-# One line with this share of those words has the thing itself, and not just its topic.
-ABSENT_WORDS_FOUND = 0.75
 
 
 def check(c: Comparison, proof: Proof, read_whole: Sequence[Source]) -> Iterator[Finding]:
