@@ -15,15 +15,16 @@ from grounding.verifier.language.wordlists import load, pattern
 
 PIECES = [
     *" \t\n*_`~|>#-[]()（）<《》“”\"'「:：,，;；.。1一万a甲§\\&\u200b",
-    *("\r\n", "|---", "| a ", "- ", "1. ", "> ", "**", "[1]", "<b", "<think>", "```", "第1条", "第一", "根据", "按", "法"),
-    *("合同", "规定", "建议", "可以", "有两点：", "（一）", "1,000", "1.000", "section 1, ", "one ", "the ", "who ", "if ", "A. "),
+    *("\r\n", "|---", "| a ", "- ", "1. ", "> ", "**", "[1]", "<b", "<think>", "```"),
+    *("第1条", "第一", "根据", "按", "法", "合同", "规定", "建议", "可以", "有两点：", "（一）"),
+    *("1,000", "1.000", "section 1, ", "one ", "the ", "who ", "if ", "A. "),
 ]
 PATTERN_FILES = ("patterns", "markup", "answers", "assertions")
 SHOWN = 4
 
 
 def awkward_texts(count: int, length: int) -> Iterator[str]:
-    chance = random.Random(0)  # noqa: S311
+    chance = random.Random(0)
     units = [*PIECES, *("".join(chance.choices(PIECES, k=chance.randint(2, 4))) for _ in range(count))]
     for unit in units:
         yield (chance.choice(PIECES) + unit * (length // len(unit)))[: length - 1] + "x"

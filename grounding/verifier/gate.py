@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from core.bilingual import Bilingual
-from grounding.verifier.answer.splitting import Span
+from grounding.verifier.answer.claims import Span
 from grounding.verifier.checks import governed
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.provers.builtin.examination import Examination, Examined

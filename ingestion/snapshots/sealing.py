@@ -87,7 +87,7 @@ def _advance(snapshot: Snapshot) -> None:
         if is_waiting:
             return
         # If none is left, the snapshot fails below, and says why.
-        if in_force := list(Document.objects.in_force().filter(snapshots=snapshot).values_list("pk", flat=True)):
+        if in_force := list(Document.objects.in_force().filter(snapshots=snapshot).only("pk")):
             snapshot.documents.set(in_force)
     if failed := snapshot.documents.filter(status=DocumentStatus.FAILED).first():
         _fail(snapshot, failed, "unreadable", UNREADABLE.format(name=failed.name, **failed.error or {}))

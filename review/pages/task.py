@@ -141,7 +141,7 @@ def _show(request: ProjectRequest, task: Task, refusal: RefusedError | None = No
         colleagues = able_members(task).exclude(user=task.assignee_id)
         context["colleagues"] = [(member, is_online(member)) for member in colleagues]
     forms = list(task.unsent_forms.select_related("author").order_by("-updated_at"))
-    typed = next((form.values for form in forms if form.author_id == request.user.pk), {})
+    typed: dict[str, Any] = next((form.values for form in forms if form.author_id == request.user.pk), {})
     context |= {"typed": typed, "unsent_forms": forms}
     if task.is_about_a_run:
         context |= workbench_context(task, membership, can_act=can_act) | _reasons(task, context["signatures"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.bilingual import Bilingual
-from grounding.verifier.answer.splitting import Claim, Span
+from grounding.verifier.answer.claims import Claim, Span
 from grounding.verifier.checks.evidence import Evidence
 from grounding.verifier.checks.limits import Measured, in_currency_of
 from grounding.verifier.checks.quotation_search import Place

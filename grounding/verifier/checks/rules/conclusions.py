@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core.bilingual import Bilingual
-from grounding.verifier.answer.splitting import Span
+from grounding.verifier.answer.claims import Span
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.limits import Measured
 from grounding.verifier.language.wordlists import pattern

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from core.bilingual import Bilingual
-from grounding.verifier.answer.splitting import Span
+from grounding.verifier.answer.claims import Span
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import parsed_texts_of
 from grounding.verifier.checks.quotation_search import Place, pieces

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.bilingual import Bilingual
 from core.folding import fold
-from grounding.verifier.answer.splitting import Cited
+from grounding.verifier.answer.claims import Cited
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import support
 from grounding.verifier.governing.addresses import bearing, has_title, is_at, sentences_at

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from grounding.verifier.answer.splitting import Span
+from grounding.verifier.answer.claims import Span
 from grounding.verifier.checks.quotation_search import Place, places
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source

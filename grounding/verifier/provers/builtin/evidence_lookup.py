@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grounding.verifier import thresholds
-from grounding.verifier.answer.splitting import Claim
+from grounding.verifier.answer.claims import Claim
 from grounding.verifier.checks.comparison import Comparison, language_of
 from grounding.verifier.checks.evidence import Evidence, parsed_texts_of, support
 from grounding.verifier.checks.quotation_search import places

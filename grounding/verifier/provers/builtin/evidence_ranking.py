@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from grounding.verifier.checks.evidence import Evidence, in_context
 from grounding.verifier.checks.word_presence import presence
-from grounding.verifier.governing.corpus import Corpus
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import search_terms
+from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.language.bounds import admits
 from grounding.verifier.language.lexicon import synonyms
 from grounding.verifier.language.parsed_text import ParsedText
@@ -19,7 +19,7 @@ _SHORT_CLAIM = 3  # content words; a shorter claim leans on its question
 _MOST_SENTENCES = 6
 
 
-def search(corpus: Corpus, claim: ParsedText, question: ParsedText) -> list[Sentence]:
+def search(corpus: GoverningText, claim: ParsedText, question: ParsedText) -> list[Sentence]:
     asked = _terms(question, 1.0 if len(claim.content) < _SHORT_CLAIM else 0.5)
     limit = min(16, 6 + len(claim.clauses) + 2 * len(claim.values) + 2 * bool(asked) + len(corpus.sources[1:4]))
     found = corpus.search(asked | _terms(claim, 1.0), limit)

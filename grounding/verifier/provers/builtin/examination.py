@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.bilingual import Bilingual
-from grounding.verifier.answer.splitting import Claim, parse_answer
+from grounding.verifier.answer.claims import Claim
+from grounding.verifier.answer.splitting import parse_answer
 from grounding.verifier.checks import governed
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.rules import (

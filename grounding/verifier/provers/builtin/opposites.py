@@ -2,7 +2,7 @@
 
 import re
 
-from grounding.verifier.answer.splitting import Claim
+from grounding.verifier.answer.claims import Claim
 from grounding.verifier.language.wordlists import load
 
 _OPPOSITES = [(re.compile(reply), opposite) for reply, opposite in load("proving")["opposites"]]
