@@ -15,6 +15,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from tabulate import tabulate
@@ -56,7 +57,7 @@ def look_alikes(stack: Stack, count: int) -> list[Asked]:
     chosen = [(customer, fee) for customer, fee in fees if names[customer] == 1][-CUSTOMERS - 1 :]
     return [
         (snapshot, f"{customer}每年的服务费是多少？", f"每年的服务费是人民币{fee}。", fee == own)
-        for (customer, own), (_, other) in zip(chosen, chosen[1:], strict=False)
+        for (customer, own), (_, other) in pairwise(chosen)
         for fee in (own, other)
     ]
 
