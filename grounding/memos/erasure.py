@@ -11,7 +11,14 @@ from core.changes import changing
 from grounding.memos.models import Check, CheckStatus
 from ingestion.models import Document
 
-_ERASED = {"status": CheckStatus.ERASED, "name": "", "file": b"", "content": b"", "findings": {}, "error": None}
+_ERASED: dict[str, object] = {
+    "status": CheckStatus.ERASED,
+    "name": "",
+    "file": b"",
+    "content": b"",
+    "findings": {},
+    "error": None,
+}
 
 
 def erase_check(check: Check, *, actor: Actor) -> None:

@@ -52,7 +52,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path, output = options["memo"], options["output"]
         if path is None and not options["source"]:
-            return system_check.Command(self.stdout, self.stderr).handle(**options)
+            return system_check.Command(options.get("stdout"), options.get("stderr")).handle(**options)
         if path is None or not options["source"]:
             raise CommandError("Give the memo first, and then --source FILES.", returncode=BAD_INPUT)
         if output and output.resolve() in (each.resolve() for each in (path, *options["source"])):
