@@ -204,5 +204,5 @@ def _is_constant(operand: Quantity, given: list[Quantity], is_product: bool) -> 
         return not any(each.written in DAYS_IN_A_YEAR for each in given)
     # Beside a sum of money, months only count: 8,000元 × 4个月.
     if operand.dimension in ("period", "ratio") and not (is_product and operand.unit == "month"):
-        return count == 1 or (operand.unit, operand.amount) == ("month", 12)
+        return count == 1 or (operand.unit == "month" and operand.amount == 12)
     return count in CALENDAR_NUMBERS or (count.denominator == 1 and count <= LARGEST_OWN_COUNT)
