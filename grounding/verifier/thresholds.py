@@ -314,3 +314,81 @@ EXAM_MOST_UNNOTICED = 1  # wrong answers, of 20, that only code's check caught
 SUSPENDING_ESCAPES = 3  # one or two may be chance
 SUSPENDING_SHARE = 0.1  # of its answers that a lawyer looked at again: ten times the rate that is aimed at
 SUSPENDING_DAYS = 30  # a wrong answer may take weeks to come to light
+
+# Candidates: the sentences that search offers as evidence for a claim.
+WORDS_TO_SEARCH_ALONE = 3  # a shorter claim leans on its question
+QUESTION_IN_SEARCH = 0.5  # otherwise the question's words count half
+MOST_CANDIDATES = 16  # each is parsed and compared, so more cost time
+LEAST_CANDIDATES = 6  # before more are added for the claim's clauses and values
+SOURCES_THAT_ADD = 4  # each of the first few documents adds a candidate
+QUESTION_CANDIDATES = 5  # the question's own best sentences show whether the answer is to the point
+SEARCHED_SYNONYMS = 4  # the commonest come first in each group
+COPY_CANDIDATES = 3  # a sentence that the claim restates is among the best few
+SHORT_WORD_LETTERS = 5  # a shorter English word is grammar, and stays in a query by meaning
+BASE_CANDIDATES = 8  # sentences searched for the amount that a share is a share of
+WEAKEST_HIT = 0.08  # a sentence with less of the best score shares only a stray word
+COMMON_TERM_SENTENCES = 200  # a term in more sentences than this...
+COMMON_TERM_ONE_IN = 8  # ...and in more than one of this many, points to none
+HALVING_LENGTH = 1500  # characters; a sentence this long has many terms by chance, and scores half
+SENTENCES_FOR_FRESHNESS = 30  # in a shorter document no word is everywhere
+LEAST_FRESHNESS = 0.3  # even a word that is everywhere says something
+FRESHNESS_START = 1.25  # a word is fresh until a tenth of the sentences have it...
+FRESHNESS_SLOPE = 2.5  # ...and stale by the time that two in five do
+
+# Choosing evidence among the candidates. Worth is in telling words.
+WORTH_IN_CONTEXT = 0.7  # what a word earns in a sentence's heading or lead-in
+MOST_EVIDENCE = 6  # sentences; the model reads no more than about this many
+COMMON_WORD_DISCOUNT = 0.7  # what a word loses when every candidate has it
+WORTH_OF_VALUE = 0.6  # a wrong value must not fetch the sentence that has it
+WHOLLY_PRESENT = 0.9  # a sentence is added only for the very word, not for its characters
+WORTH_OF_QUESTION = 0.4  # the claim's own words decide, and the question breaks ties
+WORTH_OF_PAIR = 0.45  # two words in the same order show that a sentence is the one meant
+WORTH_OF_GRAMMAR = 0.7  # for the word of a pair that is not content, such as 不得
+LEAST_LEANING_WORTH = 0.3  # what a clear reason adds to a sentence...
+LEANING_SHARE = 0.12  # ...plus this share of the claim's worth, so that it counts for long claims too
+LENGTH_COST = 0.12  # times the root of a sentence's words, since a long one has more by chance
+NAMING_COST = 0.5  # a heading or a line of parties states nothing
+LEAST_UNMET_WORTH = 0.6  # a clause that lacks less needs no sentence of its own
+OVERALL_FIT_WORTH = 0.5  # of two sentences for one clause, the one nearer the whole claim wins
+CLAUSE_SHARE = 0.4  # a second sentence must have this much of its clause...
+CLAUSE_GAIN = 0.9  # ...and nearly a word more than the first...
+CLAUSE_GAIN_SHARE = 0.25  # ...or a quarter of a long clause
+ADDITION_GAIN = 1.8  # any further sentence must bring about two words...
+ADDITION_GAIN_SHARE = 0.22  # ...or this share of a long claim
+OTHER_SOURCE_COST = 0.4  # one claim seldom rests on two documents
+SAME_PROVISION_WORTH = 0.3  # and often on two sentences of one provision
+FIRST_AID_GAIN = 1.2  # a sentence that only helps to read the evidence needs less...
+SECOND_AID_GAIN = 1.5  # ...a second one more...
+QUESTION_AID_GAIN = 1.9  # ...and one for the question's words most
+ITEMS_SHOWN = 4  # of a list whose lead-in alone is the evidence
+
+# Linking an amendment to its contract. Each kind of match outweighs those after it.
+LINK_BY_NUMBER = 100  # a contract's number settles it
+LINK_BY_DATE = 20  # its day of signing nearly does
+LINK_BY_TITLE = 5  # many contracts share a title
+LINK_BY_KIND = 3  # and more a kind, such as 租赁
+LINK_BY_PARTY = 8  # for each party in common
+SUBJECT_WORDS_A_POINT = 100  # words of the subject only break ties
+SHORT_CODE = 4  # characters; a number no longer than this may be a year
+SHORT_INSTRUCTION = 3  # words; an amendment's sentence with no more adds no term
+
+# Which documents govern.
+SUBJECT_TERMS = 3  # so many, such as the bigrams of 洁净车间, name a matter with no other help
+MOST_LAW_READ = 1_000_000  # characters; past this, search picks the laws that matter
+BRAND_CHARACTERS = 2  # a Chinese company's short name is its first two after the place
+CONTRACT_NUMBER_DIGITS = 8  # a shorter run with nothing to announce it is a sum or a year
+SPECIAL_CASE_CANDIDATES = 12  # sentences searched for a provision that fits the asker's facts
+OWN_TERM_CANDIDATES = 8  # sentences searched for a term that displaces a general rule
+LOOK_ALIKES_READ = 12  # whose wording is compared; figures are compared across all
+COUNTERPART_CANDIDATES = 6  # sentences of a look-alike searched for the same term
+OTHER_MATTER_CANDIDATES = 3  # sentences of other matters searched for a claim's true source
+SAME_POINT_ONE_IN = 4  # two provisions with rival values are one point if they differ in one word of this many
+SAME_POINT_AFFINITY = 0.3  # the other document's value must fit the claim at all...
+SAME_POINT_SHARE = 0.6  # ...and nearly as well as its own
+RULING_SENTENCES = 15  # a judgment's orders are among its last sentences
+
+# Cutting text into sentences and lines.
+SHORTEST_LEAD_IN = 8  # characters; 甲方（盖章）： introduces nothing
+WRAPPED_LINE = 24  # characters; a shorter line that ends without a stop is an item, not wrapped text
+LONGEST_HEADING = 30  # characters; a longer bold or numbered line is a sentence
+LONGEST_CAPTION = 60  # characters; a longer line above a table does not just state its unit

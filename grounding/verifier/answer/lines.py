@@ -7,14 +7,13 @@ from dataclasses import replace
 from grounding.verifier.answer.claims import text_at
 from grounding.verifier.answer.markdown import Layout, Line
 from grounding.verifier.language.wordlists import patterns
+from grounding.verifier.thresholds import LONGEST_HEADING, WRAPPED_LINE
 
 _ITEM, _INLINE_ITEM, _SECTION, _BREAK = patterns(
     "markup", "item_mark", "inline_item_mark", "section_number", "line_break"
 )
 _BOLD = re.compile(r"\*\*[^*]{1,40}\*\*[:：]?")
 _STOPS = tuple("。.!！;；,，")
-_WRAPPED = 24  # a shorter line that ends without a stop is an item, not wrapped text
-_LONGEST_HEADING = 30
 # Markdown's own headings rank from 1 to 6.
 _NUMBERED_RANK, _BOLD_RANK = 7, 8
 
@@ -61,7 +60,7 @@ def _take_marks(answer: str, line: Line, inert: set[int]) -> None:
     line.positions = [at for at in positions if at not in inert]
     if line.kind == "heading" or not positions:
         return
-    is_title = not (line.is_quoted or text.endswith(_STOPS)) and len(text) <= _LONGEST_HEADING
+    is_title = not (line.is_quoted or text.endswith(_STOPS)) and len(text) <= LONGEST_HEADING
     if is_title and _SECTION.match(text):
         line.kind, line.level, line.is_item = "heading", _NUMBERED_RANK, False
     elif is_title and not line.is_item and _is_bold(answer, positions):
@@ -82,6 +81,6 @@ def _runs_on(answer: str, before: Line, line: Line, quoted: set[int]) -> bool:
     if before.positions[-1] + 1 in quoted and line.positions[0] in quoted:
         return True
     last, following = answer[before.positions[-1]], text_at(answer, line.positions[:12])
-    is_unfinished = last in ",，、" or (last.isalnum() and len(before.positions) >= _WRAPPED)
+    is_unfinished = last in ",，、" or (last.isalnum() and len(before.positions) >= WRAPPED_LINE)
     is_text = line.continues and not line.is_item and following[0].isalnum() and not re.search("[:：]", following)
     return is_unfinished and is_text

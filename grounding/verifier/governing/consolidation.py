@@ -16,6 +16,7 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
 from grounding.verifier.language.numerals import number
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import SHORT_INSTRUCTION
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
@@ -124,7 +125,9 @@ class _History:
             if not found and any(
                 each.act != "keep" and instruction.subject(each.tokens) for each in instruction.clauses
             ):
-                found = [Change("added", sentence, instruction.span)] * (len(instruction.parsed.content) > 3)
+                found = [Change("added", sentence, instruction.span)] * (
+                    len(instruction.parsed.content) > SHORT_INSTRUCTION
+                )
             last = sentence if any(each.target for each in found) else last
             self._record(found, starts_on(instruction.text) or amendment.effective or amendment.signed)
         self._applied.append(amendment)

@@ -10,9 +10,9 @@ from core.folding import fold
 from grounding.verifier.governing.library import Library
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, search_terms
+from grounding.verifier.thresholds import COMMON_TERM_ONE_IN, COMMON_TERM_SENTENCES, HALVING_LENGTH, WEAKEST_HIT
 
 SHORTLISTED = 30  # passages
-_WEAKEST = 0.08  # of the best score
 
 
 class Corpus(Protocol):
@@ -47,7 +47,7 @@ class MemoryCorpus:
         for term, weight in terms.items():
             holders = [(source, found) for source in self.sources if (found := source.postings.get(term))]
             count = sum(len(found) for _, found in holders)
-            if not count or count > max(200, total // 8):
+            if not count or count > max(COMMON_TERM_SENTENCES, total // COMMON_TERM_ONE_IN):
                 continue
             worth = weight * math.log(1 + total / count)
             for source, found in holders:
@@ -55,10 +55,10 @@ class MemoryCorpus:
                 for index in found:
                     tally[index] += worth
         hits = {
-            sentence: tally[index] / (1 + (sentence.end - sentence.start) / 1500)
+            sentence: tally[index] / (1 + (sentence.end - sentence.start) / HALVING_LENGTH)
             for source, tally in scores.items()
             for index in sorted(tally, key=tally.__getitem__)[-2 * limit :]
             for sentence in [source.sentences[index]]
         }
         best = sorted(hits, key=lambda sentence: (-hits[sentence], sentence.index))[:limit]
-        return [sentence for sentence in best if hits[sentence] >= hits[best[0]] * _WEAKEST]
+        return [sentence for sentence in best if hits[sentence] >= hits[best[0]] * WEAKEST_HIT]

@@ -8,6 +8,7 @@ from core.folding import fold
 from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import SHORTEST_LEAD_IN
 from ingestion.reading.types import Chunk
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 _END, _LIST_OPENING, _CAPTION = map(pattern, ("sentence_end", "list_opening", "caption"))
 _LABEL, _MAY_BE_LABEL, _AFTER_REFERENCE = map(pattern, ("label", "may_be_label", "after_reference"))
-_SHORTEST_LEAD_IN = 8  # characters; 甲方（盖章）： introduces nothing
 _LONGEST = 4000  # characters; text with no full stops is cut here, so that no step grows with it
 
 
@@ -46,7 +46,7 @@ def _unmarked_lead_in(previous: Sentence | None, chunk: Chunk) -> Sentence | Non
     """The opening of a list whose items have no numbers, or numbers that make them provisions of their own."""
     if previous is None or chunk.kind == "heading":
         return None
-    if previous.introduces and previous.end - previous.start > _SHORTEST_LEAD_IN:
+    if previous.introduces and previous.end - previous.start > SHORTEST_LEAD_IN:
         return previous
     return previous.lead_in if previous.runs_on else None
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from grounding.verifier import thresholds
 from grounding.verifier.governing.changes import Change, ChangeKind
 from grounding.verifier.governing.instructions import Clause, Instruction
 from grounding.verifier.governing.likeness import in_context, share_in, weigh
@@ -12,6 +11,7 @@ from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, s
 from grounding.verifier.governing.sentences import Sentence, Span
 from grounding.verifier.governing.value_changes import value_changes
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import SAME_CASE, SAME_SUBJECT, UNNAMED_DELETION
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Effects:
         cases = [each for each in clauses[:-1] if each.text.endswith("的") or each.tokens[0].key == "if"]
         words = weigh(self.instruction.subject([token for each in cases for token in each.tokens]), self.earlier)
         known = max((share_in(words, in_context(each)) for each in self._scope), default=0)
-        return bool(words) and known < thresholds.SAME_CASE
+        return bool(words) and known < SAME_CASE
 
     def _swapped_words(self) -> Iterator[Change]:
         """“甲方仓库”修改为“乙方仓库”, or the deletion of quoted words. Quoted values are left to `_values`."""
@@ -121,7 +121,7 @@ class Effects:
             for old in sentence.parsed.clauses:
                 own = [token for token in self.instruction.subject(old) if token.kind == "word"]
                 shares = share_in(dict.fromkeys(words, 1), old), share_in(dict.fromkeys(own, 1), clause.tokens)
-                if min(shares) >= thresholds.SAME_CASE and old[-1].text != "的" and _is_opposed(old, clause.tokens):
+                if min(shares) >= SAME_CASE and old[-1].text != "的" and _is_opposed(old, clause.tokens):
                     yield self._change("replaced", sentence, _span(sentence, old))
 
     def _has_reference(self, clause: Clause) -> bool:
@@ -130,7 +130,7 @@ class Effects:
     def _deleted(self, clause: Clause) -> list[Change]:
         words = self.instruction.subject(clause.tokens)
         if not self.named:
-            place = self._likest(words, thresholds.UNNAMED_DELETION)
+            place = self._likest(words, UNNAMED_DELETION)
             verb = phrasing("deletes").search(self.instruction.text, clause.tokens[0].start)
             objects = [word for word in words if verb and word.start >= verb.end()]
             return (list(self._parts_about(objects, place[:1])) or [self._change("deleted", place[0])]) if place else []
@@ -144,15 +144,15 @@ class Effects:
         weights = weigh([word for word in words if word.kind == "word"], self.earlier)
         keeps_some = any(each.act == "keep" for each in self.instruction.clauses)
         for sentence in sentences if weights else ():
-            clauses = [each for each in sentence.parsed.clauses if share_in(weights, each) >= thresholds.SAME_SUBJECT]
-            is_headed = sentence.heading and share_in(weights, sentence.heading.parsed.content) >= thresholds.SAME_CASE
+            clauses = [each for each in sentence.parsed.clauses if share_in(weights, each) >= SAME_SUBJECT]
+            is_headed = sentence.heading and share_in(weights, sentence.heading.parsed.content) >= SAME_CASE
             if is_headed and not keeps_some:
                 yield self._change("deleted", sentence)
             elif clauses:
                 last = clauses[-1][-1] if keeps_some else sentence.parsed.tokens[-1]
                 yield self._change("deleted", sentence, _span(sentence, [clauses[0][0], last]))
 
-    def _likest(self, words: Sequence[Token], least: float = thresholds.SAME_SUBJECT) -> tuple[Sentence, Span] | None:
+    def _likest(self, words: Sequence[Token], least: float = SAME_SUBJECT) -> tuple[Sentence, Span] | None:
         """The clause that has most of the words before the verb, if its sentence has enough of them."""
         verb = phrasing("replaces").search(self.instruction.text, words[0].start) if words else None
         said = [word for word in words if word.kind == "word"]

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from grounding.verifier import thresholds
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import PRESENCE_OF_CHARACTERS
 
 Weights = Mapping[Token, float]
 
@@ -29,7 +29,7 @@ def _held(word: Token, atoms: set[str]) -> float:
         return 1.0
     characters = word.atoms[1:]
     share = sum(character in atoms for character in characters) / (len(characters) or 1)
-    return share if share == 1 else share * thresholds.PRESENCE_OF_CHARACTERS
+    return share if share == 1 else share * PRESENCE_OF_CHARACTERS
 
 
 def in_context(sentence: Sentence) -> list[Token]:

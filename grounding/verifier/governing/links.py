@@ -10,6 +10,15 @@ from grounding.verifier.governing.names import code_of, core_name
 from grounding.verifier.governing.phrasing import phrasing
 from grounding.verifier.governing.profile import Profile
 from grounding.verifier.governing.source import search_terms
+from grounding.verifier.thresholds import (
+    LINK_BY_DATE,
+    LINK_BY_KIND,
+    LINK_BY_NUMBER,
+    LINK_BY_PARTY,
+    LINK_BY_TITLE,
+    SHORT_CODE,
+    SUBJECT_WORDS_A_POINT,
+)
 
 _AMENDABLE = ("contract", "other")
 
@@ -58,7 +67,7 @@ def _parties(profile: Profile) -> set[str]:
 def _codes(amendment: Profile) -> set[tuple[str, ...]]:
     """The numbers in its opening, and their beginnings: 2024-017-B1 amends 2024-017."""
     codes = map(code_of, (amendment.number, *phrasing("code").findall(amendment.recital)))
-    return {code[:end] for code in codes for end in range(1, len(code) + 1) if len("".join(code[:end])) > 4}
+    return {code[:end] for code in codes for end in range(1, len(code) + 1) if len("".join(code[:end])) > SHORT_CODE}
 
 
 class _Recital:
@@ -72,7 +81,9 @@ class _Recital:
         self.days = {each.day for each in dates_in(self.text)}
         self.terms = search_terms(fold(f"{self.text};{amendment.subject};{amendment.name}").text)
         cited = (code_of(found[found.lastgroup or 0]) for found in phrasing("cited_number").finditer(self.text))
-        self.cites_a_number = any(code != code_of(amendment.number) and len("".join(code)) > 4 for code in cited)
+        self.cites_a_number = any(
+            code != code_of(amendment.number) and len("".join(code)) > SHORT_CODE for code in cited
+        )
         titles = (
             each for each in phrasing("cited_title").findall(self.text) if not phrasing("amendment_title").match(each)
         )
@@ -83,7 +94,7 @@ class _Recital:
         parties, title = _parties(contract), fold(contract.title).text
         shared = len(parties & self.parties)
         if code_of(contract.number) in self.codes and (shared or not (parties and self.parties)):
-            return 100
+            return LINK_BY_NUMBER
         is_titled = bool(title) and title.removesuffix("书") in self.text
         if (
             shared < min(2, len(parties), len(self.parties))
@@ -95,4 +106,11 @@ class _Recital:
             return 0
         subject = len(search_terms(fold(f"{contract.subject};{contract.name}").text) & self.terms)
         is_akin = bool(contract.family) and contract.family in self.text
-        return 1 + 20 * (contract.signed in self.days) + 5 * is_titled + 3 * is_akin + 8 * shared + subject / 100
+        return (
+            1
+            + LINK_BY_DATE * (contract.signed in self.days)
+            + LINK_BY_TITLE * is_titled
+            + LINK_BY_KIND * is_akin
+            + LINK_BY_PARTY * shared
+            + subject / SUBJECT_WORDS_A_POINT
+        )

@@ -10,9 +10,8 @@ from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.governing.profile import Profile
 from grounding.verifier.language.lexicon import meaning
 from grounding.verifier.language.segmentation import tagged
+from grounding.verifier.thresholds import BRAND_CHARACTERS, CONTRACT_NUMBER_DIGITS
 
-_BRAND = 2  # characters
-_LONG_NUMBER = 8  # digits; a shorter run with nothing to announce it is a sum or a year
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 _HAN_RUN = re.compile(r"[\u3400-\u9fff]+")
 _RUN = re.compile("[a-z0-9]+")
@@ -39,7 +38,12 @@ def place_of(name: str) -> str:
     """The 济南 of 济南恒岳医疗. The 澄江 of 澄江银行 is its brand."""
     word, tag = tagged(name)[0]
     rest = name[len(word) :]
-    if (tag != "ns" and word != "中国") or len(word) < 2 or len(rest) < _BRAND or phrasing("industry").match(rest):
+    if (
+        (tag != "ns" and word != "中国")
+        or len(word) < 2
+        or len(rest) < BRAND_CHARACTERS
+        or phrasing("industry").match(rest)
+    ):
         return ""
     return word + (place_of(rest) if word.endswith("省") else rest[0] * bool(phrasing("place_ending").match(rest)))
 
@@ -68,7 +72,9 @@ class Names:
     def _numbers_in(self, text: str) -> Iterator[Mention]:
         for match in phrasing("code").finditer(text):
             code, before, after = code_of(match[0]), text[: match.start()], text[match.end() :]
-            is_plain = len(code) == 1 and code[0].isdigit() and len(code[0]) < _LONG_NUMBER and after[:1] != "号"
+            is_plain = (
+                len(code) == 1 and code[0].isdigit() and len(code[0]) < CONTRACT_NUMBER_DIGITS and after[:1] != "号"
+            )
             is_announced = says("before_number", before) or bool(phrasing("after_number").match(after))
             if len(match[0]) < 3 or not any(map(str.isdigit, match[0])) or (is_plain and not is_announced):
                 continue
@@ -93,7 +99,7 @@ class Names:
         is_formal = bool(industry and re.match(".{0,6}?公司", text[industry.end() :]))
         trade = industry[0] if industry and is_formal else ""
         names = [name for name in self._forms[form] if trade in name and (place in name or not place_of(name))]
-        if not names and not (is_formal or len(form) > _BRAND):
+        if not names and not (is_formal or len(form) > BRAND_CHARACTERS):
             names = list(self._forms[form])
         keys = self.parties[names[0]] if len(names) == 1 else {key for name in names for key in self.parties[name]}
         return Mention(form if names else place + form + trade, keys, _is_sure(text, start, end))
@@ -107,7 +113,7 @@ def _forms(name: str) -> set[str]:
         forms = {" ".join(words[start:end]) for start in starts for end in range(start + 1, len(words) + 1)}
         return {name, *(form for form in forms if len(form) > 2 and not phrasing("english_place").match(form))}
     place = len(place_of(core_name(name)))
-    brand = len(name) if len(name) <= 3 and core_name(name) == name else place + _BRAND
+    brand = len(name) if len(name) <= 3 and core_name(name) == name else place + BRAND_CHARACTERS
     return {name[start:end] for start in {0, place} for end in range(brand, len(name) + 1)}
 
 
@@ -121,7 +127,7 @@ def _is_sure(text: str, start: int, end: int) -> bool:
     form = text[start:end]
     if form.isascii():
         return " " in form or not meaning(form)
-    if len(form) > _BRAND:
+    if len(form) > BRAND_CHARACTERS:
         return True
     first = max(start - 4, 0)
     words = tagged(text[first : end + 4])

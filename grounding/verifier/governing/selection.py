@@ -9,9 +9,9 @@ from grounding.verifier.governing.library import Library, Matter, subject_terms
 from grounding.verifier.governing.names import Mention
 from grounding.verifier.governing.phrasing import labels, phrasing
 from grounding.verifier.governing.source import short_title
+from grounding.verifier.thresholds import SUBJECT_TERMS
 
 FEW = 40  # matters; up to here all can be read for every answer
-_LONG_SUBJECT = 3  # terms of a subject, such as the bigrams of 洁净车间, that name a matter with no other help
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _described(library: Library, folded: str, among: Set[str]) -> list[Set[str]]
 
 def _is_distinct(library: Library, holders: Mapping[str, Set[str]], group: Set[str]) -> bool:
     own = {term: keys for term, keys in holders.items() if keys & group}
-    return len(own) >= _LONG_SUBJECT or any(_is_proper(library, term, keys) for term, keys in own.items())
+    return len(own) >= SUBJECT_TERMS or any(_is_proper(library, term, keys) for term, keys in own.items())
 
 
 def _by_title(holders: Mapping[str, Set[str]]) -> list[Set[str]]:

@@ -17,12 +17,18 @@ from grounding.verifier.governing.tables import stated_unit
 from grounding.verifier.governing.voice import Void, find_voids
 from grounding.verifier.language.lexicon import stem
 from grounding.verifier.language.references import code_titles
+from grounding.verifier.thresholds import (
+    FRESHNESS_SLOPE,
+    FRESHNESS_START,
+    LEAST_FRESHNESS,
+    LONGEST_CAPTION,
+    SENTENCES_FOR_FRESHNESS,
+)
 from grounding.verifier.verdict import Citation
 from ingestion.reading import read_text
 from ingestion.reading.types import Reading
 
 _TERMS = re.compile(r"(?=([\u3400-\u9fff]{2}))|([a-z]{2,}|\d[\d,.]*\d|\d)")
-_LONG = 30  # sentences
 _TITLE_NOISE = re.compile(r"中华人民共和国|^最高人民法院|[《》\s#]|\([^()]*\)$|\.(?:pdf|docx?|txt|md)$|^the ")
 
 
@@ -124,10 +130,10 @@ class Source:
 
     def freshness(self, word: str) -> float:
         """Less than 1 for a word that a long document repeats everywhere, and that so points to no sentence."""
-        if len(self.sentences) < _LONG:
+        if len(self.sentences) < SENTENCES_FOR_FRESHNESS:
             return 1.0
         count = min((len(self.postings.get(term, ())) for term in search_terms(word)), default=0)
-        return max(0.3, min(1.0, 1.25 - 2.5 * count / len(self.sentences)))
+        return max(LEAST_FRESHNESS, min(1.0, FRESHNESS_START - FRESHNESS_SLOPE * count / len(self.sentences)))
 
     def overlapping(self, start: int, end: int) -> Iterator[Sentence]:
         first = bisect_right(self.sentences, start, key=lambda sentence: sentence.end)
@@ -142,7 +148,7 @@ class Source:
         while index and self.sentences[index].chunk.kind == "row":
             index -= 1
         above = self.sentences[index].written
-        return stated_unit(above) if len(above) < 60 else ""
+        return stated_unit(above) if len(above) < LONGEST_CAPTION else ""
 
     def cite(self, sentence: Sentence, span: tuple[int, int] | None = None, similarity: float = 0.0) -> Citation:
         start, end = span or (sentence.start, sentence.end)

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import islice
 
 from core.folding import fold
-from grounding.verifier import thresholds
 from grounding.verifier.governing.amended import Amended, as_amended
 from grounding.verifier.governing.changes import Change
 from grounding.verifier.governing.corpus import Corpus, MemoryCorpus
@@ -18,8 +17,14 @@ from grounding.verifier.governing.selection import FEW, Selection, select
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
 from grounding.verifier.language.tokens import Token
-
-_ALL_LAW = 1_000_000  # characters; past this, search picks the laws that matter
+from grounding.verifier.thresholds import (
+    AGAINST_OLD_TEXT,
+    AGAINST_OTHER_MATTER,
+    AGAINST_VOID_TEXT,
+    FOLLOWED_HITS,
+    FOR_OWN_MATTER,
+    MOST_LAW_READ,
+)
 
 
 class GoverningText(MemoryCorpus):
@@ -88,8 +93,8 @@ class GoverningText(MemoryCorpus):
     def search(self, terms: Mapping[str, float], limit: int) -> list[Sentence]:
         """With old text comes what replaced it, and with amended text its old wording."""
         found = super().search(terms, limit)
-        amending = [other for sentence in found[: thresholds.FOLLOWED_HITS] for other in sentence.amended_by]
-        amended = [each.target for each in self.changes if each.target and each.by in found[: thresholds.FOLLOWED_HITS]]
+        amending = [other for sentence in found[:FOLLOWED_HITS] for other in sentence.amended_by]
+        amended = [each.target for each in self.changes if each.target and each.by in found[:FOLLOWED_HITS]]
         found = list(dict.fromkeys([*found, *amending, *amended]))
         return [*found, *(each.former for each in found if each.former)]
 
@@ -98,15 +103,15 @@ class GoverningText(MemoryCorpus):
         matter, flaw, said = self.matter_of(sentence.source), self.flaw(sentence), fold(claim).text
         leaning = 0.0
         if flaw == "amended":
-            leaning -= 0 if self.asks_past or says("says_past", said) else thresholds.AGAINST_OLD_TEXT
+            leaning -= 0 if self.asks_past or says("says_past", said) else AGAINST_OLD_TEXT
         elif flaw == "allegation":
-            leaning -= 0 if says("says_alleged", said) else thresholds.AGAINST_VOID_TEXT
+            leaning -= 0 if says("says_alleged", said) else AGAINST_VOID_TEXT
         elif flaw == "unselected":
-            leaning -= 0 if says("says_unselected", said) else thresholds.AGAINST_VOID_TEXT
+            leaning -= 0 if says("says_unselected", said) else AGAINST_VOID_TEXT
         if len(self.matters) > 1 and not matter.is_general:
             named = self.named_in(claim)
-            leaning -= thresholds.AGAINST_OTHER_MATTER * (bool(named.groups) and not named.fits(matter.key))
-            leaning += thresholds.FOR_OWN_MATTER * self.selection.is_by_name
+            leaning -= AGAINST_OTHER_MATTER * (bool(named.groups) and not named.fits(matter.key))
+            leaning += FOR_OWN_MATTER * self.selection.is_by_name
         return leaning
 
     def _asked(self, question: str, earlier: Sequence[str]) -> Selection:
@@ -127,7 +132,7 @@ class GoverningText(MemoryCorpus):
     def _chosen(self, corpus: Corpus, statements: Sequence[str]) -> list[Matter]:
         library, selection = self.library, self.selection
         groups = selection.groups or (() if self._is_about_law() else (library.particular,))
-        is_much_law = sum(each.profile.characters for each in library.general) > _ALL_LAW
+        is_much_law = sum(each.profile.characters for each in library.general) > MOST_LAW_READ
         is_large = is_much_law or any(len(group) > FEW for group in groups)
         likely = (
             {key for each in corpus.shortlist(statements) for key in library.matters_of[each]} if is_large else set()

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from grounding.verifier import thresholds
 from grounding.verifier.governing.changes import Change, ChangeKind
 from grounding.verifier.governing.instructions import Clause, Instruction
 from grounding.verifier.governing.likeness import Weights, in_context, share_in, weigh
 from grounding.verifier.governing.phrasing import labels, phrasing, says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import LIKE_VALUE, NEAR_VALUE, SAME_TOPIC, TIED_PLACES, TOLD_CHANGE, UNTOLD_CHANGE
 
 Place = tuple[Sentence, Token]
 
@@ -35,11 +35,11 @@ def value_changes(
         stated = [place for place in places if old and old.key == place[1].key]
         fitting = stated or [place for place in places if (is_shift and len(pairs) < 2) or _is_same_sort(new, place[1])]
         fits = {place: _fit(words, topics, new, place) for place in fitting}
-        least = thresholds.TOLD_CHANGE if is_told else thresholds.UNTOLD_CHANGE - is_announced * thresholds.TOLD_CHANGE
+        least = TOLD_CHANGE if is_told else UNTOLD_CHANGE - is_announced * TOLD_CHANGE
         best = max(fits.values(), default=-1.0)
         if best < (0 if stated or (is_told and scope is not earlier) else least):
             continue
-        tied = [place for place, fit in fits.items() if fit >= best - thresholds.TIED_PLACES]
+        tied = [place for place, fit in fits.items() if fit >= best - TIED_PLACES]
         if not stated and not is_shift and any(token.key == new.key for _, token in tied):
             continue
         is_clear = len({token.key for sentence, token in tied if sentence.source is tied[-1][0].source}) == 1
@@ -93,18 +93,18 @@ def _fit(words: Weights, topics: set[str], new: Token, place: Place) -> float:
     assert new.value
     assert old.value
     clause = sentence.parsed.clauses[old.clause]
-    near = [token for token in clause if abs(token.place - old.place) <= thresholds.NEAR_VALUE]
+    near = [token for token in clause if abs(token.place - old.place) <= NEAR_VALUE]
     views = (near, clause, sentence.parsed.content, in_context(sentence))
     heading = sentence.heading.parsed.text if sentence.heading and sentence.heading.chunk.article else ""
     texts = (sentence.parsed.text[clause[0].start : clause[-1].end], f"{heading}|{sentence.parsed.text}")
     on_topic = sum(bool(topics & labels("topics", text)) for text in texts) / len(texts)
-    fit = sum(share_in(words, view) for view in views) / len(views) + thresholds.SAME_TOPIC * on_topic
+    fit = sum(share_in(words, view) for view in views) / len(views) + SAME_TOPIC * on_topic
     # 到期日延至… moves the end of a span of time, not its start.
     is_last_day = old.value.dimension == "date" and not phrasing("onwards").match(sentence.parsed.text, old.end)
     is_last_day = is_last_day and not says("since", sentence.parsed.text[: old.start])
     amounts = sorted(each or 0 for each in (new.value.amount, old.value.amount))
     closeness = float(amounts[0] / amounts[1]) if amounts[1] else 0.0
-    return fit + thresholds.LIKE_VALUE * (is_last_day + (new.value.spelling == old.value.spelling) + closeness)
+    return fit + LIKE_VALUE * (is_last_day + (new.value.spelling == old.value.spelling) + closeness)
 
 
 def _with_other_forms(places: Sequence[Place]) -> list[Place]:
@@ -114,6 +114,6 @@ def _with_other_forms(places: Sequence[Place]) -> list[Place]:
             (sentence, other)
             for sentence, token in places
             for other in sentence.parsed.values
-            if other.key == token.key and abs(other.place - token.place) <= thresholds.NEAR_VALUE
+            if other.key == token.key and abs(other.place - token.place) <= NEAR_VALUE
         )
     )

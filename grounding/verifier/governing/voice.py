@@ -10,6 +10,7 @@ from core.folding import fold
 from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.governing.sentences import Sentence, Span
 from grounding.verifier.language.references import steps
+from grounding.verifier.thresholds import RULING_SENTENCES
 
 if TYPE_CHECKING:
     from grounding.verifier.governing.source import Source
@@ -123,7 +124,7 @@ def _quoted_views(sentences: Sequence[Sentence]) -> Iterator[Void]:
 def _allegations(sentences: Sequence[Sentence]) -> Iterator[Void]:
     """A party speaks from its 诉称 until the court does. So does a lower court, if its judgment is set aside."""
     texts = [fold(each.written).text for each in sentences]
-    is_reversed = any(says("reversal", text) for text in texts[-15:] if text.startswith("撤销"))
+    is_reversed = any(says("reversal", text) for text in texts[-RULING_SENTENCES:] if text.startswith("撤销"))
     is_alleging, paragraph = False, None
     for sentence, text in zip(sentences, texts, strict=True):
         view = phrasing("reports_view").search(text)

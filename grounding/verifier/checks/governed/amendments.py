@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.bilingual import Bilingual
-from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.governed.history import new_wording, tells_history
 from grounding.verifier.checks.governed.reliance import name_of, own_words, quoted_only_from, tokens_in
@@ -14,6 +13,7 @@ from grounding.verifier.governing.phrasing import says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import RESTS_ON
 from grounding.verifier.verdict import Finding
 
 _MESSAGES = {
@@ -70,7 +70,7 @@ def _stale(c: Comparison, change: Change, changes: Sequence[Change]) -> Finding 
         return None
     is_plain = (bool(change.old_value) and _is_used(change, [c.main])) or share_present(
         c.claim.content, [change.target.sealed]
-    ) >= thresholds.RESTS_ON
+    ) >= RESTS_ON
     is_replaceable = change.old_value and latest.new_value and latest.kind == "replaced" and not c.written.quotations
     finding = c.finding(
         "amended",
@@ -151,7 +151,7 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
     for clause in c.claim.clauses:
         words = [token for token in clause if token in only_old]
         said = sum(token.bulk for token in old if token.key in {each.key for each in clause})
-        is_echo = said >= thresholds.RESTS_ON * sum(token.bulk for token in old) and parties <= {t.key for t in clause}
+        is_echo = said >= RESTS_ON * sum(token.bulk for token in old) and parties <= {t.key for t in clause}
         is_denied = any(token.negates for token in clause) and not any(token.negator for token in old)
         is_reassigned = is_echo and parties and new and parties != {each.key for each in new[0].of_kind("party")}
         if not is_denied and (is_reassigned or (words and (is_echo or any(token.value for token in words) or not new))):
@@ -161,7 +161,7 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
 
 def _is_repeated(c: Comparison, target: Sentence, change: Change) -> bool:
     """Whether new wording that is among the evidence keeps the very clauses that the claim has from the old."""
-    used = [each for each in target.parsed.clauses if share_present(each, [c.claim]) >= thresholds.RESTS_ON]
+    used = [each for each in target.parsed.clauses if share_present(each, [c.claim]) >= RESTS_ON]
     texts = [target.parsed.text[each[0].start : each[-1].end] for each in used]
     return bool(texts) and all(any(text in each.text for each in new_wording(change)) for text in texts)
 
@@ -170,6 +170,6 @@ def _early(c: Comparison, change: Change) -> Finding | None:
     if not change.target or not set(change.sentences) & set(c.evidence.core):
         return None
     old = [change.old_value] if change.old_value else change.target.parsed.values or change.target.parsed.content
-    if share_present(old, [c.claim, *c.siblings]) >= thresholds.RESTS_ON:
+    if share_present(old, [c.claim, *c.siblings]) >= RESTS_ON:
         return None
     return c.finding("amended", c.whole, _NOT_YET, change.by, effective=change.effective)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.bilingual import Bilingual
-from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.governed.facts import Facts
 from grounding.verifier.checks.word_presence import best_presence, presence, share_present
@@ -15,6 +14,13 @@ from grounding.verifier.governing.phrasing import labels, says
 from grounding.verifier.governing.qualifying import borrowing, cases_of, qualifiers_of
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
+from grounding.verifier.thresholds import (
+    RESTS_ON,
+    SAME_SUBJECT_OF_LAW,
+    SAME_SUBJECT_OF_RULE,
+    STATES_RULE,
+    TELLS_EXCEPTION,
+)
 from grounding.verifier.verdict import Finding
 
 _LEFT_OUT = Bilingual(
@@ -57,7 +63,7 @@ def left_out(comparisons: Sequence[Comparison]) -> LeftOut | None:
 
 def _rules(c: Comparison) -> Iterator[Sentence]:
     """The sentences that the claim gives as the rule."""
-    for sentence, least in zip(c.evidence.core, (thresholds.STATES_RULE, thresholds.RESTS_ON), strict=False):
+    for sentence, least in zip(c.evidence.core, (STATES_RULE, RESTS_ON), strict=False):
         is_cited = any(each.reference.steps and is_at(sentence, each.reference) for each in c.written.cited)
         if is_cited or share_present(c.claim.content, [each.parsed for each in sentence.with_lead_in]) >= least:
             yield sentence
@@ -116,7 +122,7 @@ def _shares_subject(found: LeftOut, rule: Sentence, *, is_known: bool) -> bool:
         if best_presence(token, [c.claim, c.question]) == 1
     }
     topics = [labels("topics", each.text) for each in (parts[0], rule.parsed, c.claim)]
-    least = thresholds.SAME_SUBJECT_OF_LAW if is_law and not is_known else thresholds.SAME_SUBJECT_OF_RULE
+    least = SAME_SUBJECT_OF_LAW if is_law and not is_known else SAME_SUBJECT_OF_RULE
     return sum(map(rule.source.rarity, words.values())) >= least or (not is_law and bool(set.intersection(*topics)))
 
 
@@ -149,9 +155,7 @@ def _is_told(comparisons: Sequence[Comparison], found: LeftOut, rule: Sentence, 
             return True
         has_fact = known & labels("facts", c.claim.text) or any(presence(token, c.claim) == 1 for token in words)
         rests_on_it = not {*found.sentences, *found.outcome.items}.isdisjoint(c.evidence.core)
-        if rests_on_it and (has_fact or share_present(own, [c.claim]) >= thresholds.RESTS_ON / 2):
+        if rests_on_it and (has_fact or share_present(own, [c.claim]) >= RESTS_ON / 2):
             return True
     values = [token for token in own if token.value and not presence(token, comparisons[0].question)]
-    return share >= thresholds.TELLS_EXCEPTION or bool(
-        values and share_present(values, [c.claim for c in comparisons]) == 1
-    )
+    return share >= TELLS_EXCEPTION or bool(values and share_present(values, [c.claim for c in comparisons]) == 1)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.word_presence import presence
 from grounding.verifier.governing.addresses import is_at
@@ -12,8 +11,7 @@ from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, s
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, search_terms
 from grounding.verifier.language.tokens import Token
-
-_SEARCHED = 12
+from grounding.verifier.thresholds import FITS_CASE, FITS_CASE_OF_LAW, SHARE_OF_CASE, SPECIAL_CASE_CANDIDATES
 
 
 class Facts:
@@ -34,7 +32,9 @@ class Facts:
         """The sentences that have some of the question's words, or a well-known fact of it in other words."""
         if sources[0] not in self._spoken_of:
             words = [token.text for token in self._question.content if self._is_telling(token)]
-            found = MemoryCorpus(sources).search(dict.fromkeys(search_terms("|".join(words)), 1.0), _SEARCHED)
+            found = MemoryCorpus(sources).search(
+                dict.fromkeys(search_terms("|".join(words)), 1.0), SPECIAL_CASE_CANDIDATES
+            )
             known = [each for source in sources for name in sorted(self.known) for each in source.cases.get(name, ())]
             self._spoken_of[sources[0]] = list(dict.fromkeys([*known, *found]))
         return self._spoken_of[sources[0]]
@@ -47,13 +47,13 @@ class Facts:
     def words_in(self, case: Sentence, rule: Sentence) -> list[Token]:
         """The question's words, where they make up one of the case's alternatives and are not the rule's own."""
         ruled = [each.parsed for each in (rule, *rule.context)]
-        least = thresholds.FITS_CASE_OF_LAW if case.source.profile.kind == "law" else thresholds.FITS_CASE
+        least = FITS_CASE_OF_LAW if case.source.profile.kind == "law" else FITS_CASE
         for alternative in _alternatives(case):
             own = [t for t in alternative if self._is_telling(t) and all(presence(t, each) < 1 for each in ruled)]
             worth = {token.key: case.source.rarity(token.text) * (1 - (token.tag == "v") / 2) for token in own}
             asked = {token.key: token for token in own if self._has(token, case)}
             found = sum(worth[key] for key in asked)
-            if found >= max(least * (1 + case.parsed.text.isascii()), thresholds.SHARE_OF_CASE * sum(worth.values())):
+            if found >= max(least * (1 + case.parsed.text.isascii()), SHARE_OF_CASE * sum(worth.values())):
                 return list(asked.values())
         return []
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.word_presence import best_presence, presence, share_present
 from grounding.verifier.governing.changes import Change
@@ -10,6 +9,7 @@ from grounding.verifier.governing.dating import dates_in
 from grounding.verifier.governing.phrasing import says
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import TELLS_NEW_TERM
 
 
 def tells_history(c: Comparison, change: Change, words: Sequence[Token]) -> bool:
@@ -29,7 +29,7 @@ def tells_history(c: Comparison, change: Change, words: Sequence[Token]) -> bool
             says("says_deleted", each.text) and (each is c.claim or says("names_provision", each.text)) for each in told
         )
     new = [change.new_value] if change.new_value else _news(change)
-    is_told = share_present(new, told) >= thresholds.TELLS_NEW_TERM and all(
+    is_told = share_present(new, told) >= TELLS_NEW_TERM and all(
         best_presence(token, told) for token in new[:1] if token.value
     )
     is_reversed = _is_given_as_new(c.claim, words[0]) and not any(

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Set
 from itertools import islice
 
 from core.bilingual import Bilingual
-from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.governed.matters import label
 from grounding.verifier.checks.word_presence import presence, share_present
@@ -14,6 +13,7 @@ from grounding.verifier.governing.phrasing import labels
 from grounding.verifier.governing.profile import checksums
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import search_terms
+from grounding.verifier.thresholds import COUNTERPART_CANDIDATES, LOOK_ALIKES_READ, SAME_CLAUSE_OF_FORM
 from grounding.verifier.verdict import Finding
 
 _DIFFER = Bilingual(
@@ -22,7 +22,6 @@ _DIFFER = Bilingual(
     '{count} documents fit the question, and they differ: {first} says "{words}" and {second} says "{passage}". '
     "Say which is meant.",
 )
-_COMPARED = 12  # the look-alikes that are read
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -59,11 +58,11 @@ def _likeliest_to_differ(c: Comparison, matter: Matter, fitting: Set[str]) -> li
         for checksum in checksums(spot.sentence.written, around=spot.written)
     ]
     others = (library.matters[key] for key in sorted(fitting) if key != matter.key)
-    if len(fitting) > _COMPARED and clauses and not matter.amendments:
+    if len(fitting) > LOOK_ALIKES_READ and clauses and not matter.amendments:
         others = (
             each for each in others if each.amendments or any(part not in each.profile.figures for part in clauses)
         )
-    return list(islice(others, _COMPARED))
+    return list(islice(others, LOOK_ALIKES_READ))
 
 
 def _counterpart(c: Comparison, sentence: Sentence, other: Matter) -> Sentence | None:
@@ -71,14 +70,14 @@ def _counterpart(c: Comparison, sentence: Sentence, other: Matter) -> Sentence |
     words = [token for token in sentence.parsed.content if token.kind == "word"]
     said = [token for token in words if presence(token, c.claim) or presence(token, c.question)] or words
     corpus = MemoryCorpus(c.corpus.amended(other).sources)
-    found = corpus.search(dict.fromkeys(search_terms(sentence.parsed.text), 1.0), 6)
+    found = corpus.search(dict.fromkeys(search_terms(sentence.parsed.text), 1.0), COUNTERPART_CANDIDATES)
     likeness = {
         each: (share_present(words, [each.parsed]) + share_present(said, [each.parsed])) / 2
         for each in found
         if not c.corpus.flaw(each) and not each.only_names
     }
     best = max(likeness, key=lambda each: (likeness[each], each.parsed.text == sentence.parsed.text), default=None)
-    return best if best and likeness[best] >= thresholds.SAME_CLAUSE_OF_FORM else None
+    return best if best and likeness[best] >= SAME_CLAUSE_OF_FORM else None
 
 
 def _differs(c: Comparison, sentence: Sentence, other: Sentence) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from core.bilingual import Bilingual
 from core.folding import fold
-from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import support
 from grounding.verifier.checks.governed.reliance import name_of
@@ -16,6 +15,7 @@ from grounding.verifier.governing.selection import FEW
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import search_terms
 from grounding.verifier.language.segmentation import tagged
+from grounding.verifier.thresholds import BETTER_ELSEWHERE, COPIED_SHARE, LEAST_COPIED_WORDS, OTHER_MATTER_CANDIDATES
 from grounding.verifier.verdict import Finding
 
 _OTHER_MATTER = Bilingual(
@@ -79,18 +79,20 @@ def _used_out_of_place(c: Comparison) -> Sentence | None:
 def _copied_from_elsewhere(c: Comparison) -> Sentence | None:
     """A sentence of a matter that was ruled out, which has the claim's words where its own evidence lacks them."""
     library = c.corpus.library
-    if len(library.particular) > FEW or len(c.claim.content) < thresholds.LEAST_COPIED_WORDS:
+    if len(library.particular) > FEW or len(c.claim.content) < LEAST_COPIED_WORDS:
         return None
     others = [
         each for each in in_order(map(library.matters.__getitem__, library.particular)) if each not in c.corpus.matters
     ]
     own = support(c.claim, c.evidence.core)
-    if not others or own > sum(token.bulk for token in c.claim.content) - thresholds.BETTER_ELSEWHERE:
+    if not others or own > sum(token.bulk for token in c.claim.content) - BETTER_ELSEWHERE:
         return None
-    found = MemoryCorpus(library.load(key) for each in others for key in each.keys).search(_terms(c), 3)
+    found = MemoryCorpus(library.load(key) for each in others for key in each.keys).search(
+        _terms(c), OTHER_MATTER_CANDIDATES
+    )
     best = max(found, key=lambda each: support(c.claim, [each]), default=None)
-    is_copy = best and share_present(c.claim.content, [best.parsed]) >= thresholds.COPIED_SHARE
-    return best if best and is_copy and support(c.claim, [best]) >= own + thresholds.BETTER_ELSEWHERE else None
+    is_copy = best and share_present(c.claim.content, [best.parsed]) >= COPIED_SHARE
+    return best if best and is_copy and support(c.claim, [best]) >= own + BETTER_ELSEWHERE else None
 
 
 def _terms(c: Comparison) -> dict[str, float]:

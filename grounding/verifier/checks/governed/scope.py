@@ -13,6 +13,7 @@ from grounding.verifier.governing.addresses import has_title
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, search_terms
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import SAME_POINT_AFFINITY, SAME_POINT_ONE_IN, SAME_POINT_SHARE, WORD_IS_PRESENT
 from grounding.verifier.verdict import Finding
 
 _STITCHED = Bilingual(
@@ -140,7 +141,7 @@ def _is_same_point(c: Comparison, token: Token, same: Spot, other: Spot) -> bool
     """A word of the claim or question that only its own evidence has tells two provisions apart."""
     words = [each for each in c.around(token).words if each.kind == "word"]
     mine, theirs = parsed_texts_of([same.sentence]), parsed_texts_of([other.sentence])
-    differs = sum(best_presence(each, mine) == 1 and best_presence(each, theirs) < 0.5 for each in words)
-    return differs <= (len(words) // 4 if token.value else 0) and c.affinity(token, other) >= max(
-        0.3, 0.6 * c.affinity(token, same)
+    differs = sum(best_presence(each, mine) == 1 and best_presence(each, theirs) < WORD_IS_PRESENT for each in words)
+    return differs <= (len(words) // SAME_POINT_ONE_IN if token.value else 0) and c.affinity(token, other) >= max(
+        SAME_POINT_AFFINITY, SAME_POINT_SHARE * c.affinity(token, same)
     )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from core.bilingual import Bilingual
 from core.folding import fold
-from grounding.verifier import thresholds
 from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.governed.reliance import own_words, quoted_only_from, tokens_in
 from grounding.verifier.checks.word_presence import share_present
@@ -15,6 +14,7 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.voice import Void
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import COPIED_SHARE, LEAST_COPIED_WORDS, NEAR_CANDIDATES, RESTS_ON
 from grounding.verifier.verdict import Finding
 
 _MESSAGES = {
@@ -49,14 +49,14 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 def _is_plain(c: Comparison, void: Void, stretch: list[Token]) -> bool:
     """Whether the claim follows the void too closely to have come from anywhere else."""
-    is_long = len(c.claim.content) >= thresholds.LEAST_COPIED_WORDS or bool(c.claim.values)
-    is_within = is_long and share_present(c.claim.content, [void.sentence.sealed]) >= thresholds.COPIED_SHARE
-    return is_within or share_present(stretch, [c.claim]) >= thresholds.RESTS_ON
+    is_long = len(c.claim.content) >= LEAST_COPIED_WORDS or bool(c.claim.values)
+    is_within = is_long and share_present(c.claim.content, [void.sentence.sealed]) >= COPIED_SHARE
+    return is_within or share_present(stretch, [c.claim]) >= RESTS_ON
 
 
 def _voids_near(c: Comparison) -> list[Void]:
     """Those of the evidence, and the options beside it: a claim may add one to the option that was chosen."""
-    near = [*c.evidence.core, *c.evidence.candidates[: thresholds.NEAR_CANDIDATES]]
+    near = [*c.evidence.core, *c.evidence.candidates[:NEAR_CANDIDATES]]
     return [
         void
         for source in dict.fromkeys(each.source for each in near)
@@ -77,14 +77,12 @@ def _taken(c: Comparison, void: Void, stretch: list[Token]) -> list[Token]:
         return named
     if void.kind == "unselected":
         distinct = [token for token in stretch if not any(token.key in each.keys for each in _sound(c, void))]
-        return words if share_present(distinct, [c.claim]) >= thresholds.RESTS_ON or any(t.value for t in words) else []
+        return words if share_present(distinct, [c.claim]) >= RESTS_ON or any(t.value for t in words) else []
     if void.kind == "blank":
-        return (
-            words if share_present([t for t in stretch if t.kind == "word"], [c.claim]) >= thresholds.RESTS_ON else []
-        )
-    is_all_there = sum(
-        token.key in {each.key for each in stretch} for token in c.claim.content
-    ) >= thresholds.RESTS_ON * len(c.claim.content)
+        return words if share_present([t for t in stretch if t.kind == "word"], [c.claim]) >= RESTS_ON else []
+    is_all_there = sum(token.key in {each.key for each in stretch} for token in c.claim.content) >= RESTS_ON * len(
+        c.claim.content
+    )
     return words if any(token.value for token in words) or is_all_there else []
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.bilingual import Bilingual
-from grounding.verifier import thresholds
 from grounding.verifier.checks import arithmetic
 from grounding.verifier.checks.arithmetic import CalculationError
 from grounding.verifier.checks.arithmetic_steps import Working, redo
@@ -18,6 +17,15 @@ from grounding.verifier.language.quantity import Quantity
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.provers.builtin.formulas import Figure, results
+from grounding.verifier.thresholds import (
+    BASE_CANDIDATES,
+    BASE_WORDS,
+    COARSEST_GRAIN,
+    MOST_CALCULATED,
+    MOST_CHANCE,
+    MOST_OPERANDS,
+    NEAR_DAYS,
+)
 from grounding.verifier.verdict import Finding, Step
 
 _MISCALCULATED = Bilingual("“{words}”算错了，应为 {result}。", '"{words}" is miscalculated: it comes to {result}.')
@@ -52,7 +60,7 @@ class Calculation:
             for c in comparisons
             for token in c.claim.values
             if token.value and token.value.dimension != "ordinal" and not (_is_stated(c, token) or c.is_asked(token))
-        ][: thresholds.MOST_CALCULATED]
+        ][:MOST_CALCULATED]
 
     def run(self) -> Iterator[Finding]:
         shown = [(c, match, working) for c in self.comparisons for match, working in _workings(c)]
@@ -83,12 +91,12 @@ class Calculation:
         bases = [base for spot in dict.fromkeys([*repeated, *own]) for base in _bases(self.comparisons[0], spot)]
         spots = {spot.token.key: spot for spot in reversed([*repeated, *bases, *own])}
         ordered = [spots[key] for key in dict.fromkeys(spot.token.key for spot in (*repeated, *bases, *own))]
-        self.sources = {spot.token: spot for spot in ordered[: thresholds.MOST_OPERANDS]}
+        self.sources = {spot.token: spot for spot in ordered[:MOST_OPERANDS]}
         return [_leaf(spot.written, token) for token, spot in self.sources.items()]
 
     @property
     def _known(self) -> list[Figure]:
-        return [*self.asked[: thresholds.MOST_OPERANDS], *self.stated, *self.found]
+        return [*self.asked[:MOST_OPERANDS], *self.stated, *self.found]
 
     def _follow(self, shown: Sequence[tuple[Comparison, re.Match[str], Working]]) -> bool:
         """Takes the result of each equation that the answer writes out, once its operands are accounted for."""
@@ -120,9 +128,7 @@ class Calculation:
             if hits := [figure for figure in fitting if each.is_given_by(figure)]:
                 best = max(hits, key=lambda figure: (self._facts_used(figure), -len(figure.steps)))
                 rivals = [figure for figure in fitting if self._facts_used(figure) >= self._facts_used(best)]
-                if (depth == 1 and self._is_shown(best, each.c)) or _chance(
-                    each.value, rivals
-                ) <= thresholds.MOST_CHANCE:
+                if (depth == 1 and self._is_shown(best, each.c)) or _chance(each.value, rivals) <= MOST_CHANCE:
                     self._settle(each, best)
                     return True
         return False
@@ -174,8 +180,8 @@ def _bases(c: Comparison, share: Spot) -> list[Spot]:
     if not share.token.value or share.token.value.dimension != "ratio":
         return []
     side = share.parsed.before(share.token) if share.parsed.is_chinese else share.parsed.after(share.token)
-    words = [token for token in side[: thresholds.BASE_WORDS + 1] if token.kind == "word"]
-    found = c.corpus.search(dict.fromkeys(search_terms(" ".join(token.text for token in words)), 1.0), 8)
+    words = [token for token in side[: BASE_WORDS + 1] if token.kind == "word"]
+    found = c.corpus.search(dict.fromkeys(search_terms(" ".join(token.text for token in words)), 1.0), BASE_CANDIDATES)
     amounts = c.spots(lambda token: token.value and token.value.dimension == "money", found)
     named = {spot: sum(token.key in {each.key for each in spot.clause} for token in words) for spot in amounts}
     best = max(named, key=named.__getitem__, default=None)
@@ -185,12 +191,12 @@ def _bases(c: Comparison, share: Spot) -> list[Spot]:
 def _chance(value: Quantity, reached: Sequence[Figure]) -> float:
     """How likely it is that a wrong value, as round as this one and about as large, could be reached too."""
     if value.dimension == "date":
-        return len({figure.value.date for figure in reached if figure.value.dimension == "date"}) / thresholds.NEAR_DAYS
+        return len({figure.value.date for figure in reached if figure.value.dimension == "date"}) / NEAR_DAYS
     try:
         size = arithmetic.count_of(value)
     except CalculationError:
         return 1.0
-    grain = min(arithmetic.last_place(size), size / thresholds.COARSEST_GRAIN) or 1
+    grain = min(arithmetic.last_place(size), size / COARSEST_GRAIN) or 1
     others = {arithmetic.count_of(figure.value) for figure in reached if figure.value.amount} - {size}
     near = sum(
         size / 2 <= other <= size * 2 and other % min(grain, arithmetic.last_place(size)) == 0 for other in others

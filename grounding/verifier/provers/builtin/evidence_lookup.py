@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grounding.verifier import thresholds
 from grounding.verifier.answer.claims import Claim
 from grounding.verifier.checks.comparison import Comparison, language_of
 from grounding.verifier.checks.evidence import Evidence, parsed_texts_of, support
@@ -21,6 +20,25 @@ from grounding.verifier.provers.builtin.copies import exact_copies, restates
 from grounding.verifier.provers.builtin.evidence_ranking import choose, search
 from grounding.verifier.provers.builtin.recall import Recall
 from grounding.verifier.submission import Submission
+from grounding.verifier.thresholds import (
+    CITATION_LEANING,
+    CITED_SHARE,
+    COPY_CANDIDATES,
+    EARLIER_TURNS,
+    MEANING_LEANING,
+    MOST_EMBEDDED,
+    MOST_POINTED,
+    NEAR_COPY_SHARE,
+    NEIGHBOUR_LEANING,
+    RECALLED,
+    REWORDED_SHARE,
+    SAME_PROVISION_LEANING,
+    SHORT_CLAIM_WORDS,
+    SHORT_WORD_LETTERS,
+    STALE_WORD,
+    TRANSLATION_LEANING,
+    VALUE_SIMILARITY,
+)
 
 Leanings = dict[Sentence, float]
 
@@ -65,19 +83,19 @@ class EvidenceLookup:
             each: leanings.get(each, 0) + own for each in candidates if (own := corpus.leaning(each, written.text))
         }
         leanings |= {
-            each: thresholds.CITATION_LEANING
-            for each in self.supplied[: thresholds.MOST_POINTED]
+            each: CITATION_LEANING
+            for each in self.supplied[:MOST_POINTED]
             if claim.text and claim.text in each.parsed.text
         }
         claim, question = self._in_source_terms(claim, question, candidates, leanings)
         evidence = choose(claim, question, candidates, leanings)
-        if _may_rest_on(cited := cited[: thresholds.MOST_POINTED], claim, evidence):
-            leanings |= {each: leanings.get(each, 0) + thresholds.CITATION_LEANING for each in cited}
+        if _may_rest_on(cited := cited[:MOST_POINTED], claim, evidence):
+            leanings |= {each: leanings.get(each, 0) + CITATION_LEANING for each in cited}
             evidence = choose(claim, question, candidates, leanings)
-        copies += [[sentence] for sentence in evidence.candidates[:3] if restates(claim, sentence)]
+        copies += [[sentence] for sentence in evidence.candidates[:COPY_CANDIDATES] if restates(claim, sentence)]
         if copy := next((copy for sentence in evidence.candidates for copy in copies if sentence in copy), None):
             evidence = Evidence(copy, [], evidence.candidates, evidence.weights, is_copy=True)
-        earlier = [ParsedText(turn) for turn in self.submission.earlier[-thresholds.EARLIER_TURNS :]]
+        earlier = [ParsedText(turn) for turn in self.submission.earlier[-EARLIER_TURNS:]]
         return Comparison(
             answer, written, claim, question, evidence, quotations, corpus, self.policy, earlier
         ), leanings
@@ -101,9 +119,9 @@ class EvidenceLookup:
         favoured = Counter(
             {**{each: own for each in new if (own := self.governing.leaning(each, c.written.text))}, **leanings}
         )
-        favoured.update(dict.fromkeys(borrowed, thresholds.NEIGHBOUR_LEANING))
+        favoured.update(dict.fromkeys(borrowed, NEIGHBOUR_LEANING))
         is_foreign = recalled and language_of(recalled[0].parsed) != language_of(c.claim)
-        meaning = thresholds.MEANING_LEANING * (thresholds.TRANSLATION_LEANING if is_foreign else 1)
+        meaning = MEANING_LEANING * (TRANSLATION_LEANING if is_foreign else 1)
         favoured.update({each: meaning / rank for rank, each in enumerate(recalled, start=1)})
         evidence = choose(c.claim, c.question, list(dict.fromkeys([*c.evidence.candidates, *new])), favoured)
         if not evidence.core:
@@ -116,28 +134,28 @@ class EvidenceLookup:
         if not self.recall:
             return []
         pool = [*c.evidence.candidates, *borrowed]
-        room = thresholds.MOST_EMBEDDED
+        room = MOST_EMBEDDED
         for source in sorted(self.governing.sources, key=lambda source: len(source.sentences)):
             room -= len(source.sentences)
             pool += source.sentences if room >= 0 else ()
         pool = [sentence for sentence in dict.fromkeys(pool) if not sentence.is_heading]
-        is_short = len(c.claim.content) < thresholds.SHORT_CLAIM_WORDS
+        is_short = len(c.claim.content) < SHORT_CLAIM_WORDS
         text = f"{c.question.raw} {c.claim.raw}" if is_short else _telling(c.claim, c.evidence)
         nearness = {
-            sentence: similarity + thresholds.VALUE_SIMILARITY * share_present(c.claim.values, [sentence.parsed])
-            for sentence, similarity in self.recall(text, pool)[: thresholds.MOST_POINTED]
+            sentence: similarity + VALUE_SIMILARITY * share_present(c.claim.values, [sentence.parsed])
+            for sentence, similarity in self.recall(text, pool)[:MOST_POINTED]
         }
-        return sorted(nearness, key=nearness.__getitem__, reverse=True)[: thresholds.RECALLED]
+        return sorted(nearness, key=nearness.__getitem__, reverse=True)[:RECALLED]
 
 
 def _may_rest_on(cited: Sequence[Sentence], claim: ParsedText, evidence: Evidence) -> bool:
     """Whether to read a claim against the provision that it cites, though another has more of its words."""
     if not cited or not evidence.core or not set(cited).isdisjoint(evidence.core):
         return False
-    if not claim.content or share_present(claim.content, parsed_texts_of(evidence.core)) >= thresholds.NEAR_COPY_SHARE:
+    if not claim.content or share_present(claim.content, parsed_texts_of(evidence.core)) >= NEAR_COPY_SHARE:
         return False
     is_foreign = language_of(claim) != language_of(cited[0].parsed)
-    return is_foreign or support(claim, cited) >= thresholds.CITED_SHARE * support(claim, evidence.core)
+    return is_foreign or support(claim, cited) >= CITED_SHARE * support(claim, evidence.core)
 
 
 def _neighbours(comparisons: Sequence[Comparison], index: int, sure: Sequence[int]) -> list[Comparison]:
@@ -150,14 +168,12 @@ def _neighbours(comparisons: Sequence[Comparison], index: int, sure: Sequence[in
 
 def _is_reworded(c: Comparison) -> bool:
     """Whether the evidence lacks so many of the claim's telling words that it may well be the wrong sentence."""
-    if not c.evidence.core or (
-        len(c.claim.content) < thresholds.SHORT_CLAIM_WORDS and not (c.claim.values or c.written.cited)
-    ):
+    if not c.evidence.core or (len(c.claim.content) < SHORT_CLAIM_WORDS and not (c.claim.values or c.written.cited)):
         return not c.evidence.is_copy
     weights = {token: token.bulk * c.main.source.freshness(token.text) for token in c.claim.content}
     parsed_texts = parsed_texts_of(c.evidence.core)
     found = sum(weight * best_presence(token, parsed_texts) for token, weight in weights.items())
-    return found < thresholds.REWORDED_SHARE * sum(weights.values())
+    return found < REWORDED_SHARE * sum(weights.values())
 
 
 def _telling(claim: ParsedText, evidence: Evidence) -> str:
@@ -166,7 +182,9 @@ def _telling(claim: ParsedText, evidence: Evidence) -> str:
         return claim.raw
     source = evidence.core[0].source
     words = [
-        word for word in claim.raw.split() if len(word) < 5 or source.freshness(word.lower()) > thresholds.STALE_WORD
+        word
+        for word in claim.raw.split()
+        if len(word) < SHORT_WORD_LETTERS or source.freshness(word.lower()) > STALE_WORD
     ]
     return " ".join(words) or claim.raw
 
@@ -186,11 +204,11 @@ def _with_pointers(
 ) -> tuple[list[Sentence], Leanings]:
     """The candidates, and how far each is favoured for being copied, quoted or cited, or for coming next."""
     following = [each for each in (before.next, before) if each] if before else []
-    pointed = (each for group in pointers for each in group[: thresholds.MOST_POINTED])
+    pointed = (each for group in pointers for each in group[:MOST_POINTED])
     candidates = list(dict.fromkeys([*found, *pointed, *following]))
     reasons = Counter(sentence for group in pointers for sentence in set(group))
     leanings = {
-        each: reasons[each] + thresholds.SAME_PROVISION_LEANING * bool(before and each.shares_provision(before))
+        each: reasons[each] + SAME_PROVISION_LEANING * bool(before and each.shares_provision(before))
         for each in candidates
     }
     return candidates, {sentence: leaning for sentence, leaning in leanings.items() if leaning}

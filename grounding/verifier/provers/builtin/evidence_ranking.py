@@ -13,18 +13,55 @@ from grounding.verifier.language.bounds import admits
 from grounding.verifier.language.lexicon import synonyms
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
-
-_IN_CONTEXT = 0.7  # what a word earns in a sentence's heading or lead-in
-_SHORT_CLAIM = 3  # content words; a shorter claim leans on its question
-_MOST_SENTENCES = 6
+from grounding.verifier.thresholds import (
+    ADDITION_GAIN,
+    ADDITION_GAIN_SHARE,
+    CLAUSE_GAIN,
+    CLAUSE_GAIN_SHARE,
+    CLAUSE_SHARE,
+    COMMON_WORD_DISCOUNT,
+    FIRST_AID_GAIN,
+    ITEMS_SHOWN,
+    LEANING_SHARE,
+    LEAST_CANDIDATES,
+    LEAST_LEANING_WORTH,
+    LEAST_UNMET_WORTH,
+    LENGTH_COST,
+    MOST_CANDIDATES,
+    MOST_EVIDENCE,
+    NAMING_COST,
+    OTHER_SOURCE_COST,
+    OVERALL_FIT_WORTH,
+    QUESTION_AID_GAIN,
+    QUESTION_CANDIDATES,
+    QUESTION_IN_SEARCH,
+    SAME_PROVISION_WORTH,
+    SEARCHED_SYNONYMS,
+    SECOND_AID_GAIN,
+    SOURCES_THAT_ADD,
+    WHOLLY_PRESENT,
+    WORDS_TO_SEARCH_ALONE,
+    WORTH_IN_CONTEXT,
+    WORTH_OF_GRAMMAR,
+    WORTH_OF_PAIR,
+    WORTH_OF_QUESTION,
+    WORTH_OF_VALUE,
+)
 
 
 def search(corpus: GoverningText, claim: ParsedText, question: ParsedText) -> list[Sentence]:
-    asked = _terms(question, 1.0 if len(claim.content) < _SHORT_CLAIM else 0.5)
-    limit = min(16, 6 + len(claim.clauses) + 2 * len(claim.values) + 2 * bool(asked) + len(corpus.sources[1:4]))
+    asked = _terms(question, 1.0 if len(claim.content) < WORDS_TO_SEARCH_ALONE else QUESTION_IN_SEARCH)
+    limit = min(
+        MOST_CANDIDATES,
+        LEAST_CANDIDATES
+        + len(claim.clauses)
+        + 2 * len(claim.values)
+        + 2 * bool(asked)
+        + len(corpus.sources[1:SOURCES_THAT_ADD]),
+    )
     found = corpus.search(asked | _terms(claim, 1.0), limit)
     # The question's own best sentences show whether the answer is to the point.
-    found += corpus.search(asked, 5) if asked else []
+    found += corpus.search(asked, QUESTION_CANDIDATES) if asked else []
     beside = [other for sentence in found[:2] for other in (sentence.previous, sentence.next) if other]
     return list(dict.fromkeys([*found, *beside]))
 
@@ -36,7 +73,7 @@ def _terms(parsed: ParsedText, weight: float) -> dict[str, float]:
 
 @lru_cache(maxsize=4096)
 def _synonym_terms(key: str) -> set[str]:
-    return search_terms(" ".join(synonyms().get(key, ())[:4]))
+    return search_terms(" ".join(synonyms().get(key, ())[:SEARCHED_SYNONYMS]))
 
 
 class _Table:
@@ -53,10 +90,10 @@ class _Table:
         for sentence in candidates:
             for other in sentence.context:
                 self.found[sentence] = {
-                    key: max(amount, own[other][key] * _IN_CONTEXT) for key, amount in self.found[sentence].items()
+                    key: max(amount, own[other][key] * WORTH_IN_CONTEXT) for key, amount in self.found[sentence].items()
                 }
         # A word that few of the candidates hold says more about which of them is meant.
-        scale = 0.7 / math.log(len(candidates) + 2)
+        scale = COMMON_WORD_DISCOUNT / math.log(len(candidates) + 2)
         held = [sentence.parsed.keys for sentence in candidates]
         self.weights = {
             key: token.bulk * (1 - scale * math.log(sum([key in keys for keys in held]) or 1))
@@ -71,7 +108,7 @@ class _Table:
         return {
             token.key: self.weights[token.key]
             * self._freshness.get(token.key, 1)
-            * (0.6 if token.value and token.value.dimension != "ordinal" else 1)
+            * (WORTH_OF_VALUE if token.value and token.value.dimension != "ordinal" else 1)
             for token in tokens
             if token.is_content
         }
@@ -86,11 +123,11 @@ class _Table:
         lacking = {
             token.key: self.weights[token.key] * (2 if token.value else 1)
             for token in tokens
-            if max([row[token.key] for row in rows]) < _IN_CONTEXT
+            if max([row[token.key] for row in rows]) < WORTH_IN_CONTEXT
         }
         best = 0.0, chosen[0]
         for sentence, found in self.found.items() if lacking else ():
-            gain = sum([weight for key, weight in lacking.items() if found[key] > 0.9])
+            gain = sum([weight for key, weight in lacking.items() if found[key] > WHOLLY_PRESENT])
             if gain and (gain := gain + _kinship(sentence, chosen)) > best[0]:
                 best = gain, sentence
         return best
@@ -102,16 +139,16 @@ def choose(
     """`leanings` favour sentences for reasons other than their words, such as being cited; 1 is a clear reason."""
     table = _Table([*claim.content, *question.content], candidates)
     claimed, asked = table.worth(claim.content), table.worth(question.content)
-    question_share = 1.0 if len(claim.content) < _SHORT_CLAIM else 0.4
-    phrasing = {pair: 0.45 * min(claimed.get(key, 0.7) for key in pair) for pair in claim.pairs}
-    bonus = 0.3 + 0.12 * sum(claimed.values())
+    question_share = 1.0 if len(claim.content) < WORDS_TO_SEARCH_ALONE else WORTH_OF_QUESTION
+    phrasing = {pair: WORTH_OF_PAIR * min(claimed.get(key, WORTH_OF_GRAMMAR) for key in pair) for pair in claim.pairs}
+    bonus = LEAST_LEANING_WORTH + LEANING_SHARE * sum(claimed.values())
     scores = {
         sentence: table.score(claimed, sentence)
         + question_share * (table.score(asked, sentence) + _applies(question, sentence.parsed))
         + sum([phrasing[pair] for pair in phrasing.keys() & sentence.parsed.pairs.keys()])
         + bonus * leanings.get(sentence, 0)
-        - 0.12 * len(sentence.parsed.content) ** 0.5
-        - 0.5 * sentence.only_names
+        - LENGTH_COST * len(sentence.parsed.content) ** 0.5
+        - NAMING_COST * sentence.only_names
         for sentence in candidates
     }
     ranked = sorted(candidates, key=scores.__getitem__, reverse=True)
@@ -136,33 +173,39 @@ def _core(claim: ParsedText, ranked: list[Sentence], scores: dict[Sentence, floa
     top = max(scores[ranked[0]], 1.0)
     for worth in map(table.worth, claim.clauses):
         total, held = sum(worth.values()), max(table.score(worth, sentence) for sentence in core)
-        if len(worth) < 2 or total - held < 0.6 or len(core) >= _MOST_SENTENCES:
+        if len(worth) < 2 or total - held < LEAST_UNMET_WORTH or len(core) >= MOST_EVIDENCE:
             continue
         fits = {
-            each: table.score(worth, each) + 0.5 * (scores[each] / top - each.only_names) + _kinship(each, core)
+            each: table.score(worth, each)
+            + OVERALL_FIT_WORTH * (scores[each] / top - each.only_names)
+            + _kinship(each, core)
             for each in ranked
         }
         best = max(fits, key=fits.__getitem__)
-        needed = max(0.4 * total, held + max(0.9, 0.25 * total) - _kinship(best, core))
+        needed = max(CLAUSE_SHARE * total, held + max(CLAUSE_GAIN, CLAUSE_GAIN_SHARE * total) - _kinship(best, core))
         if best not in core and table.score(worth, best) >= needed:
             core.append(best)
-    needed = max(1.8, 0.22 * sum(table.worth(claim.content).values()))
-    while len(core) < _MOST_SENTENCES and (found := table.best_addition(claim.content, core))[0] >= needed:
+    needed = max(ADDITION_GAIN, ADDITION_GAIN_SHARE * sum(table.worth(claim.content).values()))
+    while len(core) < MOST_EVIDENCE and (found := table.best_addition(claim.content, core))[0] >= needed:
         core.append(found[1])
     return core
 
 
 def _kinship(sentence: Sentence, core: Sequence[Sentence]) -> float:
     if sentence.source is not core[0].source:
-        return -0.4
-    return 0.3 if sentence.chunk.provision in [other.chunk.provision for other in core] else 0.0
+        return -OTHER_SOURCE_COST
+    return SAME_PROVISION_WORTH if sentence.chunk.provision in [other.chunk.provision for other in core] else 0.0
 
 
 def _aids(
     claim: ParsedText, question: ParsedText, core: list[Sentence], ranked: list[Sentence], table: _Table
 ) -> list[Sentence]:
     aids: list[Sentence] = []
-    for tokens, needed in ((claim.content, 1.2), (claim.content, 1.5), (question.content, 1.9)):
+    for tokens, needed in (
+        (claim.content, FIRST_AID_GAIN),
+        (claim.content, SECOND_AID_GAIN),
+        (question.content, QUESTION_AID_GAIN),
+    ):
         gain, sentence = table.best_addition(tokens, [*core, *aids])
         if gain >= needed:
             aids.append(sentence)
@@ -173,7 +216,7 @@ def _aids(
             aids.append(sentence.next)
         if sentence.introduces:
             items = [other for other in ranked if other.lead_in is sentence]
-            aids += [] if any(item in core for item in items) else items[:4]
+            aids += [] if any(item in core for item in items) else items[:ITEMS_SHOWN]
     return [sentence for sentence in aids if sentence not in core]
 
 
