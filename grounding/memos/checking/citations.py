@@ -50,13 +50,15 @@ def _check_provision(
     subject: Subject, span: Span, reference: Reference, titled: tuple[Span, str] | None
 ) -> Iterator[Comment]:
     named = bearers(subject, titled[1], subject.sources) if titled else named_before(subject, span)
-    if not named and (titled or is_of_absent_document(subject, span)):
+    provisions = [there for source in named or subject.sources if (there := sentences_at(reference, [source]))]
+    there = max(provisions, key=lambda each: _fit(subject, each), default=[])
+    # After a law that is not there, a bare number may still be of a document that is: its words tell.
+    is_repeated = _fit(subject, there) >= max(thresholds.LEAST_SHARED_WORDS, thresholds.CLOSE * subject.words)
+    if not named and (titled or (is_of_absent_document(subject, span) and not is_repeated)):
         subject.is_out_of_scope = True
         if not titled:  # a title has had its own comment
             yield subject.comment(span, "unchecked", "reference", _UNKNOWN_DOCUMENT)
         return
-    provisions = [there for source in named or subject.sources if (there := sentences_at(reference, [source]))]
-    there = max(provisions, key=lambda each: _fit(subject, each), default=[])
     is_history = subject.knows_change and any(each.amended_by for each in there)
     better = [] if is_history else _better_than(subject, span, there, reference)
     if better:

@@ -88,6 +88,11 @@ def test_a_law_that_is_not_there_gets_one_comment_and_nothing_under_it_is_called
     assert problems("《合同法》第三条另有规定。") == [("missing_law", "《合同法》")]
 
 
+def test_a_provision_that_is_there_is_still_checked_after_a_law_that_is_not():
+    text = "《消防法》另有规定。第五条约定：“制冷设备由乙方负责维修”。"
+    assert [rule for rule, _ in problems(text)] == ["quotation", "missing_law"]
+
+
 def test_amended_text_is_flagged_unless_the_writer_knows():
     assert problems("月租金为42,000元。", AMENDED) == [("amended", "42,000元")]
     assert problems("根据第四条，未经甲方书面同意，乙方不得将冷库转租给第三人。", AMENDED) == [("amended", "第四条")]
