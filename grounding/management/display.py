@@ -55,6 +55,11 @@ def as_record(answer: str, verdict: Verdict, language: str | None) -> dict[str, 
                 "start": claim.start,
                 "end": claim.end,
                 "confidence": claim.confidence,
+                "status": claim.status,
+                "basis": claim.basis,
+                "steps": [{"expression": step.expression, "result": step.result} for step in claim.steps],
+                "proved_by": claim.proved_by,
+                "suggestion": claim.suggestion,
                 "citations": [
                     {"source": int(each.source), "start": each.start, "end": each.end, "similarity": each.similarity}
                     for each in claim.citations
