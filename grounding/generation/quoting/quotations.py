@@ -28,6 +28,8 @@ def quote_provisions(snapshot: Snapshot, question: str, governing: GoverningText
     topic = topic_of(question, governing)
     query = topic.text if topic.terms else question
     chosen = answering(governing, topic, search_governing(snapshot, governing, query, SEARCHED))[:MATTERS_SHOWN]
+    # "Clause 4.3 is deleted" answers nothing: the contract is now silent.
+    chosen = [each for each in chosen if not _is_only_deleted(governing, each)]
     sentences = dict.fromkeys(
         each for sentence in chosen for each in _with_exceptions(governing, sentence, is_whole=not topic.terms)
     )
@@ -50,6 +52,11 @@ def _with_exceptions(governing: GoverningText, sentence: Sentence, *, is_whole: 
     exceptions = [each for part in clause for each, role in qualifiers_of(part, sources) if role == "exception"]
     for each in (*clause, *(part for other in exceptions for part in (*other.with_lead_in, *other.items))):
         yield from _as_amended(governing, each)
+
+
+def _is_only_deleted(governing: GoverningText, sentence: Sentence) -> bool:
+    changes = governing.changes_to(sentence)
+    return bool(changes) and all(each.kind == "deleted" and each.is_whole and not each.by.next for each in changes)
 
 
 def _as_amended(governing: GoverningText, sentence: Sentence) -> Iterator[Sentence]:

@@ -27,7 +27,7 @@ CIRCUMSTANCE_WEIGHT = 0.3
 # The kinds of value that can answer each kind of question.
 _ANSWERS = {
     "money": {"money", "ratio"},
-    "amount": {"money", "ratio", "number", "count", "measure", "period"},
+    "amount": {"money", "ratio", "number", "count", "measure"},
     "period": {"period", "date"},
     "date": {"date", "period"},
 }
@@ -72,9 +72,11 @@ def topic_of(question: str, governing: GoverningText) -> Topic:
         terms = [term for term in terms if term != _subjects()[1][_WORDS["period"]]] or terms
     if governing.asked.is_by_name or len(governing.library.particular) == 1:
         terms = _discounted(terms, governing.matter_sources)
+    periods = {"period"} if re.search(_WORDS["about_time"], text) else set()
+    wanted = tuple(_ANSWERS[name] | periods if name == "amount" else _ANSWERS[name] for name in asked)
     last = searchable(pattern("asked_part", "proving").findall(text)[0])
     point = tuple(term for term in terms if term.words.search(last))
-    return Topic(text, tuple(terms), tuple(_ANSWERS[name] for name in asked), names, _asks_the_law(governing), point)
+    return Topic(text, tuple(terms), wanted, names, _asks_the_law(governing), point)
 
 
 def _asks_the_law(governing: GoverningText) -> bool:
