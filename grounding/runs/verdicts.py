@@ -29,10 +29,8 @@ def submission_of(run: Run, draft: Draft, *, as_now: bool = False) -> Submission
     stated = [field for field in draft.fields if field.value.strip()]
     statements = [*run.earlier, run.question, draft.answer, *(field.value for field in stated)]
     corpus = corpus_for(run.snapshot, run.scope, statements, as_now=as_now)
-    # Quotations do not claim to answer the question. Search has judged their relevance.
-    question = "" if run.quoted and draft.answer == run.draft["answer"] else run.question
     fields = [as_defined(field, corpus) for field in stated]
-    return Submission(draft.answer, question, corpus, draft.citations, fields, run.earlier)
+    return Submission(draft.answer, run.question, corpus, draft.citations, fields, run.earlier)
 
 
 def judge(run: Run, draft: Draft, policy: Policy, *, as_now: bool = False) -> Verdict:
