@@ -8,6 +8,7 @@ EVENT_TITLES = {
     "member.corrected": _("Member's name or address changed"),
     "member.link_issued": _("Password link issued"),
     "key.created": _("API key created"),
+    "key.pinned": _("API key's snapshot set"),
     "key.rotated": _("API key replaced"),
     "key.revoked": _("API key revoked"),
     "policy.saved": _("Policy saved"),
