@@ -63,6 +63,6 @@ def check_again(run: Run, snapshot: Snapshot, *, actor: Actor) -> Run:
         if run.status != RunStatus.RELEASED or run.release is None:
             raise RefusedError("run_changed", _("This run has changed in the meantime."))
         latest = [latest_version(document).pk for document in Document.objects.filter(pk__in=run.scope)]
-        asked = Asked(question="" if run.quoted else run.question, messages=run.messages, metadata=run.metadata)
+        asked = Asked(question=run.question, messages=run.messages, metadata=run.metadata)
         asked |= Asked(scope=latest, repeats=run)
         return submit_run(run.project, snapshot.pk, plain_draft(run.release), actor=actor, **asked)
