@@ -9,6 +9,7 @@ from audit.hashing import sha256_of
 from audit.log import record
 from core.changes import changing
 from core.errors import RefusedError
+from grounding.generation.results import field_named, field_of
 from grounding.models import Run, Withdrawal
 from grounding.runs.outcomes import withdraw_everywhere
 from grounding.verifier.verdict import Citation
@@ -42,7 +43,8 @@ def report_escape(
             )
         _require_reason(run.project_id, reason_code)
         verdict = run.release.detail
-        citations = {result.name: result.citations for result in verdict.fields}
+        field = field_named(run, field)
+        citations = {name: each.citations for each in verdict.fields for name in (field_of(each.name), each.name)}
         if field and citations and field not in citations:
             raise RefusedError("no_field", _("This run has released no field “%s”.") % field, 400)
         place = place or next(iter(citations.get(field, ())), None) or place_of(verdict)
