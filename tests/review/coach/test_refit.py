@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from grounding.policies import current_policy
 from grounding.verifier.provers.builtin.scoring.confidence import combine, fitted_weights
-from review.coach.fitting import fit_weights
+from grounding.verifier.provers.builtin.scoring.fitting import fit_weights
 from review.coach.models import Refit
 from review.coach.refitting import Trial, split
 from review.incidents.regression_set import regression_set
