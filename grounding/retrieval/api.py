@@ -16,6 +16,7 @@ from grounding.retrieval.search import LONGEST_QUERY, Hit, search
 from grounding.runs.lifecycle import require_pinned
 from inference.hub import ModelUnavailableError
 from ingestion.documents.standing import refusing_damage
+from ingestion.models import Snapshot
 from ingestion.snapshots.sealing import MAX_DOCUMENTS, load_snapshot, require_sealed
 
 MOST_RESULTS = 100
@@ -67,14 +68,18 @@ class SearchView(KeyView):
         """Find the provisions of a sealed snapshot that bear on a query, best first."""
         snapshot = load_snapshot(self.project, id)
         documents = [one for value in request.query_params.getlist("documents") for one in value.split(",")]
-        query = SearchQuerySerializer(data={**request.query_params.dict(), "documents": documents})
-        query.is_valid(raise_exception=True)
-        asked = query.validated_data
-        require_sealed(snapshot)
-        require_pinned(snapshot, asked["documents"])
-        try:
-            with refusing_damage():
-                hits = with_changes(snapshot, search(snapshot, asked["q"], asked["documents"], asked["limit"]))
-        except ModelUnavailableError as error:
-            raise RefusedError("model_unavailable", str(error), 503) from error
-        return Response(SearchResultsSerializer({"results": hits}).data)
+        return Response(search_reply(snapshot, {**request.query_params.dict(), "documents": documents}))
+
+
+def search_reply(snapshot: Snapshot, data: dict[str, Any]) -> dict[str, Any]:
+    query = SearchQuerySerializer(data={"documents": [], **data})
+    query.is_valid(raise_exception=True)
+    asked = query.validated_data
+    require_sealed(snapshot)
+    require_pinned(snapshot, asked["documents"])
+    try:
+        with refusing_damage():
+            hits = with_changes(snapshot, search(snapshot, asked["q"], asked["documents"], asked["limit"]))
+    except ModelUnavailableError as error:
+        raise RefusedError("model_unavailable", str(error), 503) from error
+    return SearchResultsSerializer({"results": hits}).data
