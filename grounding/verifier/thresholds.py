@@ -276,8 +276,6 @@ MOST_READ_FOR_ABSENCE = 600  # sentences; the whole document must be read to say
 # Which findings are final.
 OWN_WORDS_OF_COPY = 0.05  # with no more words of its own, a claim copies its source, and the rules read it reliably
 OWN_WORDS_OF_PARAPHRASE = 0.15  # with more, it is built otherwise than its source
-LONGEST_NICKNAME = 10  # characters, with its quotation marks
-LEAST_COPIED_WORDS = 4  # a shorter claim has its source's words by chance
 MOSTLY_UNKNOWN = 0.55  # with more strange words, the evidence is only the nearest sentence, and details would mislead
 SIBLING_CLAIMS = 8  # on each side; a reader no longer has one further off in mind
 
