@@ -270,7 +270,6 @@ BASE_WORDS = 3  # 合同总价的: what a share is a share of
 ITEM_IS_TOLD = 0.3  # answers shorten a list's items even more than conditions
 LEAST_LISTED = 3  # two things joined by "and" are no list
 SUBJECT_IS_THERE = 0.5  # a sentence with this share of the words that are said to be absent has the term
-ABSENT_SIMILARITY = 0.5  # a sentence nearer in meaning than this may have the term in other words
 MOST_READ_FOR_ABSENCE = 600  # sentences; the whole document must be read to say that it lacks something
 
 # Which findings are final.
@@ -291,6 +290,7 @@ FULL_SIGNAL_SENTENCES = 3  # that a claim rests on, after its first
 CLOSE_WORDING_SLOPE = 4  # close wording counts for nothing once a quarter of the words are the claim's own
 
 # The LLM prover: what it is shown.
+SURE_CONFIDENCE = 0.95  # nearly all wrong answers that the built-in prover passes have a claim under this
 MOST_SHOWN_TOKENS = 48_000  # a long contract with its amendments; past this, models read less well and cost more
 MOST_MATTERS_SHOWN = 4  # a question that compares contracts seldom names more
 EXTRACT_TOKENS = 2500  # about twenty articles of a statute

@@ -73,7 +73,8 @@ def _stated(c: Comparison, rule: Sentence, sources: Sequence[Source], facts: Fac
     for outcome, role in qualifiers_of(rule, sources):
         for case in cases_of(outcome) if role == "exception" or says("leaves_out", outcome.parsed.text) else ():
             is_known = bool(facts.known_in(case, rule))
-            if is_known or facts.words_in(case, rule) or facts.is_early(case) or facts.is_under(case, rule):
+            is_near = facts.words_in(case, rule) or facts.touches(case, rule) or facts.is_early(case)
+            if is_known or is_near or facts.is_under(case, rule):
                 yield LeftOut(c, outcome, case, is_known and case is not outcome)
 
 

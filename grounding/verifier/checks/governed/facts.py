@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from grounding.verifier.checks.comparison import Comparison
-from grounding.verifier.checks.word_presence import presence
+from grounding.verifier.checks.limits import facts_in, measured_against
+from grounding.verifier.checks.word_presence import Spot, presence
 from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.corpus import MemoryCorpus
 from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, search_terms
+from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.thresholds import FITS_CASE, FITS_CASE_OF_LAW, SHARE_OF_CASE, SPECIAL_CASE_CANDIDATES
 
@@ -56,6 +58,20 @@ class Facts:
             if found >= max(least * (1 + case.parsed.text.isascii()), SHARE_OF_CASE * sum(worth.values())):
                 return list(asked.values())
         return []
+
+    def touches(self, case: Sentence, rule: Sentence) -> bool:
+        """Where a contract itself ties an exception to its rule, one rare word or a figure within its limit will do."""
+        if case.source.profile.kind == "law":
+            return False
+        ruled = [each.parsed for each in (rule, *rule.context)]
+        tokens = [token for alternative in _alternatives(case) or [case.parsed.tokens] for token in alternative]
+        own = [
+            t for t in tokens if self._is_telling(t) and t.tag != "v" and all(presence(t, each) < 1 for each in ruled)
+        ]
+        if any(self._has(token, case) and case.source.rarity(token.text) >= FITS_CASE for token in own):
+            return True
+        facts = [fact for fact in facts_in([self._question]) if fact.token and bound_of(self._question, fact.token)]
+        return any(each.is_met for token in case.parsed.values for each in measured_against(Spot(case, token), facts))
 
     def is_early(self, case: Sentence) -> bool:
         """刚签了三个月, against a bar that holds in the first year."""

@@ -17,6 +17,7 @@ from grounding.verifier.checks.rules import (
     starting_points,
     subjects,
     terms,
+    translations,
     values,
     widening,
     wording,
@@ -26,8 +27,8 @@ from grounding.verifier.checks.rules import (
 POINTER_CHECKS = (quotations.check, references.check)
 # A claim that copies its source can still leave something out, miss the question, or repeat the source's own error.
 COPY_CHECKS = (numerals.check, replies.check, conditions.check, fit.check, subjects.check)
-# Across languages only values can be compared.
-TRANSLATION_CHECKS = (values.check, rates.check)
+# Across languages only values and forces can be compared.
+TRANSLATION_CHECKS = (values.check, rates.check, translations.check)
 REWORDING_CHECKS = (
     values.check,
     rates.check,

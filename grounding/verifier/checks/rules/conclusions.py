@@ -18,6 +18,7 @@ _FAULT, _DUTY, _ASKS_VIEW, _ASKED_PART, _YES_OR_NO, _INFERS, _DENIES, _OBLIGES =
     pattern(name, "proving")
     for name in ("fault", "duty", "asks_view", "asked_part", "asks_yes_or_no", "infers", "denies", "obliges")
 )
+_RELIEVES = pattern("relieves", "proving")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def check(c: Comparison) -> Iterator[Finding]:
     if not c.measured or not (conclusion := _conclusion(c)):
         return
     # Where a limit and the conclusion are about different things, only the wording can settle it.
-    measured = [each for each in c.measured if _bears_on(each, conclusion)]
+    measured = [each for each in c.measured if _bears_on(each, conclusion) and not c.corpus.flaw(each.limit.sentence)]
     if not measured:
         return
     # Every limit must be kept for the asker to be in the right, and one that is broken puts them in the wrong.
@@ -76,9 +77,9 @@ def _conclusion(c: Comparison) -> Conclusion | None:
 def _bears_on(measured: Measured, conclusion: Conclusion) -> bool:
     """A limit that sets off a duty settles a conclusion about that duty, and any other limit one about a right."""
     if _is_case(measured) and not _DENIES.search(outcome := _outcome(measured)):
-        if _OBLIGES.search(outcome):
+        if _OBLIGES.search(outcome) and not _RELIEVES.search(outcome):
             return conclusion.is_of_burden or not measured.is_met
-        return not (conclusion.is_of_duty and measured.is_met)
+        return bool(_RELIEVES.search(outcome)) or not (conclusion.is_of_duty and measured.is_met)
     return not conclusion.is_of_duty
 
 
@@ -101,9 +102,9 @@ def _allows(measured: Measured, is_of_burden: bool) -> bool | None:
     applies = measured.is_met != is_missed
     if _DENIES.search(_outcome(measured)):
         return None if is_of_burden and not is_missed else not applies
-    # Doing something in time is a condition that the asker wants met, whatever is asked.
-    is_deadline = not (measured.bound.is_floor or measured.bound.is_threshold)
-    return applies if is_deadline else applies != is_of_burden
+    # The asker wants to be in time, and wants a case that lifts a burden to apply, whatever is asked.
+    is_deadline = not (measured.bound.is_floor or measured.bound.is_threshold) or measured.bound.word is limit.token
+    return applies if is_deadline or _RELIEVES.search(_outcome(measured)) else applies != is_of_burden
 
 
 def _outcome(measured: Measured) -> str:

@@ -32,7 +32,7 @@ _LISTS_CASES = pattern("lists_cases")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    findings = [*_denied_exceptions(c), *_check_listed_cases(c)]
+    findings = [*_denied_exceptions(c), *_check_listed_cases(c), *_unmet(c)]
     insists = _insists(c)
     for sentence in dict.fromkeys([*c.evidence.core, *c.main.lead_ins, *c.evidence.provisos]):
         is_main = c.main in (sentence, sentence.lead_in) or sentence in (*c.main.lead_ins, *c.evidence.provisos)
@@ -47,6 +47,16 @@ def check(c: Comparison) -> Iterator[Finding]:
             if qualifier not in lost and not qualifier.is_formal:
                 findings += _check_thinned(c, sentence, qualifier, insists)
     yield from sorted(findings, key=lambda finding: finding.by_model)[:1]
+
+
+def _unmet(c: Comparison) -> Iterator[Finding]:
+    """A yes, where the asker has said that one of its conditions is not met: 还没催告过."""
+    denied = {token.key for token in c.question.of_kind("word") if token.negator and token.bulk == 1}
+    for qualifier in c.main.qualifiers if c.written.reply and denied else ():
+        needed = [token for token in qualifier.own_words if token.key in denied and not token.negator]
+        is_needed = needed and not (qualifier.excepts or qualifier.is_alternative)
+        if is_needed and not any(token.key in each.keys for token in needed for each in (c.claim, *c.siblings)):
+            yield _finding(c, c.main, qualifier.tokens, sure=True)
 
 
 def _finding(c: Comparison, sentence: Sentence, lost: list[Token], sure: bool) -> Finding:

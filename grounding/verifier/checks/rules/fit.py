@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.evidence import parsed_texts_of
+from grounding.verifier.checks.rules.subjects import is_of_other_party
 from grounding.verifier.checks.rules.terms import LOOK_ALIKES
 from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.governing.sentences import Sentence
@@ -93,7 +94,9 @@ def _check_subject(c: Comparison, asked: list[Token], own: list[ParsedText]) -> 
 
     used = c.answered_from or []
     others = {
-        each: met(parsed_texts_of([each])) for each in c.evidence.candidates if each not in used and not each.is_heading
+        each: met(parsed_texts_of([each]))
+        for each in c.evidence.candidates
+        if each not in used and not (each.is_heading or is_of_other_party(c, each))
     }
     best = max(others, key=others.__getitem__, default=None)
     own_share, best_share = met(own), others[best] if best else 0.0

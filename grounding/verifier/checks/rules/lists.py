@@ -6,6 +6,7 @@ from itertools import groupby
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.word_presence import Spot, share_present
+from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
@@ -32,7 +33,7 @@ def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
         for sentence in c.evidence.core:
             if (opening := sentence.lead_in or sentence) not in seen:
                 seen.add(opening)
-                yield from _check_items(c, _items(opening), said)
+                yield from _check_items(c, [*_items(opening), *_added(c, opening)], said)
 
 
 def _check_items(c: Comparison, items: list[Item], said: Sequence[ParsedText]) -> Iterator[Finding]:
@@ -41,19 +42,30 @@ def _check_items(c: Comparison, items: list[Item], said: Sequence[ParsedText]) -
     keys = [{token.key for token in tokens} for _, tokens in items]
     # An item is known by the words that the others lack.
     own = [[token for token in tokens if sum(token.key in each for each in keys) == 1] or tokens for _, tokens in items]
-    missing = [item for item, words in zip(items, own, strict=True) if share_present(words, said) < ITEM_IS_TOLD]
-    is_listing = len(items) - len(missing) > 1 or (c.is_translated and c.main.lead_in)
+    untold = [item for item, words in zip(items, own, strict=True) if share_present(words, said) < ITEM_IS_TOLD]
+    missing = [item for item in untold if not c.corpus.flaw(item[0])]
+    is_listing = len(items) - len(untold) > 1 or (c.is_translated and c.main.lead_in)
     if missing and is_listing:
         sentence, tokens = missing[0]
         stated = sentence.parsed.written(tokens[0], tokens[-1])
         yield c.finding("incomplete", c.whole, _INCOMPLETE, Spot(sentence, tokens[0]), risk="medium", stated=stated)
 
 
+def _added(c: Comparison, opening: Sentence) -> Iterator[Item]:
+    """The items that amendments have put into the list."""
+    for change in c.corpus.changes if opening.items else ():
+        parsed = change.by.parsed
+        named = [token for token in parsed.of_kind("reference") if token.reference and token.reference.steps]
+        if change.kind == "added" and named and named[0].reference and is_at(opening, named[0].reference):
+            yield change.by, [token for token in parsed.content if token.start > named[-1].end] or parsed.content
+
+
 def _items(opening: Sentence) -> list[Item]:
     """The items under a lead-in, or those that one sentence runs through."""
-    following = opening.source.sentences[opening.index + 1 :]
-    if opening.introduces or (following and following[0].lead_in is opening):
-        return [(each, each.parsed.content) for each in following if each.lead_in is opening and each.parsed.content]
+    if opening.items:
+        return [
+            (each, each.parsed.content) for each in opening.items if each.lead_in is opening and each.parsed.content
+        ]
     parsed = opening.parsed
     runs = [list(run) for _, run in groupby(parsed.content, lambda token: token.segment)]
     if not parsed.is_chinese:

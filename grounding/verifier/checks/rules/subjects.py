@@ -57,7 +57,8 @@ def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used
     needed = _share(c, words, used) - LEAST_LEAD
     for rival in (each for each in rivals if _subject_key(each) == asked.key):
         share = _share(c, words, [rival])
-        if share >= needed and (share >= CLEAR_FIT_SHARE_UNOPPOSED or _is_like(c, rival)):
+        is_better = share >= max(needed, CLEAR_FIT_SHARE_UNOPPOSED)
+        if is_better or (_is_like(c, rival) and (share >= needed or _acts(c.question, asked))):
             yield c.finding("fit", c.whole, _OTHER_PARTY, rival, risk="medium", party=c.question.written(asked))
 
 
@@ -75,6 +76,18 @@ def _check_case(c: Comparison, words: list[Token], rivals: list[Sentence], used:
         special = [token for token in passed_over if token.key in rival.parsed.keys]
         if special and all(best_presence(token, theirs) == 1 for token in met):
             yield c.finding("fit", c.whole, _OTHER_CASE, rival, risk="medium", case=c.question.written(special[0]))
+
+
+def _acts(question: ParsedText, party: Token) -> bool:
+    """我们晚付了 tells what the party did. 我们能要多少 only asks for its due."""
+    following = question.after(party)[:1]
+    return bool(following) and following[0].kind in ("word", "order")
+
+
+def is_of_other_party(c: Comparison, sentence: Sentence) -> bool:
+    """Whether the sentence is about another party than the one whose act the question tells."""
+    asked = _subject(c.question)
+    return bool(asked and _acts(c.question, asked)) and _subject_key(sentence) not in (None, asked and asked.key)
 
 
 def _subject(parsed: ParsedText) -> Token | None:

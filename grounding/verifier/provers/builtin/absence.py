@@ -11,10 +11,8 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.qualifiers import is_case
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.language.wordlists import pattern
-from grounding.verifier.provers.builtin.recall import Recall
+from grounding.verifier.language.wordlists import load, pattern
 from grounding.verifier.thresholds import (
-    ABSENT_SIMILARITY,
     MOST_READ_FOR_ABSENCE,
     PRESENCE_OF_FRAGMENT,
     SUBJECT_IS_THERE,
@@ -33,6 +31,7 @@ _UNREAD = Bilingual(
     '"{words}" could not be confirmed, since no one document is in question.',
 )
 _ABSENCE, _ABOUT_TERMS = pattern("absence", "proving"), pattern("about_terms", "proving")
+_TERMS = [re.compile(term, re.VERBOSE) for term in load("proving")["terms"].values()]
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Absence:
         """Whether the claim says nothing else."""
         return not self._telling([token for token in self.c.claim.content if not self._covers(token)])
 
-    def check(self, recall: Recall | None) -> Iterator[Finding]:
+    def check(self) -> Iterator[Finding]:
         c, span = self.c, self.c.claim.locate(*self.match.span())
         sentences = [sentence for source in c.corpus.matter_sources for sentence in source.sentences]
         words, parsed = self._subject()
@@ -78,7 +77,7 @@ class Absence:
         fullest = max(sentences, key=lambda each: share_present(words, [each.parsed]))
         if share_present(words, [fullest.parsed]) >= SUBJECT_IS_THERE:
             yield c.finding("absence", span, _THERE, fullest)
-        elif near := self._near(words, parsed.written(words[0], words[-1]), sentences, recall):
+        elif near := _provides_for(parsed.text[words[0].start : words[-1].end], words, sentences):
             yield c.finding("absence", span, _MAY_BE, near, risk="medium")
 
     def _covers(self, token: Token) -> bool:
@@ -96,18 +95,15 @@ class Absence:
             each for each in tokens if each.kind == "word" and each.bulk == 1 and not _ABOUT_TERMS.fullmatch(each.text)
         ]
 
-    def _near(self, words: list[Token], text: str, sentences: list[Sentence], recall: Recall | None) -> Sentence | None:
-        """A sentence that has any of the words, or their meaning. In another language, words tell nothing."""
-        for sentence in sentences:
-            if any(presence(word, sentence.parsed) >= PRESENCE_OF_FRAGMENT for word in words):
-                return sentence
-        nearest, similarity = (
-            recall(text, [each for each in sentences if not each.only_names] or sentences)[0]
-            if recall
-            else (sentences[0], 1.0)
-        )
-        is_foreign = nearest.parsed.is_chinese != self.c.claim.is_chinese
-        return nearest if is_foreign or similarity >= ABSENT_SIMILARITY else None
+
+def _provides_for(text: str, words: list[Token], sentences: list[Sentence]) -> Sentence | None:
+    """A sentence that may have the term in other words. For a term that no list knows, that is any sentence."""
+    terms = [term for term in _TERMS if term.search(text)]
+    for sentence in sentences:
+        has_word = any(presence(word, sentence.parsed) >= PRESENCE_OF_FRAGMENT for word in words)
+        if has_word or any(term.search(sentence.parsed.text) for term in terms):
+            return sentence
+    return None if terms else max(sentences, key=lambda each: share_present(words, [each.parsed]))
 
 
 def _is_supposed(claim: ParsedText, token: Token) -> bool:

@@ -86,7 +86,7 @@ def examine(submission: Submission, policy: Policy, recall: Recall | None = None
     checks = (figures.work_through, lists.check, governed.check_answer, logic.check, partial(citations.check, supplied))
     overall = [finding for check in checks for finding in _guarded(partial(check, comparisons), comparisons[0])]
     overall += [finding for finding in parsed.findings if finding.rule not in policy.disabled_rules]
-    return Examination([_examine_claim(each, recall) for each in comparisons], overall, unasserted)
+    return Examination([_examine_claim(each) for each in comparisons], overall, unasserted)
 
 
 def _linked(comparisons: list[Comparison]) -> list[Comparison]:
@@ -97,9 +97,9 @@ def _linked(comparisons: list[Comparison]) -> list[Comparison]:
     return comparisons
 
 
-def _examine_claim(c: Comparison, recall: Recall | None) -> Examined:
+def _examine_claim(c: Comparison) -> Examined:
     absence = Absence.claimed_by(c)
-    against_absence = _guarded(partial(absence.check, recall), c) if absence else []
+    against_absence = _guarded(absence.check, c) if absence else []
     if absence and absence.is_all:
         return Examined(c, against_absence, [], None, "absent")
     found = [finding for check in _checks(c) for finding in _guarded(partial(check, c), c)]

@@ -23,7 +23,7 @@ _ALWAYS_FINAL = frozenset({"numeral_form", "value_conflict", "rule_error"})
 # Right at least 19 times in 20 on a claim that copies its source but for the words in question.
 _FINAL_IN_A_COPY = frozenset({"force", "party", "rate", "value", "widening"})
 # These compare how a claim is built with how its evidence is, and a free paraphrase is built otherwise.
-_DOUBTS_IN_A_PARAPHRASE = frozenset({"force", "negation", "party", "value_field", "wording"})
+_DOUBTS_IN_A_PARAPHRASE = frozenset({"negation", "party", "value_field", "wording"})
 
 
 def graded(c: Comparison, finding: Finding) -> Finding:
