@@ -13,7 +13,7 @@ from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import Evidence, support
 from grounding.verifier.checks.proof_types import PROOF_WORDS, Proof
 from grounding.verifier.checks.proof_values import Accounts
-from grounding.verifier.checks.rules import numerals
+from grounding.verifier.checks.rules import conditions, numerals, starting_points, values
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
 from grounding.verifier.language.parsed_text import ParsedText
@@ -21,6 +21,8 @@ from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.verdict import Basis, Finding, Step
 
 logger = logging.getLogger(__name__)
+
+_RELIABLE = {"source": ("value_field", "starting_point", "condition"), "calculated": ("value_field",)}
 
 _BROKEN = Bilingual("核对证明时出错（{cause}）。", "The proof could not be checked ({cause}).")
 _NO_LINES = Bilingual("“{words}”的证明没有指出原文。", 'The proof of "{words}" points to no text of the documents.')
@@ -93,6 +95,7 @@ def _check_basis(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Fi
     if c.evidence.core:
         yield from numerals.check(c)
         yield from _check_effects(c)
+        yield from _check_reading(c, proof)
         found = (finding for check in governed.CLAIM_CHECKS for finding in check(c))
         yield from (finding for finding in found if finding.final or finding.rule == "doubtful_source")
     if proof.basis == "no_assertion":
@@ -100,6 +103,14 @@ def _check_basis(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Fi
             yield c.finding("proof", c.whole, _ASSERTS, risk=c.risk())
     elif not (c.evidence.core or proof.basis == "absent" or accounts.reasons_from_others(c, proof)):
         yield c.finding("proof", c.whole, _NO_LINES, risk=c.risk())
+
+
+def _check_reading(c: Comparison, proof: Proof) -> Iterator[Finding]:
+    """The rules that are seldom wrong once the right lines have been pointed out to them."""
+    # An amended line reads with its new value, so a claim about the old one would seem to have the wrong field.
+    if proof.basis in _RELIABLE and not (c.is_translated or any(line.former for line in c.evidence.core)):
+        found = (finding for rule in (values, starting_points, conditions) for finding in rule.check(c))
+        yield from (each for each in found if each.rule in _RELIABLE[proof.basis] and not each.by_model)
 
 
 def _asserts(c: Comparison) -> bool:

@@ -60,7 +60,7 @@ def _subjects(c: Comparison) -> Iterator[list[Token]]:
     """The claim's own words for each thing that it says is lacking, so that the search does not rest on the proof's."""
     for match in _ABSENCE.finditer(c.claim.text):
         start, end = match.span(match.lastgroup or 0)
-        words = [token for token in c.claim.of_kind("word") if start <= token.start < end and token.bulk == 1]
+        words = [token for token in c.claim.of_kind("word") if start <= token.start < end]
         if telling := [token for token in words if not _ABOUT_TERMS.fullmatch(token.text)]:
             yield telling
 

@@ -24,6 +24,8 @@ _OVERLOOKED = Bilingual(
 _NO_OPINION = Bilingual("大模型未能给出证明。", "The LLM gave no proof. ")
 # These are about the caller's citations, the source's state or the project's rules, not about what a claim means.
 _NEVER_LIFTED = frozenset({"citation", "doubtful_source", "no_claim", "numeral_form", "rule_error", "similarity"})
+# Where the built-in prover is sure of one of these, it is seldom wrong unless it has read the wrong text.
+_SELDOM_WRONG = frozenset({"allegation", "condition", "exception", "force", "incomplete", "negation"})
 _OPEN = ("unproven", "refuted")
 
 
@@ -50,7 +52,11 @@ def with_proofs(verdict: Verdict, checked: Sequence[Checked], opinion: Opinion, 
         for proof in checked
         if proof.comparison.written.start == claim.start and claim.status in _OPEN and not _touches(claim, objected)
     }
-    standing = {claim: proof for claim, proof in offered.items() if not proof.findings}
+    standing = {
+        claim: proof
+        for claim, proof in offered.items()
+        if not (proof.findings or _is_unanswered(claim, proof, verdict))
+    }
     failures = [finding for proof in offered.values() for finding in proof.findings]
     settled = with_proven(
         verdict, {claim: _proven(claim, proof, opinion.read_whole) for claim, proof in standing.items()}, policy
@@ -113,6 +119,18 @@ def with_suggestions(verdict: Verdict, answer: str, edits: Sequence[Edit], opini
         is_mended = claim.status in _OPEN and own and len(own) == len(objected)
         claims.append(replace(claim, suggestion=text[claim.start :].strip()) if is_mended else claim)
     return replace(verdict, claims=tuple(claims))
+
+
+def _is_unanswered(claim: ClaimResult, proof: Checked, verdict: Verdict) -> bool:
+    """Whether the proof only points at the very text in which a rule has found a fault."""
+    lines = {(line.source.key, line.start) for line in proof.comparison.evidence.core}
+    faults = [each for each in verdict.findings if each.rule in _SELDOM_WRONG and not each.by_model]
+    return any(
+        citation and (citation.source, citation.start) in lines
+        for fault in faults
+        if _touches(fault, [_span(claim)])
+        for citation in (fault.evidence, *claim.citations[:1])
+    )
 
 
 def _objections(verdict: Verdict, opinion: Opinion) -> Iterator[Finding]:
