@@ -24,6 +24,7 @@ from grounding.verifier.provers.llm.request import PROMPT_VERSION
 from grounding.verifier.provers.llm.turns import taking_turns
 from grounding.verifier.provisional import provisional_text
 from grounding.verifier.submission import Field, Submission, SuppliedCitation
+from grounding.verifier.thresholds import SURE_CONFIDENCE
 from grounding.verifier.verdict import Finding, Verdict
 from inference.llm import LlmError
 
@@ -63,7 +64,11 @@ def awaits_llm(verdict: Verdict) -> bool:
     """Whether an LLM prover, if there is one, should see this verdict of the built-in prover."""
     statuses = {claim.status for claim in verdict.claims}
     is_open = not statuses.isdisjoint({"unproven", "refuted"})
-    return not verdict.fields and (is_open or (reviews_all() and "proven" in statuses))
+    is_unsure = any(
+        claim.status == "proven" and claim.proved_by == "model" and claim.confidence < SURE_CONFIDENCE
+        for claim in verdict.claims
+    )
+    return not verdict.fields and (is_open or is_unsure or (reviews_all() and "proven" in statuses))
 
 
 @taking_turns()

@@ -10,7 +10,7 @@ from grounding.verifier.answer.splitting import split_answer
 from grounding.verifier.policy import CustomRule
 from grounding.verifier.provers.builtin.examination import examine
 from grounding.verifier.provers.llm.prover import LlmProver
-from grounding.verifier.verification import prove, prove_as_before
+from grounding.verifier.verification import awaits_llm, prove, prove_as_before
 from inference.llm import LlmSettings
 from tests.support.llm import KEY, Completion, LoopbackLlm, Raw, error, proof, proves
 
@@ -125,6 +125,25 @@ def test_advice_may_name_a_topic_but_not_grant_a_right(proven):
     reply = proves(proof("保密"), proof(basis="no_assertion"))
     assert proven("保密期是2年。建议标明哪些稿件属于保密范围。", reply).passed
     assert not proven("保密期是2年。建议到期后直接公开稿件。", reply).passed
+
+
+@pytest.mark.parametrize(("cited", "passes"), [("保密", False), ("抽检", True)])
+def test_a_sure_fault_stands_if_the_proof_cites_the_line_that_it_was_found_in(server, corpus_of, cited, passes):
+    submission = Submission(ANSWER, "保密期多久？", corpus_of(PRINTING))
+    source = submission.corpus.sources[0]
+    line = next(each for each in source.sentences if cited in each.written)
+    fault = Finding("condition", Bilingual("", ""), 0, len(ANSWER), "high", source.cite(line))
+    server.reply = SOUND
+    prover = replace(LlmProver.connect(LlmSettings(server.url, key=KEY)), may_release=True)
+    assert prove(submission, replace(left_open(submission), findings=(fault,)), Policy(), prover).passed is passes
+
+
+@pytest.mark.parametrize(
+    ("proved_by", "confidence", "awaits"), [("rules", 0.9, False), ("model", 0.99, False), ("model", 0.9, True)]
+)
+def test_a_passed_answer_waits_for_the_llm_only_if_the_built_in_prover_is_unsure(proved_by, confidence, awaits):
+    claim = ClaimResult(0, 5, confidence, 1.0, (), status="proven", proved_by=proved_by)
+    assert awaits_llm(Verdict(True, confidence, "low", (claim,), ())) is awaits
 
 
 def test_steps_are_recorded_as_code_redid_them(proven):
