@@ -1,78 +1,95 @@
-"""Where runs keep text, and how a purge blanks it."""
+"""Where runs and reviews keep text, and how a purge blanks it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Model, Q
+from django.db.models import Model
 
 from audit.triggers import erasing
-from compliance.quotations import Quotations
+from compliance.reach import documents_behind, said_in
 from compliance.seals import leave_tombstone
+from compliance.traces import Traces
+from compliance.verdict_erasure import VerdictErasure
 from grounding.generation.models import Example, Exchange, Generation
 from grounding.models import Recheck, Run, StoredVerdict
 from grounding.runs.drafts import GONE, Draft
 from grounding.runs.verdict_json import load_verdict, verdict_json
-from grounding.runs.verdicts import STANDING_RULE, citations_of
-from grounding.verifier.verdict import Finding, Verdict
 from ingestion.documents.standing import FALLEN
 from ingestion.models import Document, Standing
 from review.coach.erasure import erase_lessons
-from review.incidents.models import Mistake
+from review.incidents.models import Incident, Mistake
 from review.integrations.webhooks.outbox import forget_metadata
-from review.models import Incident, Note, Signature, Task, UnsentForm, WorkingCopy
+from review.models import ActionItem, Note, Signature, Suspension, UnsentForm, WorkingCopy
 
 ERASED_DRAFT = Draft(GONE).to_json()
+THROUGH_TASK = ("task__run", "task__referrals__run")
 
-# Each table, its paths to a run, and the columns whose text may come from the run's documents.
-TEXT_OF_RUNS: list[tuple[type[Model], tuple[str, ...], tuple[str, ...]]] = [
-    (Task, ("run",), ("excerpt", "search_text")),
-    (Signature, ("task__run", "task__referrals__run"), ("note", "overruling")),
-    (Note, ("task__run", "task__referrals__run"), ("text",)),
-    (Incident, ("run",), ("note",)),
-    (Mistake, ("incident__run",), ("expected", "written")),
+# What people wrote, or HCP copied: each table, its path to the project, its paths to a run, and its columns.
+WRITTEN: list[tuple[type[Model], str, tuple[str, ...], tuple[str, ...]]] = [
+    (Signature, "task__project", THROUGH_TASK, ("note", "overruling", "plan")),
+    (Note, "task__project", THROUGH_TASK, ("text",)),
+    (ActionItem, "task__project", (), ("text",)),
+    (Suspension, "project", (), ("reason",)),
+    (Incident, "project", ("run",), ("field", "note")),
+    (Mistake, "incident__project", ("incident__run",), ("expected", "written")),
 ]
-
-
-def documents_behind(verdict: Verdict) -> set[str]:
-    """Those that it cites, for a claim or against one. What was only retrieved is not among them."""
-    evidence = [finding.evidence for finding in verdict.findings if finding.evidence]
-    return {citation.source for citation in [*citations_of(verdict), *evidence]}
+# Reviewers' unsigned work, which is deleted whole.
+SCRATCH: list[tuple[type[Model], tuple[str, ...]]] = [(WorkingCopy, ("current", "proposed")), (UnsentForm, ("values",))]
 
 
 class Erasure:
-    def __init__(self, document: Document, quotations: Quotations) -> None:
-        self.document, self.key, self.quotations = document, str(document.pk), quotations
+    def __init__(self, document: Document, traces: Traces) -> None:
+        self.document, self.key, self.traces = document, str(document.pk), traces
+        self.verdicts = VerdictErasure(self.key, traces, FALLEN[Standing.PURGED].format(name=document.name))
 
     def erase_run(self, run: Run) -> None:
-        """For a run that rests on the document: its answer, findings and notes all derive from it."""
-        self._erase_request(run)
-        self.change(run, draft=ERASED_DRAFT, remarks={})
-        verdicts: list[StoredVerdict | Recheck] = [*run.verdicts.all(), *run.rechecks.all()]
-        for stored in verdicts:
-            self.change(stored, draft=ERASED_DRAFT, content=stored.content and self._erased(stored.content))
-        for model, paths, columns in TEXT_OF_RUNS:
+        """For a run that rests on the document: its question, answer, findings and notes are all about it."""
+        messages = [message | {"content": GONE} for message in run.messages]
+        self.change(run, question=run.question and GONE, messages=messages, draft=ERASED_DRAFT, remarks={})
+        for stored in _verdicts_of(run):
+            self._empty(stored)
+        for consultation in run.consultations.filter(wake_at__isnull=False):
+            consultation.finish(verdict=None)
+        for model, _project, paths, columns in WRITTEN:
             for row in _rows_of(run, model, paths):
                 self.change(row, **{column: GONE for column in columns if getattr(row, column)})
-        for task in run.tasks.all():
-            self.change(task, finding=None)
-        for scratch in (WorkingCopy, UnsentForm):
-            scratch.objects.filter(Q(task__run=run) | Q(task__referrals__run=run)).delete()
+        run.tasks.update(title=run.question, excerpt=GONE, search_text=GONE, finding=None)
+        for model, _columns in SCRATCH:
+            for row in _rows_of(run, model, THROUGH_TASK):
+                row.delete()
+        self._erase_metadata(run)
         self._erase_prompts(run.pk)
 
-    def erase_passages(self, run: Run) -> None:
-        """For a run that rests on other documents, and only retrieved or asked about this one."""
-        self._erase_request(run)
-        verdicts: list[StoredVerdict | Recheck] = [*run.verdicts.all(), *run.rechecks.exclude(content=None)]
-        for stored in verdicts:
-            verdict = load_verdict(stored.content)
-            if (kept := self._without_passages(verdict)) != verdict:
-                self.change(stored, content=verdict_json(kept))
-        passages = run.remarks.get("passages", [])
-        if (others := [passage for passage in passages if passage["source"] != self.key]) != passages:
-            Run.objects.filter(pk=run.pk).update(remarks=run.remarks | {"passages": others})
+    def erase_parts(self, run: Run) -> None:
+        """For a run that rests on other documents. What was released stays released."""
+        for stored in _verdicts_of(run):
+            self._erase_from_verdict(run, stored)
+        first = run.verdicts.filter(pk=run.verdict_id).first()
+        is_draft_gone = bool(first and first.answer == GONE) or self.traces.are_in(said_in(run.draft))
+        remarks = {} if is_draft_gone else self._without_passages(run.remarks)
+        request = {name: self.traces.blanked(getattr(run, name)) for name in ("question", "messages")}
+        draft = ERASED_DRAFT if is_draft_gone else self.traces.blanked(run.draft)
+        self.change(run, draft=draft, remarks=remarks, **request)
+        if run.question == GONE:
+            run.tasks.update(title=GONE, search_text=GONE)
+        if is_draft_gone:
+            run.tasks.update(excerpt=GONE, search_text=GONE)
+        if first and any(finding.message == self.verdicts.notice for finding in first.detail.findings):
+            run.tasks.update(finding=None)
+            Mistake.objects.filter(incident__run=run).update(expected="", written="")
+        self._erase_metadata(run)
         self._erase_prompts(run.pk)
+
+    def erase_written(self) -> None:
+        """A reviewer may have typed the document's words into a note on any run, or on none."""
+        for model, project, _paths, columns in WRITTEN:
+            for row in model._default_manager.filter(**{project: self.document.project_id}).iterator(200):
+                self.change(row, **{column: self.traces.blanked(getattr(row, column)) for column in columns})
+        for model, columns in SCRATCH:
+            for row in model._default_manager.filter(task__project=self.document.project_id):
+                if self.traces.are_in([getattr(row, column) for column in columns]):
+                    row.delete()
 
     def prompted_runs(self) -> set[UUID]:
         """Runs on any snapshot whose prompts quote the document, as they do once a lesson from it is an example."""
@@ -80,34 +97,56 @@ class Erasure:
             generation__examples=[]
         )
         prompts = taught.values_list("generation", "system", "user").iterator(200)
-        return {run_id for run_id, *texts in prompts if self.quotations.are_in(texts)}
+        return {run_id for run_id, *texts in prompts if self.traces.are_in(texts)}
 
     def erase_examples(self, prompted_runs: Iterable[UUID]) -> None:
-        erase_lessons(self.document.project, self.quotations.are_in, GONE)
+        erase_lessons(self.document, self.traces.are_in)
         for example in Example.objects.filter(project=self.document.project_id):
-            if self.quotations.are_in([example.question, example.evidence, example.wrong, example.right]):
+            if self.traces.are_in([example.question, example.evidence, example.wrong, example.right, example.reason]):
                 example.delete()
         for run_id in prompted_runs:
             self._erase_prompts(run_id)
 
-    def _erase_request(self, run: Run) -> None:
-        if self.quotations.are_in(run.question):
-            self.change(run, question=GONE)
-            run.tasks.update(title=GONE, search_text=GONE)
-        if self.quotations.are_in(run.messages):
-            self.change(run, messages=[message | {"content": GONE} for message in run.messages])
-        if self.quotations.are_in(run.metadata):
+    def change(self, row: Model, **values: Any) -> None:
+        if all(getattr(row, column) == value for column, value in values.items()):
+            return
+        for column, value in values.items():
+            setattr(row, column, value)
+        with erasing(type(row)):
+            row.save(update_fields=list(values))
+        leave_tombstone(self.document.project_id, row, self.key)
+
+    def _erase_from_verdict(self, run: Run, stored: StoredVerdict | Recheck) -> None:
+        if self.traces.are_in(said_in(stored.draft)) or (stored.content and self._derives(run, stored)):
+            self._empty(stored)
+        elif stored.content:
+            verdict = load_verdict(stored.content)
+            kept = self.verdicts.without_document(verdict)
+            content = stored.content if kept == verdict else verdict_json(kept)
+            self.change(stored, draft=self.traces.blanked(stored.draft), content=content)
+
+    def _derives(self, run: Run, stored: StoredVerdict | Recheck) -> bool:
+        verdict = load_verdict(stored.content)
+        if isinstance(stored, Recheck):
+            # Without its citations, it could be signed past the check of their standing.
+            return self.key in documents_behind(verdict)
+        was_released = run.release is not None and said_in(run.release.draft) == said_in(stored.draft)
+        return self.verdicts.proved_any(verdict) and not was_released
+
+    def _empty(self, stored: StoredVerdict | Recheck) -> None:
+        content = stored.content and verdict_json(self.verdicts.emptied(load_verdict(stored.content)))
+        self.change(stored, draft=ERASED_DRAFT, content=content)
+
+    def _without_passages(self, remarks: dict[str, Any]) -> Any:
+        if passages := remarks.get("passages"):
+            remarks = remarks | {"passages": [passage for passage in passages if passage["source"] != self.key]}
+        return self.traces.blanked(remarks)
+
+    def _erase_metadata(self, run: Run) -> None:
+        """The app finds its runs by it, so it stays unless it gives the document away."""
+        if self.traces.are_in(run.metadata):
             self.change(run, metadata={})
             forget_metadata(run)
-
-    def _without_passages(self, verdict: Verdict) -> Verdict:
-        passages = tuple(passage for passage in verdict.passages if passage.source != self.key)
-        provisions = tuple(each for each in verdict.provisions if each.citation.source != self.key)
-        claims = tuple(
-            replace(claim, suggestion=None) if self.quotations.are_in(claim.suggestion) else claim
-            for claim in verdict.claims
-        )
-        return replace(verdict, passages=passages, provisions=provisions, claims=claims)
 
     def _erase_prompts(self, run_id: UUID) -> None:
         Generation.objects.filter(run=run_id).update(server_said="")
@@ -120,22 +159,10 @@ class Erasure:
         if erased:
             leave_tombstone(self.document.project_id, Generation.objects.get(run=run_id), self.key)
 
-    def change(self, row: Model, **values: Any) -> None:
-        if all(getattr(row, column) == value for column, value in values.items()):
-            return
-        for column, value in values.items():
-            setattr(row, column, value)
-        with erasing(type(row)):
-            row.save(update_fields=list(values))
-        leave_tombstone(self.document.project_id, row, self.key)
 
-    def _erased(self, content: Any) -> Any:
-        verdict = load_verdict(content)
-        finding = Finding(STANDING_RULE, FALLEN[Standing.PURGED].format(name=self.document.name), 0, 0, verdict.risk)
-        return verdict_json(
-            Verdict(verdict.passed, verdict.confidence, verdict.risk, (), (finding,), (), verdict.models)
-        )
+def _verdicts_of(run: Run) -> list[StoredVerdict | Recheck]:
+    return [*run.verdicts.all(), *run.rechecks.all()]
 
 
 def _rows_of(run: Run, model: type[Model], paths: Iterable[str]) -> Iterable[Model]:
-    return model._default_manager.filter(Q(*((path, run) for path in paths), _connector=Q.OR)).distinct()
+    return {row for path in paths for row in model._default_manager.filter(**{path: run})}

@@ -151,7 +151,12 @@ def _quote_faults(record: format.Record, files: dict[str, Place]) -> Iterator[st
     }
     for row in record.rows:
         for citation in _citations(row.covered["verdict"]) if row.kind == "verdict" else ():
-            if texts.get(citation["source"], "")[citation["start"] : citation["end"]] != citation["quote"]:
+            # A quotation of a file that was left out is vouched for by the verdict's hash alone.
+            is_left_out = citation["source"] in record.sources.keys() - texts.keys()
+            if (
+                not is_left_out
+                and texts.get(citation["source"], "")[citation["start"] : citation["end"]] != citation["quote"]
+            ):
                 yield f"verdict {row.id} quotes words that its source does not have at {citation['start']}"
 
 

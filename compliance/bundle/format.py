@@ -75,7 +75,7 @@ class Record(Struct):
     checkpoints: list[Signed]
     snapshot: SealedSnapshot
     anchors: list[Witness]
-    # Each document's file in the bundle, by id. A purged document has none.
+    # Each document's file in the bundle, by id. One that is purged, or that the answer does not rest on, has none.
     sources: dict[str, str | None]
     # The names behind actors such as `user:7`, at the time of export.
     people: dict[str, str]

@@ -15,6 +15,7 @@ from audit.merkle import MerkleTree
 from audit.models import AuditEvent, Checkpoint
 from compliance.bundle import format
 from compliance.names import names_of
+from compliance.reach import documents_behind
 from compliance.seals import SEALS
 from grounding.models import PolicyVersion, Run, StoredVerdict
 from grounding.runs.verdicts import evidence_in
@@ -93,7 +94,12 @@ class Evidence:
 
     @cached_property
     def sources(self) -> dict[str, str | None]:
-        return {str(pin.document_id): _source_path(pin) for pin in self.pins}
+        """The path of each document that the answer rests on. One that a verdict only looked at has none."""
+        last = self.run.release if self.run.released_by else self.run.verdict
+        behind = documents_behind(last.detail) if last else set()
+        contracts = {pin.document.amends_id or pin.document_id for pin in self.pins if str(pin.document_id) in behind}
+        governing = {pin for pin in self.pins if (pin.document.amends_id or pin.document_id) in contracts}
+        return {str(pin.document_id): _source_path(pin) if pin in governing else None for pin in self.pins}
 
     @cached_property
     def people(self) -> dict[str, str]:

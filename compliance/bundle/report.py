@@ -32,13 +32,14 @@ HIGHLIGHTER = (255, 214, 0, 80)
 def write_report(evidence: Evidence) -> bytes:
     run = evidence.run
     pins = {str(pin.document_id): pin for pin in evidence.pins}
+    enclosed = {key: pin for key, pin in pins.items() if evidence.sources[key]}
     counted = {sha256 for decision in evidence.decisions for sha256 in decision.signatures}
     anchored = {anchor.digest for anchor in evidence.anchors}
     witnessed = max((each.last for each in evidence.checkpoints if each.sha256 in anchored), default=0)
     context = {
         "run": run,
         "generation": Generation.objects.filter(run=run).exclude(model="").first(),
-        "verdicts": [_verdict(run, stored, pins) for stored in evidence.verdicts],
+        "verdicts": [_verdict(run, stored, enclosed) for stored in evidence.verdicts],
         "parts": {event.data["verdict"] for event in evidence.events if event.action == "run.partly_released"},
         "signatures": [(signature, signature.sha256 in counted) for signature in evidence.signatures],
         "sources": [(pin.document, evidence.sources[key]) for key, pin in pins.items()],
@@ -55,7 +56,7 @@ def write_report(evidence: Evidence) -> bytes:
         "public_key": public_keys()[0],
         "now": timezone.now(),
     }
-    return typeset(render_to_string("compliance/report.html", context), _plates(evidence, pins), f"HCP  {run.pk}")
+    return typeset(render_to_string("compliance/report.html", context), _plates(evidence, enclosed), f"HCP  {run.pk}")
 
 
 def _verdict(run: Run, stored: StoredVerdict, pins: dict[str, Pin]) -> dict[str, Any]:
@@ -81,8 +82,9 @@ def _verdict(run: Run, stored: StoredVerdict, pins: dict[str, Pin]) -> dict[str,
 
 
 def _passage(citation: Citation, pins: dict[str, Pin]) -> dict[str, Any]:
-    """The cited words, marked within the paragraphs that they stand in."""
-    pin = pins[citation.source]
+    """The cited words, marked within the paragraphs that they stand in if the bundle holds their file."""
+    if (pin := pins.get(citation.source)) is None:
+        return {"name": citation.source, "citation": citation, "pieces": marked(citation.quote, [])}
     reading = load_reading(pin.reading_id)
     around = [chunk for chunk in reading.chunks if chunk.start < citation.end and citation.start < chunk.end]
     start = max(min([citation.start, *(chunk.start for chunk in around)]), citation.start - CONTEXT_CHARACTERS)
@@ -95,7 +97,7 @@ def _plates(evidence: Evidence, pins: dict[str, Pin]) -> list[tuple[str, bytes]]
     """A caption and a highlighted image for each cited page of a paged original."""
     boxes = defaultdict(set)
     for stored in evidence.verdicts:
-        for citation in citations_of(stored.detail):
+        for citation in (each for each in citations_of(stored.detail) if each.source in pins):
             for box in highlight(load_reading(pins[citation.source].reading_id), citation.start, citation.end):
                 boxes[citation.source, box.page].add(box)
     plates: list[tuple[str, bytes]] = []

@@ -6,11 +6,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from compliance.purge import copies_of, purge_document, resting_runs
+from compliance.purge import copies_of, foreseen_reach, purge_document
 from grounding.models import Run, RunStatus
 from ingestion.documents.intake import load_document
 from ingestion.documents.versions import withdrawn_by_purge
 from ingestion.models import DocumentStatus
+
+LISTED_RUNS = 100
 
 
 @project_page(ADMINS)
@@ -22,12 +24,15 @@ def purge(request: ProjectRequest, document_id: UUID) -> HttpResponse:
         purge_document(document, actor=request.user)
         messages.success(request, _("%s has been purged.") % document.name)
         return redirect("document", request.project.slug, document.pk)
-    runs = resting_runs(document)
+    reach = foreseen_reach(document)
+    runs = Run.objects.filter(pk__in=reach.resting)
     context = {
         "document": document,
         "copies": copies_of(document).exclude(pk=document.pk),
         "earlier": withdrawn_by_purge(document),
         "runs": runs.count(),
+        "listed": runs.order_by("-created_at")[:LISTED_RUNS],
+        "touched": len(reach.touched),
         "released": runs.filter(Run.OUT).count(),
         "pending": runs.filter(status=RunStatus.PENDING_REVIEW, release=None).count(),
     }

@@ -1,5 +1,7 @@
+import io
 import json
 import time
+import zipfile
 
 import pytest
 from django.core.cache import cache
@@ -15,7 +17,8 @@ from grounding.runs import lifecycle
 from ingestion.documents.file_store import storage_path
 from review.integrations.webhooks.models import Endpoint
 from tests.support.cast import LOAN, RIGHT, WRONG, work
-from tests.support.desk import release, task_of
+from tests.support.desk import Desk, release, task_of
+from tests.support.incidents import reject_run
 from tests.support.llm import LoopbackLlm
 from tests.support.tampering import assert_audit_passes, hcp_audit, past_triggers
 
@@ -205,3 +208,57 @@ def test_a_purge_erases_earlier_turns_and_metadata_that_quote_the_file(firm):
     assert (run.status, run.metadata, secret in str(run.messages)) == ("released", {}, False)
     assert '"metadata": {}' in endpoint.deliveries.get().body
     assert_audit_passes()
+
+
+SICK_NOTE = """病假证明
+患者：王建国
+第一条 患者因慢性肾炎住院治疗，建议自出院之日起全休四十五天。
+"""
+REST = "患者因慢性肾炎住院治疗，建议自出院之日起全休四十五天。"
+
+
+def test_quotations_and_names_go_from_every_snapshot_and_from_what_people_typed(firm):
+    with_note, without = firm.api.seal(note=SICK_NOTE), firm.api.seal(loan=LOAN)
+    resting = firm.api.verify(with_note, REST.replace("四十五", "六十"), question="得了肾炎的那位要休多久？")
+    incident = reject_run(firm, resting)
+    firm.login("counsel").post(
+        firm.url("incident", incident.pk),
+        {"reason_code": "R1", "stage": "rule", "field": "肾炎病假", "document": incident.document_id or ""}
+        | {"article": incident.article},
+    )
+    assert firm.project.incidents.get().field == "肾炎病假"
+    quoting = firm.api.verify(without, REST)
+    naming = firm.api.verify(without, RIGHT, question="王建国得了肾炎，借款金额是多少？")
+    Desk(firm, "counsel", firm.api.verify(without, WRONG)).type(note="与王建国的肾炎无关")
+    reject_run(firm, firm.api.verify(without, WRONG.replace("500", "700")), note=f"另见：{REST}")
+    before = shown(firm, naming)["status"]
+
+    page = firm.login("admin").get(firm.url("document-purge", firm.project.documents.get(name="note.txt").pk))
+    assert {str(run.pk) for run in page.context["listed"]} == {resting["id"], quoting["id"]}
+    purge(firm, "note.txt")
+    assert tables_holding(("王建国", "肾炎", "四十五")) == set()
+    assert (shown(firm, naming)["status"], shown(firm, quoting)["status"]) == (before, "rejected")
+    assert_audit_passes()
+
+
+def test_a_signed_answer_about_another_contract_stays_though_its_first_verdict_cited_the_file(firm, snapshot):
+    run = firm.api.verify(snapshot, PENALTY.replace("20", "30"))
+    assert release(firm, run, RENT)["status"] == "released"
+    bundle = zipfile.ZipFile(io.BytesIO(firm.api.get(f"runs/{run['id']}/bundle/").getvalue()))
+    (source,) = (name for name in bundle.namelist() if name.startswith("sources/"))
+    assert RENT in bundle.read(source).decode()
+
+    purge(firm)
+    assert (shown(firm, run)["status"], shown(firm, run)["answer"]) == ("released", RENT)
+    assert tables_holding(("青岚", "20万")) == set()
+    assert firm.api.get(f"runs/{run['id']}/bundle/").status_code == 200
+    assert firm.login("admin").get(firm.url("task", task_of(run).pk)).status_code == 200
+    assert_audit_passes()
+
+
+def test_a_contract_on_the_same_form_keeps_its_answers_and_questions(firm):
+    firm.api.seal(loan=LOAN)
+    twin = firm.api.seal(twin=LOAN.replace("远舟物流", "白鹭食品").replace("500万", "300万"))
+    run = firm.api.verify(twin, PENALTY, question=f"青岚资本问：“{PENALTY}”对吗？")
+    purge(firm)
+    assert shown(firm, run) | {"review": None} == run | {"review": None}

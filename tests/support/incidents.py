@@ -39,7 +39,9 @@ def sign(firm, run, corrected=None):
     for signer in ("counsel", "counsel2"):
         task.refresh_from_db()
         if task.is_open:
-            approvals.approve(task, task.revision, draft, actor=firm.users[signer], reason_code="R1", overruling="已核对")
+            approvals.approve(
+                task, task.revision, draft, actor=firm.users[signer], reason_code="R1", overruling="已核对"
+            )
     return run
 
 
