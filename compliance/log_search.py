@@ -12,7 +12,8 @@ from accounts.models import Project, User
 from audit.models import AuditEvent
 from grounding.models import Run, StoredVerdict
 from ingestion.models import Document
-from review.models import Decision, Incident, Signature, Task
+from review.incidents.models import Incident
+from review.models import Decision, Signature, Task
 
 MOST_DOCUMENTS = 1000
 

@@ -15,7 +15,8 @@ from review.coach.models import PARTS, Lesson, LessonStatus
 from review.decisions.corrections import with_source_values
 from review.decisions.findings import by_weight
 from review.incidents.lookup import passage_of, wrong_verdict
-from review.models import Incident, Level, Origin
+from review.incidents.models import Incident, Origin
+from review.models import Level
 
 MOST_FINDINGS = 3
 

@@ -5,7 +5,7 @@ from accounts.models import Project, User
 from core.jobs import Job
 from grounding.generation.models import Example
 from grounding.models import PolicyVersion, Run
-from review.models import Incident
+from review.incidents.models import Incident
 
 PARTS = ("question", "evidence", "wrong", "right", "reason")
 

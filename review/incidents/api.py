@@ -19,10 +19,9 @@ from core.localization import localized
 from grounding.runs.lifecycle import load_run
 from review.incidents.forms import LONGEST_NOTE
 from review.incidents.lookup import about_run, find_article, incident_path, incidents_of, load_incident
-from review.incidents.models import Regression
+from review.incidents.models import Incident, IncidentStatus, Regression, Stage
 from review.incidents.regressions import start_regression
 from review.incidents.reporting import report_escape
-from review.models import Incident, IncidentStatus, Stage
 
 
 class RegressionSerializer(serializers.ModelSerializer[Regression]):

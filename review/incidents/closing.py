@@ -5,8 +5,7 @@ from accounts.models import Actor
 from audit.log import record
 from core.changes import changing
 from core.errors import RefusedError
-from review.incidents.models import Regression, Result
-from review.models import Incident, IncidentStatus
+from review.incidents.models import Incident, IncidentStatus, Regression, Result
 
 
 def passing_regression(incident: Incident) -> Regression | None:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from review.models import Incident, IncidentStatus, Origin, Stage
+from review.incidents.models import Incident, IncidentStatus, Origin, Stage
 
 # Stands for an empty value, since an empty parameter means "any".
 BLANK = "-"

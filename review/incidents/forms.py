@@ -11,7 +11,7 @@ from grounding.models import Run
 from ingestion.models import Document
 from review.configuration import reason_codes
 from review.incidents.lookup import find_article
-from review.models import Stage
+from review.incidents.models import Stage
 
 LONGEST_NOTE = 4000
 OFFERED_DOCUMENTS = 500

@@ -14,8 +14,7 @@ from grounding.verifier.verdict import Citation
 from ingestion.documents.file_store import DamagedError
 from ingestion.models import StoredChunk
 from review.decisions.passages import passage_at
-from review.incidents.models import Method
-from review.models import Incident, Origin
+from review.incidents.models import Incident, Method, Origin
 
 ESCAPES = (Origin.SPOT_CHECK, Origin.ESCAPE)
 

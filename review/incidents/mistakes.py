@@ -6,8 +6,7 @@ from difflib import SequenceMatcher
 from grounding.runs.drafts import Draft
 from review.decisions.findings import by_weight
 from review.incidents.lookup import passage_of, wrong_verdict
-from review.incidents.models import Mistake
-from review.models import Incident
+from review.incidents.models import Incident, Mistake
 
 LONGEST_WORDS = 24
 COMPARED_CHARACTERS = 1000

@@ -7,7 +7,7 @@ from accounts.models import Project, User
 from core.jobs import Job
 from grounding.models import PolicyVersion, Run
 from ingestion.models import Snapshot
-from review.models import Incident, Stage
+from review.models import Incident, IncidentStatus, Origin, Stage  # noqa: F401
 
 
 class StageOwner(models.Model):

@@ -9,8 +9,7 @@ from audit.log import record
 from core.bilingual import Bilingual
 from core.changes import changing
 from review.incidents.lookup import incident_path
-from review.incidents.models import StageOwner
-from review.models import Incident
+from review.incidents.models import Incident, StageOwner
 from review.notifications import notify
 
 YOURS = Bilingual("事件 #{id}（{code}）出在您负责的环节。", "Incident #{id} ({code}) arose in a stage that you own.")

@@ -24,10 +24,10 @@ from review.incidents.closing import close_incident, passing_regression
 from review.incidents.filters import IncidentFilter
 from review.incidents.forms import IncidentForm, OwnersForm
 from review.incidents.lookup import incidents_of, load_incident, method_for, passage_of, wrong_verdict
+from review.incidents.models import Incident, Stage
 from review.incidents.owners import owners_of, set_owners
 from review.incidents.regressions import start_regression
 from review.incidents.reporting import amend_incident, report_escape
-from review.models import Incident, Stage
 
 PAGE_SIZE = 50
 OFFERED_SNAPSHOTS = 200

@@ -9,7 +9,8 @@ from grounding.models import Releaser, Run
 from grounding.runs.drafts import Draft
 from grounding.verifier.verdict import Citation
 from review.decisions.findings import place_of
-from review.models import Decision, Incident, Origin, Stage
+from review.incidents.models import Incident, Origin, Stage
+from review.models import Decision
 from review.oversight.repeated_faults import watch
 from review.signals import incident_recorded
 

@@ -16,8 +16,8 @@ from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 from grounding.verifier.verdict import Verdict
 from ingestion.documents.file_store import DamagedError
 from ingestion.models import SnapshotStatus
-from review.incidents.models import Method, Regression, Result
-from review.models import Decision, Origin, Outcome, TaskKind
+from review.incidents.models import Method, Origin, Regression, Result
+from review.models import Decision, Outcome, TaskKind
 
 BAD_INPUT = 2
 

@@ -25,9 +25,8 @@ from ingestion.models import Snapshot
 from ingestion.snapshots.sealing import load_snapshot, require_sealed
 from review.incidents.closing import reopen_if_unproven, require_open
 from review.incidents.lookup import method_for, wrong_verdict
-from review.incidents.models import Method, Regression, Result
+from review.incidents.models import Incident, Method, Regression, Result
 from review.incidents.signals import incident_advanced
-from review.models import Incident
 
 RELEASED = Bilingual("新回答未经修改即获放行。", "The new answer was released with no correction.")
 NO_EVIDENCE = Bilingual(

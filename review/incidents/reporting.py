@@ -16,9 +16,9 @@ from grounding.verifier.verdict import Citation
 from review.configuration import reason_codes
 from review.decisions.findings import place_of
 from review.incidents.lookup import ESCAPES
+from review.incidents.models import Incident, Origin, Stage
 from review.incidents.owners import tell_owner
 from review.incidents.recording import record_incident
-from review.models import Incident, Origin, Stage
 
 
 def report_escape(

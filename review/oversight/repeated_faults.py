@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from review.configuration import settings_of
-from review.models import Incident, Level, Origin, Outcome, Task, TaskKind
+from review.incidents.models import Incident, Origin
+from review.models import Level, Outcome, Task, TaskKind
 from review.tasks.opening import open_task
 
 

@@ -5,7 +5,8 @@ from typing import Any
 from django.db.models import Aggregate, Count, DurationField, F, Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 
-from review.models import Incident, Level, Stage, Task
+from review.incidents.models import Incident, Stage
+from review.models import Level, Task
 from review.reports.rates import closed_tasks
 from review.reports.tables import Cell, Scope, Table, amount, count, duration
 

@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 
 from grounding.evaluation.statistics import Share
 from grounding.models import Releaser, Run
-from review.models import Origin, Outcome, Task, TaskKind
+from review.incidents.models import Origin
+from review.models import Outcome, Task, TaskKind
 from review.reports.periods import Period, part_of
 from review.reports.tables import NOTHING, Cell, Scope, Table, count, share
 

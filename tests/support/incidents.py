@@ -8,7 +8,8 @@ from grounding.runs.drafts import Draft
 from grounding.runs.rechecks import request_recheck
 from grounding.verifier import Policy
 from review.decisions import approvals
-from review.models import Incident, Task
+from review.incidents.models import Incident
+from review.models import Task
 from tests.support.cast import RIGHT, WRONG, work
 
 QUESTION = "借款金额是多少？"

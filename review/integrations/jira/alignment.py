@@ -11,6 +11,7 @@ from core import jobs
 from core.bilingual import Bilingual
 from core.changes import changing
 from review.incidents.closing import close_incident, passing_regression
+from review.incidents.models import IncidentStatus
 from review.integrations import deliveries
 from review.integrations.deliveries import DeliveryError
 from review.integrations.jira import content
@@ -18,7 +19,6 @@ from review.integrations.jira.client import Jira, RefusalError, connected
 from review.integrations.jira.creation import create_issue
 from review.integrations.jira.models import FAILED, Connection, Ticket
 from review.integrations.jira.tickets import tickets_of
-from review.models import IncidentStatus
 from review.notifications import notify_admins
 
 SWITCHED_OFF = Bilingual("Jira 连接已停用。", "The Jira connection is switched off.")

@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from core.bilingual import Bilingual
 from review.configuration import reason_codes
 from review.incidents.lookup import incident_path, passage_of
+from review.incidents.models import Incident
 from review.integrations.jira.client import RefusalError
 from review.integrations.jira.models import Connection, Ticket
-from review.models import Incident
 
 SUMMARY_CHARACTERS = 255
 # Jira allows a description 32,767 UTF-16 units, and one character may take two.

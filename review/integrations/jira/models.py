@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Project
 from core.jobs import Job
-from review.models import Incident, Origin
+from review.incidents.models import Incident, Origin
 
 DONE = "done"
 FAILED = Q(wake_at=None, error__isnull=False)

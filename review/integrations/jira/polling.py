@@ -3,12 +3,12 @@
 from django.db.models import Q
 from django.utils import timezone
 
+from review.incidents.models import IncidentStatus
 from review.integrations import deliveries
 from review.integrations.deliveries import DeliveryError
 from review.integrations.jira.client import LABELS_A_SEARCH, Jira, connected
 from review.integrations.jira.models import Connection, Ticket
 from review.integrations.jira.tickets import look_again, tickets_of
-from review.models import IncidentStatus
 
 
 def poll_all() -> None:

@@ -5,9 +5,9 @@ from django.db.models import F, QuerySet
 from accounts.models import User
 from audit.log import record
 from core.changes import changing
+from review.incidents.models import Incident, IncidentStatus
 from review.integrations.deliveries import afresh
 from review.integrations.jira.models import Connection, Ticket
-from review.models import Incident, IncidentStatus
 
 
 def open_ticket(incident: Incident) -> None:

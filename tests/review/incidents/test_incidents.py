@@ -3,7 +3,8 @@ from decimal import Decimal
 import pytest
 
 from review.incidents.mistakes import first_difference
-from review.models import Incident, Notification
+from review.incidents.models import Incident
+from review.models import Notification
 from tests.support.cast import RIGHT, WRONG
 from tests.support.incidents import escape, press, reject, text_of
 
