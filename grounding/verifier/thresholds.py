@@ -102,6 +102,7 @@ DATE_WORD_REACH = 2  # "from the date": the word that makes a starting point for
 
 # Conditions and exceptions.
 CONDITION_IS_KEPT = 0.34  # answers shorten conditions, so just over a third of the words will do
+ENGLISH_DENIAL_REACH = 2  # from a question's "not" to the fact that it rules out
 CONDITION_IS_GONE = 0.2  # with less, not even a trace of it is left
 NO_OWN_WORDS = 0.05  # a claim with so few words of its own cannot have reworded a condition
 FEW_OWN_WORDS = 0.25  # more are allowed where the claim insists that nothing else is needed
@@ -167,6 +168,7 @@ REPLACED_WORDS_SHARE = 0.4  # if the claim has more of the source's words elsewh
 REPLACED_CLAUSE_SHARE = 0.5  # the answer must follow the rest of the clause
 
 # Fit to the question. A share is of the question's words, each weighed by how telling it is.
+ACTING_FIT_SHARE = 0.25  # a sentence on the very party whose act is asked about needs less of the question's words
 LIKE_PROVISION_SHARE = 0.45  # a sentence with this share of another's words is its counterpart for another case
 CANDIDATES_FOR_KIND = 3  # the best few sentences are searched for the kind of value that was asked for
 BETTER_FIT_SHARE = 0.25  # another sentence must meet this much more of the question...
@@ -199,6 +201,7 @@ MOST_CHECKED = 2 * LONGEST_ANSWER  # headings and column names are read again wi
 
 # Words that assert nothing.
 LEAST_ADVICE_PROBABILITY = 0.7  # an assertion taken for advice goes unchecked, so even odds are not enough
+LEAST_UNMARKED_PROBABILITY = 0.88  # more, where no word such as 建议 says that it is advice
 LEAST_CLAUSE_PROBABILITY = 0.3  # a clause says less than its sentence, and need only not look like an assertion
 LEAST_TOPIC_PROBABILITY = 0.6  # a topic still reaches its items as their context, so less is at stake
 LONGEST_ADVICE = 200  # characters; a longer sentence has room to hide an assertion

@@ -9,6 +9,7 @@ from grounding.verifier.thresholds import (
     LEAST_ADVICE_PROBABILITY,
     LEAST_CLAUSE_PROBABILITY,
     LEAST_TOPIC_PROBABILITY,
+    LEAST_UNMARKED_PROBABILITY,
     LONGEST_ADVICE,
     LONGEST_TOPIC,
 )
@@ -20,9 +21,10 @@ _ADVISING, _OPENING = patterns("assertions", "advising", "advice_opening")
 def is_advice(text: str, question: str = "", told: str = "", model: Model | None = None) -> bool:
     """Whether a sentence asserts nothing. Each clause is judged too, so that advice cannot carry an assertion."""
     model = model or shipped("advice")
+    least = LEAST_ADVICE_PROBABILITY if says_it_advises(text) else LEAST_UNMARKED_PROBABILITY
     return (
         len(text) <= LONGEST_ADVICE
-        and model.probability(text) >= LEAST_ADVICE_PROBABILITY
+        and model.probability(text) >= least
         and all(model.probability(clause) >= LEAST_CLAUSE_PROBABILITY for clause in clauses(text))
         and asserted_words(text, question, told) is None
     )

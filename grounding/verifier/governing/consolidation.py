@@ -108,6 +108,9 @@ class _History:
         text = sentence.parsed.text
         if not (says("replaces", text) or says("deletes", text)) or not says("own_change", text):
             return
+        # 罚息利率为第三条利率上浮50% derives one rate from another, and changes neither.
+        if says("shifts", text) and not starts_on(text):
+            return
         instruction = Instruction([sentence])
         earlier = [each for each in self._contract if each.index < sentence.index]
         named = [each for each in self._named(instruction) if each in earlier]

@@ -13,6 +13,7 @@ from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.thresholds import (
     CONDITION_IS_GONE,
     CONDITION_IS_KEPT,
+    ENGLISH_DENIAL_REACH,
     FEW_OWN_WORDS,
     FOLLOWS_SENTENCE_SHARE,
     HALF_SIGNAL,
@@ -49,11 +50,18 @@ def check(c: Comparison) -> Iterator[Finding]:
     yield from sorted(findings, key=lambda finding: finding.by_model)[:1]
 
 
+def is_ruled_out(token: Token) -> bool:
+    """The 挪用 of 没有挪用. An English denial has its object further off: "haven't sent any warning"."""
+    reach = ENGLISH_DENIAL_REACH if token.text.isascii() else 1
+    return token.negator is not None and token.negator.kind == "negation" and token.place - token.negator.place <= reach
+
+
 def _unmet(c: Comparison) -> Iterator[Finding]:
-    """A yes, where the asker has said that one of its conditions is not met: 还没催告过."""
-    denied = {token.key for token in c.question.of_kind("word") if token.negator and token.bulk == 1}
-    for qualifier in c.main.qualifiers if c.written.reply and denied else ():
-        needed = [token for token in qualifier.own_words if token.key in denied and not token.negator]
+    """The answer applies a rule, where the asker has said that its condition is not met: 还没催告过."""
+    denied = {token.key for token in c.question.of_kind("word") if is_ruled_out(token) and token.bulk == 1}
+    applies = c.previous is None and c.written.reply is not False
+    for qualifier in c.main.qualifiers if applies and denied else ():
+        needed = [token for token in qualifier.tokens if token.key in denied and not token.negator]
         is_needed = needed and not (qualifier.excepts or qualifier.is_alternative)
         if is_needed and not any(token.key in each.keys for token in needed for each in (c.claim, *c.siblings)):
             yield _finding(c, c.main, qualifier.tokens, sure=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.evidence import parsed_texts_of
+from grounding.verifier.checks.rules.conditions import is_ruled_out
 from grounding.verifier.checks.rules.subjects import is_of_other_party
 from grounding.verifier.checks.rules.terms import LOOK_ALIKES
 from grounding.verifier.checks.word_presence import Spot, best_presence
@@ -49,7 +50,8 @@ _ANSWERS = {
 
 def check(c: Comparison) -> Iterator[Finding]:
     """Runs on the answer's first claim only, with the evidence of them all."""
-    asked = list({token.key: token for token in c.question.content if token.kind != "party"}.values())
+    facts = (token for token in c.question.content if token.kind != "party" and not is_ruled_out(token))
+    asked = list({token.key: token for token in facts}.values())
     c.signal("has_question", bool(asked))
     c.signal("bare", c.is_bare)
     if asked and c.answered_from is not None:

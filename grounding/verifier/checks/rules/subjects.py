@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import parsed_texts_of
+from grounding.verifier.checks.rules.conditions import is_ruled_out
 from grounding.verifier.checks.word_presence import best_presence, share_present
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.thresholds import (
+    ACTING_FIT_SHARE,
     CLEAR_FIT_SHARE_UNOPPOSED,
     LEAST_LEAD,
     LIKE_PROVISION_SHARE,
@@ -52,12 +54,18 @@ def _is_like(c: Comparison, rival: Sentence) -> bool:
 def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used: list[Sentence]) -> Iterator[Finding]:
     asked, keys = _subject(c.question), list(map(_subject_key, used))
     # A law's roles are too many and too loosely named to tell whose case a sentence is.
-    if asked is None or asked.key not in c.main.source.parties.by_key or asked.key in keys or not all(keys):
+    if (
+        asked is None
+        or c.main.source.profile.kind == "judgment"
+        or asked.key not in c.main.source.parties.by_key
+        or asked.key in keys
+        or not all(keys)
+    ):
         return
     needed = _share(c, words, used) - LEAST_LEAD
     for rival in (each for each in rivals if _subject_key(each) == asked.key):
         share = _share(c, words, [rival])
-        is_better = share >= max(needed, CLEAR_FIT_SHARE_UNOPPOSED)
+        is_better = share >= (ACTING_FIT_SHARE if _acts(c.question, asked) else max(needed, CLEAR_FIT_SHARE_UNOPPOSED))
         if is_better or (_is_like(c, rival) and (share >= needed or _acts(c.question, asked))):
             yield c.finding("fit", c.whole, _OTHER_PARTY, rival, risk="medium", party=c.question.written(asked))
 
@@ -65,7 +73,7 @@ def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used
 def _check_case(c: Comparison, words: list[Token], rivals: list[Sentence], used: list[Sentence]) -> Iterator[Finding]:
     """A like provision has a word of the question that the answer passes over, and lacks none that it has."""
     own = parsed_texts_of(used)
-    telling = [token for token in words if len(token.text) > 1]
+    telling = [token for token in words if len(token.text) > 1 and not is_ruled_out(token)]
     met = [token for token in telling if best_presence(token, own) == 1]
     passed_over = [token for token in telling if best_presence(token, [*own, c.claim, *c.siblings]) < WORD_IS_PRESENT]
     # A longer answer has more of its own words than of any one provision's.
@@ -81,7 +89,7 @@ def _check_case(c: Comparison, words: list[Token], rivals: list[Sentence], used:
 def _acts(question: ParsedText, party: Token) -> bool:
     """我们晚付了 tells what the party did. 我们能要多少 only asks for its due."""
     following = question.after(party)[:1]
-    return bool(following) and following[0].kind in ("word", "order")
+    return bool(following) and following[0].kind in ("word", "order") and not following[0].tag.startswith("n")
 
 
 def is_of_other_party(c: Comparison, sentence: Sentence) -> bool:

@@ -99,3 +99,24 @@ def test_an_item_stays_on_its_own_side_of_what_is_included(rules_of):
 
 def test_the_askers_own_doubt_does_not_prove_an_absence(rules_of):
     assert "absence" in rules_of("是的，合同没有约定工作服。", CLEANING, question="合同是不是没有约定工作服？")
+
+
+def test_a_rule_is_no_answer_where_the_asker_has_ruled_its_case_out(rules_of):
+    loan = "第一条 逾期还款的，罚息利率上浮30%。\n第二条 挪用贷款的，罚息利率上浮80%。"
+
+    assert "condition" in rules_of("罚息利率上浮80%。", loan, question="只是还晚了，没有挪用，罚息上浮多少？")
+    assert rules_of("罚息利率上浮30%。", loan, question="只是还晚了，没有挪用，罚息上浮多少？") == set()
+
+
+def test_a_list_has_the_items_that_an_amendment_adds(rules_of):
+    rider = "保洁服务合同补充协议\n第一条 原合同第三条增加第（五）项：“泄露住客信息”。"
+    answer = "甲方有权解除合同的情形有：连续三日缺勤；员工盗窃客人财物；擅自转包；营业执照被吊销。"
+
+    assert rules_of(answer, CLEANING, rider, question=GROUNDS) == {"incomplete"}
+
+
+def test_a_term_in_other_words_is_not_absent(rules_of):
+    contract = f"{CLEANING}\n第七条 乙方不得向他人透露住客信息。"
+
+    assert rules_of("合同没有保密方面的约定。", contract, question="有保密条款吗？") == {"absence"}
+    assert rules_of("合同没有保密方面的约定。", CLEANING, question="有保密条款吗？") == set()
