@@ -245,7 +245,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "ClaimStatus": "grounding.api.schema.CLAIM_STATUSES",
         "ProvisionRole": "grounding.api.schema.PROVISION_ROLES",
-        "IncidentStatus": "review.models.IncidentStatus",
+        "IncidentStatus": "review.incidents.models.IncidentStatus",
         "Stage": "review.models.Stage",
         "RunStatus": "grounding.models.RunStatus",
         "DocumentStatus": "ingestion.models.DocumentStatus",

@@ -14,9 +14,10 @@ from review.decisions.proposals import Proposal
 from review.decisions.rewriting import with_draft
 from review.decisions.signing import cosign, require_next_signer, require_reason, sign_alone, void_signatures
 from review.decisions.working_copies import current_work, propose_work, starting_work, working_copy
+from review.incidents.models import Origin
 from review.incidents.recording import record_incident
 from review.memory.remembering import remember
-from review.models import Decision, Origin, Outcome, Task, TaskKind
+from review.models import Decision, Outcome, Task, TaskKind
 from review.tasks.dispatch import tell_reviewer
 from review.tasks.handover import ESCALATED, await_signature, leave_note, raise_level
 from review.tasks.leases import deciding

@@ -13,8 +13,9 @@ from review.configuration import settings_of
 from review.decisions.corrections import run_of
 from review.decisions.findings import place_of
 from review.decisions.signing import require_reason, sign_alone
+from review.incidents.models import Origin
 from review.incidents.recording import record_incident
-from review.models import Decision, Origin, Outcome, Signature, Task, TaskKind
+from review.models import Decision, Outcome, Signature, Task, TaskKind
 from review.tasks.leases import deciding
 from review.tasks.levels import demands_at
 from review.tasks.opening import open_task, task_about

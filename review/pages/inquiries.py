@@ -11,7 +11,8 @@ from accounts.access import ProjectRequest
 from core.errors import RefusedError
 from review.configuration import reason_codes
 from review.decisions.signing import standing_signatures
-from review.models import Decision, Stage, Task, TaskKind, UnsentForm
+from review.incidents.models import Stage
+from review.models import Decision, Task, TaskKind, UnsentForm
 from review.oversight.inquiries import Action, Plan, conclude_on_document, sign_plan, signed_plan
 from review.oversight.repeated_faults import incidents_behind
 from review.pages.forms import ActionFormSet, ConclusionForm, DocumentInquiryForm, valid

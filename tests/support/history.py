@@ -7,8 +7,8 @@ import time_machine
 from django.db import transaction
 
 from grounding.models import Run, StoredVerdict
-from review.incidents.models import Mistake
-from review.models import Incident, Task
+from review.incidents.models import Incident, Mistake
+from review.models import Task
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@ import json
 import pytest
 from django.db import DatabaseError, transaction
 
-from review.models import Decision, Incident, ReasonCode, Signature, Task
+from review.incidents.models import Incident
+from review.models import Decision, ReasonCode, Signature, Task
 from tests.support.cast import LOAN, RIGHT, WRONG, work
 from tests.support.desk import Desk, release, task_of
 
