@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from uuid import UUID
 
 from core.bilingual import Bilingual
@@ -24,7 +24,8 @@ PASSAGES = 8
 MOST_EXAMPLES = 3
 EXAMPLES_COMPARED = 2000
 SIMILAR_ENOUGH = 0.3
-LONGEST_EXAMPLE_PART = 200
+# For all of a prompt's examples. Each goes in whole or not at all: a right answer cut short may lose its condition.
+EXAMPLE_CHARACTERS = 3000
 # A scope this small is what the asker means to be read together, whether or not search finds each document.
 SMALL_SCOPE = 20
 
@@ -100,9 +101,13 @@ def _similar_examples(project_id: int, topics: Sequence[str]) -> dict[int, Lesso
     examples = Example.objects.filter(project=project_id)
     newest = examples.order_by("-pk").values_list("pk", "question")[:EXAMPLES_COMPARED]
     best = heapq.nlargest(MOST_EXAMPLES, ((similarity(question), pk) for pk, question in newest))
-    chosen = examples.filter(pk__in=[pk for score, pk in best if score >= SIMILAR_ENOUGH]).order_by("pk")
-    return {example.pk: lesson_of(example) for example in chosen}
+    chosen, room = {}, EXAMPLE_CHARACTERS
+    for score, pk in best:
+        example = examples.filter(pk=pk).first() if score >= SIMILAR_ENOUGH else None
+        if example and (size := sum(map(len, astuple(lesson_of(example))))) <= room:
+            chosen[pk], room = lesson_of(example), room - size
+    return dict(sorted(chosen.items()))
 
 
 def lesson_of(example: Example) -> Lesson:
-    return Lesson(*(getattr(example, part.name)[:LONGEST_EXAMPLE_PART] for part in fields(Lesson)))
+    return Lesson(*(getattr(example, part.name) for part in fields(Lesson)))
