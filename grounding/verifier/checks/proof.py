@@ -95,7 +95,7 @@ def _check_basis(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Fi
     if c.evidence.core:
         yield from numerals.check(c)
         yield from _check_effects(c)
-        yield from _check_reading(c, proof)
+        yield from _check_reading(c, proof, accounts)
         found = (finding for check in governed.CLAIM_CHECKS for finding in check(c))
         yield from (finding for finding in found if finding.final or finding.rule == "doubtful_source")
     if proof.basis == "no_assertion":
@@ -105,12 +105,15 @@ def _check_basis(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Fi
         yield c.finding("proof", c.whole, _NO_LINES, risk=c.risk())
 
 
-def _check_reading(c: Comparison, proof: Proof) -> Iterator[Finding]:
+def _check_reading(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Finding]:
     """The rules that are seldom wrong once the right lines have been pointed out to them."""
     # An amended line reads with its new value, so a claim about the old one would seem to have the wrong field.
     if proof.basis in _RELIABLE and not (c.is_translated or any(line.former for line in c.evidence.core)):
         found = (finding for rule in (values, starting_points, conditions) for finding in rule.check(c))
-        yield from (each for each in found if each.rule in _RELIABLE[proof.basis] and not each.by_model)
+        reliable = (each for each in found if each.rule in _RELIABLE[proof.basis] and not each.by_model)
+        # A result is no field of the source, even where it equals one.
+        results = {c.claim.span(token) for token in accounts.results_in(c)}
+        yield from (each for each in reliable if (each.start, each.end) not in results)
 
 
 def _asserts(c: Comparison) -> bool:

@@ -61,6 +61,13 @@ class Accounts:
     def steps(self, proof: Proof) -> tuple[Step, ...]:
         return tuple(Step(working.expression, working.result) for working in self._own(proof))
 
+    def results_in(self, c: Comparison) -> list[Token]:
+        return [
+            token
+            for token in c.claim.values
+            if token.value and any(_is_result(c, token.value, result) for result in self._results)
+        ]
+
     def reasons_from_others(self, c: Comparison, proof: Proof) -> bool:
         """Whether a claim that cites nothing only works on what the question and other claims have given."""
         is_worked = bool(self._own(proof) or c.claim.values) and proof.basis in ("calculated", "applied")
