@@ -34,7 +34,21 @@ class Effects:
         found = [*self._swapped_words(), *self._single_terms()]
         for clause in instruction.clauses if not found else ():
             found += self._of_clause(clause, is_first=not found)
-        return found
+        return found or self._implied()
+
+    def _implied(self) -> list[Change]:
+        """To name a provision and give a value of a sort that it has is to replace that value, in whatever words."""
+        clauses = self.instruction.clauses
+        if not self.named or any(each.act in ("add", "delete") for each in clauses):
+            return []
+        return [
+            change
+            for clause in clauses
+            if clause.act == "state" and not says("besides", self.instruction.text)
+            for change in value_changes(
+                self.instruction, clause, self.named, self.earlier, is_announced=True, is_told=True
+            )
+        ]
 
     @cached_property
     def _scope(self) -> Sequence[Sentence]:

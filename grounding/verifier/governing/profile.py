@@ -57,6 +57,8 @@ def profile_of(reading: Reading, name: str) -> Profile:
     kind = _kind(
         fold(title).text, head, fold(text[: min(first_article_end, _OPENING)]).text, has_parties=len(parties) > 1
     )
+    if kind in ("contract", "other") and _closes_as_amendment(fold(title).text, text):
+        kind = "amendment"
     name = PurePosixPath(name).name
     if kind == "law":
         return Profile(kind, title, name, characters=len(text))
@@ -88,6 +90,11 @@ def _lines(text: str) -> list[str]:
 def _first_line(opening: str) -> str:
     line = re.split(r"\n|,| between | dated ", opening.strip(), maxsplit=1)[0]
     return line if len(line) <= 2 * _LONGEST_TITLE and not re.search("[。；]|[a-z]{3}\\.", line) else ""
+
+
+def _closes_as_amendment(title: str, text: str) -> bool:
+    """Minutes or a letter may say only at their end that they are part of the contract."""
+    return not says("contract_title", title) and says("amendment_closing", fold(text[-_OPENING:]).text)
 
 
 def _kind(title: str, head: Sequence[str], opening: str, *, has_parties: bool) -> Kind:

@@ -20,13 +20,17 @@ def value_changes(
     earlier: Sequence[Sentence],
     *,
     is_announced: bool,
+    is_told: bool = False,
 ) -> Iterator[Change]:
-    """`is_announced` says that something is known to change, so that a weaker likeness will do."""
+    """`is_announced` says that something is known to change, so that a weaker likeness will do.
+
+    `is_told` takes the clause for a replacement, whatever its verb.
+    """
     words, topics = _subject(instruction, clause, earlier)
     places = [(sentence, token) for sentence in scope for token in sentence.parsed.values]
     previous = instruction.clauses[: instruction.clauses.index(clause)][-1:]
     # In 提高一个百分点，按4%计 it is the second clause that gives the new value.
-    is_told = clause.act == "replace" or any(says("shifts", each.text) for each in previous)
+    is_told = is_told or clause.act == "replace" or any(says("shifts", each.text) for each in previous)
     is_shift = says("shifts", clause.text)
     pairs = list(_old_and_new(instruction, clause))
     if is_shift and any(each.act == "state" and instruction.figures(each) for each in instruction.clauses):

@@ -8,6 +8,7 @@ from grounding.verifier.checks.limits import facts_in, measured_against
 from grounding.verifier.checks.word_presence import Spot, presence
 from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.corpus import MemoryCorpus
+from grounding.verifier.governing.dating import dates_in
 from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, search_terms
@@ -74,8 +75,9 @@ class Facts:
         return any(each.is_met for token in case.parsed.values for each in measured_against(Spot(case, token), facts))
 
     def is_early(self, case: Sentence) -> bool:
-        """刚签了三个月, against a bar that holds in the first year."""
-        return says("first_period", case.parsed.text) and says("elapsed", self._question.text)
+        """刚签了三个月, or a date, against a bar that holds in the first year."""
+        text = self._question.text
+        return says("first_period", case.parsed.text) and (says("elapsed", text) or any(dates_in(text)))
 
     def is_under(self, case: Sentence, rule: Sentence) -> bool:
         """A case such as "liability under clause 5", where the answer itself puts the asker under clause 5."""

@@ -29,7 +29,7 @@ _DROPPED = Bilingual(
     "“{words}”遗漏了原文的条件或例外：“{stated}”",
     '"{words}" leaves out a condition or exception in the source: "{stated}"',
 )
-_LISTS_CASES = pattern("lists_cases")
+_LISTS_CASES, _LATE = pattern("lists_cases"), pattern("late", "proving")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -62,7 +62,8 @@ def _unmet(c: Comparison) -> Iterator[Finding]:
     applies = c.previous is None and c.written.reply is not False
     for qualifier in c.main.qualifiers if applies and denied else ():
         needed = [token for token in qualifier.tokens if token.key in denied and not token.negator]
-        is_needed = needed and not (qualifier.excepts or qualifier.is_alternative)
+        # To be late in paying is not to have paid.
+        is_needed = needed and not (qualifier.excepts or qualifier.is_alternative or _LATE.search(qualifier.written))
         if is_needed and not any(token.key in each.keys for token in needed for each in (c.claim, *c.siblings)):
             yield _finding(c, c.main, qualifier.tokens, sure=True)
 

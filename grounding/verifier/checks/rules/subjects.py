@@ -48,7 +48,10 @@ def _is_rival(c: Comparison, sentence: Sentence, used: list[Sentence]) -> bool:
 
 
 def _is_like(c: Comparison, rival: Sentence) -> bool:
-    return share_present(c.main.parsed.of_kind("word"), parsed_texts_of([rival])) >= LIKE_PROVISION_SHARE
+    pairs = (c.main, rival), (rival, c.main)
+    return any(
+        share_present(one.parsed.of_kind("word"), parsed_texts_of([two])) >= LIKE_PROVISION_SHARE for one, two in pairs
+    )
 
 
 def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used: list[Sentence]) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from grounding.verifier.checks.comparison import DIFFERS, Comparison
+from grounding.verifier.checks.limits import limit_of
 from grounding.verifier.checks.word_presence import Spot
 from grounding.verifier.language.forces import strength
 from grounding.verifier.verdict import Finding
@@ -22,6 +23,9 @@ def check(c: Comparison) -> Iterator[Finding]:
         for each in c.main.with_lead_in
         for force in each.parsed.of_kind("force")
     }
+    # "May end it on notice" and "must give notice" say the same.
+    if any(limit_of(c.main.parsed, token) for token in c.main.parsed.values) and c.claim.values:
+        return
     for force in c.claim.of_kind("force"):
         agreeing, opposed = _FORCES.get(strength(c.claim, force), (set(), set()))
         if agreeing.isdisjoint(stated) and (against := sorted(opposed & stated.keys())):

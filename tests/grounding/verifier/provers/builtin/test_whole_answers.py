@@ -120,3 +120,15 @@ def test_a_term_in_other_words_is_not_absent(rules_of):
 
     assert rules_of("合同没有保密方面的约定。", contract, question="有保密条款吗？") == {"absence"}
     assert rules_of("合同没有保密方面的约定。", CLEANING, question="有保密条款吗？") == set()
+
+
+@pytest.mark.parametrize(
+    "rider",
+    [
+        "往来函\n一、原合同第六条所载金额，应读作800元。",
+        "保洁服务期限延长协议\n第一条 原合同第六条的违约金改为每次800元。",
+    ],
+)
+def test_an_amendment_that_names_a_clause_changes_it_in_whatever_words(rules_of, rider):
+    assert "amended" in rules_of("乙方逾期完成保洁的，每次支付违约金500元。", CLEANING, rider)
+    assert rules_of("乙方逾期完成保洁的，每次支付违约金800元。", CLEANING, rider) == set()
