@@ -1,4 +1,5 @@
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -35,9 +36,14 @@ class HasScope(BasePermission):
         method = "GET" if request.method == "HEAD" else request.method
         scopes = getattr(view, "scopes", {}).get(method, ())
         # A method that the view lacks goes on to its 405.
-        if hasattr(view, str(method).lower()) and not set(scopes) & set(getattr(request.auth, "scopes", ())):
-            raise PermissionDenied(_("This API key lacks the scope: %s.") % " / ".join(scopes), "scope_missing")
+        if hasattr(view, str(method).lower()):
+            require_scope(cast(ApiKey | None, request.auth), scopes)
         return True
+
+
+def require_scope(key: ApiKey | None, scopes: Sequence[str]) -> None:
+    if key is None or not set(scopes) & set(key.scopes):
+        raise PermissionDenied(_("This API key lacks the scope: %s.") % " / ".join(scopes), "scope_missing")
 
 
 class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 
 from accounts.models import ApiKey, IdempotentRequest, Project, Scope
 from core.api.paging import Newest
+from core.api.serializers import validated
 from core.errors import RefusedError
 
 LONGEST_WAIT_SECONDS = 120
@@ -50,9 +51,7 @@ class KeyView(APIView):
         return min(int(preference[1]), LONGEST_WAIT_SECONDS) if preference else 0
 
     def validated(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-        checked = serializer(data=self.request.data)
-        checked.is_valid(raise_exception=True)
-        return dict(checked.validated_data)
+        return validated(serializer, self.request.data)
 
     def paged(self, rows: QuerySet[Any], serializer: type[serializers.BaseSerializer[Any]]) -> Response:
         paginator = Newest()

@@ -1,5 +1,6 @@
 """Errors as RFC 9457 problem details."""
 
+import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -13,6 +14,8 @@ from rest_framework import serializers
 from rest_framework.exceptions import APIException, ValidationError
 
 from core.errors import RefusedError
+
+logger = logging.getLogger(__name__)
 
 
 class ProblemSerializer(serializers.Serializer[Any]):
@@ -61,6 +64,14 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> JsonResponse 
     if wait := getattr(error, "wait", None):
         response["Retry-After"] = str(int(wait))
     return response
+
+
+def problem_of(error: Exception) -> JsonResponse:
+    """For a protocol that must report every error in its own way, even one that nobody expected."""
+    if (known := handle_exception(error, {})) is not None:
+        return known
+    logger.error("A request failed", exc_info=error)
+    return problem(500, "server_error", _("Something went wrong on the server. Nothing was released."))
 
 
 def _flatten(detail: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:

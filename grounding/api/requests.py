@@ -7,9 +7,11 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
+from accounts.models import ApiKey
 from core.api.serializers import StrictSerializer
+from grounding.models import Run
 from grounding.runs import drafts
-from grounding.runs.lifecycle import Asked
+from grounding.runs.lifecycle import Asked, submit_run
 from grounding.verifier.answer.reasoning import releasable_text
 from ingestion.snapshots.sealing import MAX_DOCUMENTS
 
@@ -158,3 +160,7 @@ def asked_in(body: dict[str, Any]) -> Asked:
         "shadow": body.get("shadow", False),
         "incident": body.get("incident", ""),
     }
+
+
+def submit_verification(key: ApiKey, body: dict[str, Any]) -> Run:
+    return submit_run(key.project, body["snapshot"], drafts.Draft.from_json(body), actor=key, **asked_in(body))

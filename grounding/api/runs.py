@@ -12,10 +12,9 @@ from core.api.problems import PROBLEM
 from grounding.api import schema
 from grounding.api.filters import METADATA, RunFilterSerializer, filtered
 from grounding.api.replies import run_replies
-from grounding.api.requests import VerificationSerializer, asked_in
+from grounding.api.requests import VerificationSerializer, submit_verification
 from grounding.models import Run
-from grounding.runs.drafts import Draft
-from grounding.runs.lifecycle import load_run, runs_of, submit_run
+from grounding.runs.lifecycle import load_run, runs_of
 from grounding.runs.repeats import retry_run
 
 STARTED: dict[Any, Any] = {201: schema.Run, 202: schema.Run, **PROBLEM}
@@ -37,12 +36,7 @@ class VerificationsView(StartsRunView):
     def post(self, request: Request) -> Response:
         """Verify an answer against a sealed snapshot."""
         body = self.validated(VerificationSerializer)
-
-        def submit() -> list[UUID]:
-            draft = Draft.from_json(body)
-            return [submit_run(self.project, body["snapshot"], draft, actor=self.key, **asked_in(body)).pk]
-
-        return self.started(*self.create_once(body, submit))
+        return self.started(*self.create_once(body, lambda: [submit_verification(self.key, body).pk]))
 
 
 class RetryView(StartsRunView):
