@@ -56,7 +56,7 @@ def _again(run: Run, snapshot: Snapshot, template: TemplateVersion | None, actor
         "repeats": run,
     }
     if run.kind != RunKind.VERIFICATION:
-        return submit_generation(run.project, snapshot.pk, template=template, **same)
+        return submit_generation(run.project, snapshot.pk, template=template, is_chat=run.generation.is_chat, **same)
     draft = Draft.from_json(run.draft)
     citations = [
         replace(each, source=each.source and str(counterpart(run, UUID(each.source), snapshot)))

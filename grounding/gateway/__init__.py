@@ -1,0 +1,1 @@
+"""Serving apps that speak another protocol, with the same keys, runs and release as the REST API."""
