@@ -46,3 +46,13 @@ def test_the_log_is_for_auditors_and_odd_searches_do_not_break_it(firm):
     for query in ({"text": "\0"}, {"rule": "\0"}, {"since": "0001-01-01"}, {"until": "9999-12-31"}, {"since": "soon"}):
         assert firm.login("auditor").get(firm.url("audit-log"), query).status_code == 200
         assert firm.api.get("events/", **query).status_code in (200, 400)
+
+
+def test_whatever_a_row_shows_finds_that_row(firm, corrected):
+    rows = firm.login("auditor").get(firm.url("audit-log")).context["rows"]
+    for row in {row["event"].action: row for row in rows}.values():
+        event = row["event"]
+        shown = [row["title"], row["actor"], row["subject"], f"{row['title']} {event.action}", event.sequence]
+        for words in map(str, shown):
+            assert (event.action, event.subject) in found(firm, text=words), words
+    assert ("run.released", f"run:{corrected['id']}") in found(firm, text="放行回答")
