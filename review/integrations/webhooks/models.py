@@ -11,6 +11,8 @@ from core.jobs import Job
 from grounding.models import Run
 
 FAILED = Q(wake_at=None, error__isnull=False)
+# Given up on, or waiting for another attempt.
+UNDELIVERED = Q(error__isnull=False)
 
 
 class Event(models.TextChoices):
@@ -42,6 +44,11 @@ class Endpoint(models.Model):
     previous_secret = models.TextField(blank=True)
     previous_expires_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def is_failing(self) -> bool:
+        latest = Attempt.objects.filter(delivery__endpoint=self).last()
+        return bool(latest and latest.error)
 
 
 class Delivery(Job):

@@ -4,15 +4,17 @@ import json
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from audit.log import record
 from core.changes import changing
+from core.errors import RefusedError
 from grounding.models import Run
 from review.integrations.deliveries import afresh
-from review.integrations.webhooks.models import Delivery, Endpoint
+from review.integrations.webhooks.models import UNDELIVERED, Delivery, Endpoint
 from review.integrations.webhooks.payloads import TEST_EVENT, RunEventSerializer
 
 KEPT_FOR = timedelta(days=90)
@@ -34,10 +36,15 @@ def send_test(endpoint: Endpoint, *, actor: User) -> Delivery:
 
 
 def replay(endpoint: Endpoint, deliveries: QuerySet[Delivery], *, actor: User) -> int:
-    """Send these again, starting with the next sweep."""
+    """Send these again, starting with the next sweep. One that is queued or being sent is left to that."""
     with changing(endpoint.project_id):
-        count = deliveries.update(**afresh())
-        record(endpoint.project_id, "endpoint.replayed", endpoint, actor=actor, deliveries=count)
+        endpoint.refresh_from_db()
+        if endpoint.paused:
+            raise RefusedError("paused", _("This endpoint is paused, so nothing was sent. Resume it, then replay."))
+        idle = deliveries.filter(UNDELIVERED | Q(wake_at=None)).exclude(leased_until__gt=timezone.now())
+        if count := idle.update(**afresh()):
+            Endpoint.objects.filter(pk=endpoint.pk).update(resting_until=None)
+            record(endpoint.project_id, "endpoint.replayed", endpoint, actor=actor, deliveries=count)
     return count
 
 

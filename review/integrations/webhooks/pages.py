@@ -3,7 +3,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import ADMINS, ProjectRequest, project_page
 from core.outbound import validate_url
 from review.integrations.webhooks import endpoints, outbox
-from review.integrations.webhooks.models import AT_FIRST_VERDICT, FAILED, Delivery, Endpoint, Event
+from review.integrations.webhooks.models import AT_FIRST_VERDICT, UNDELIVERED, Attempt, Delivery, Endpoint, Event
 
 PAGE_SIZE = 50
 TEST_WAIT_SECONDS = 3
@@ -44,7 +44,7 @@ def endpoint_list(request: ProjectRequest) -> HttpResponse:
     if form.is_valid():
         _endpoint, secret = endpoints.add_endpoint(request.project, **form.cleaned_data, actor=request.user)
         form = NewEndpointForm()
-    failed = Delivery.objects.filter(FAILED, endpoint__project=request.project)
+    failed = Delivery.objects.filter(UNDELIVERED, endpoint__project=request.project)
     failures = dict(failed.values_list("endpoint").annotate(Count("pk")))
     rows = [(endpoint, failures.get(endpoint.pk, 0)) for endpoint in request.project.endpoints.order_by("pk")]
     return render(request, "webhooks/endpoints.html", {"form": form, "secret": secret, "endpoints": rows})
@@ -62,7 +62,7 @@ def endpoint_page(request: ProjectRequest, endpoint_id: int) -> HttpResponse:
 
 
 def _page(request: ProjectRequest, endpoint: Endpoint, form: EndpointForm, secret: str = "") -> HttpResponse:
-    failed = endpoint.deliveries.filter(FAILED)
+    failed = endpoint.deliveries.filter(UNDELIVERED)
     shown = failed if "failed" in request.GET else endpoint.deliveries.all()
     page = Paginator(shown.order_by("-created_at").prefetch_related("log"), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"endpoint": endpoint, "form": form, "secret": secret, "page": page, "failures": failed.count()}
@@ -94,8 +94,18 @@ def send_test(request: ProjectRequest, endpoint_id: int) -> HttpResponse:
 @project_page(ADMINS)
 @require_POST
 def replay(request: ProjectRequest, endpoint_id: int, delivery_id: UUID | None = None) -> HttpResponse:
-    """One delivery, or all that have failed."""
+    """One delivery, or all that are undelivered."""
     endpoint = load_endpoint(request, endpoint_id)
-    chosen = endpoint.deliveries.filter(pk=delivery_id) if delivery_id else endpoint.deliveries.filter(FAILED)
-    messages.success(request, _("Queued for sending: %d.") % outbox.replay(endpoint, chosen, actor=request.user))
+    chosen = _as_shown(endpoint, delivery_id, request.POST.get("attempts", ""))
+    if count := outbox.replay(endpoint, chosen, actor=request.user):
+        messages.success(request, _("Queued for sending: %d.") % count)
+    else:
+        messages.info(request, _("Nothing more was queued: it has been sent since, or is being sent."))
     return redirect("webhook", request.project.slug, endpoint_id)
+
+
+def _as_shown(endpoint: Endpoint, delivery_id: UUID | None, attempts: str) -> QuerySet[Delivery]:
+    """A delivered event goes again only from a page that showed all its attempts, and so not on a second press."""
+    wanted = endpoint.deliveries.filter(pk=delivery_id) if delivery_id else endpoint.deliveries.all()
+    is_current = delivery_id and attempts == str(Attempt.objects.filter(delivery=delivery_id).count())
+    return wanted if is_current else wanted.filter(UNDELIVERED)

@@ -131,7 +131,7 @@ def test_a_rotated_secret_signs_beside_the_new_one_for_a_day(firm, snapshot, app
         assert events(app) == events(app, new_secret) != []
         time.shift(timedelta(hours=25))
         app.calls.clear()
-        press(firm, "admin", "webhook-replay", app.endpoint, Delivery.objects.get().pk)
+        press(firm, "admin", "webhook-replay", app.endpoint, Delivery.objects.get().pk, attempts=1)
         assert len(events(app, new_secret)) == 1
         with pytest.raises(WebhookVerificationError):
             events(app)
@@ -176,3 +176,23 @@ def test_events_follow_the_openapi_schema(firm, snapshot, app):
     for event in (held, released):
         body = schema["webhooks"][event["type"]]["post"]["requestBody"]["content"]["application/json"]["schema"]
         jsonschema.validate(event, body | {"components": schema["components"]})
+
+
+def test_a_failing_endpoint_says_so_at_once_and_a_second_press_of_replay_sends_nothing(firm, snapshot, app):
+    app.status = 500
+    firm.api.verify(snapshot, RIGHT)
+    listed = text_of(firm, "admin", "webhooks")
+    assert ("Last attempt failed" in listed, "Not delivered 1" in listed, "In use" in listed) == (True, True, False)
+    app.status = 200
+    for _ in range(2):
+        press(firm, "admin", "webhook-replay", app.endpoint, Delivery.objects.get().pk, attempts=1)
+        press(firm, "admin", "webhook-replay", app.endpoint)
+    assert len(app.calls) == 2
+    assert "In use" in text_of(firm, "admin", "webhooks")
+
+
+def test_replay_on_a_paused_endpoint_is_refused(firm, snapshot, app):
+    press(firm, "admin", "webhook", app.endpoint, url=app.url, events=Event.values, paused=True)
+    firm.api.verify(snapshot, RIGHT)
+    reply = press(firm, "admin", "webhook-replay", app.endpoint).text
+    assert ("nothing was sent" in reply, "Queued" in reply, app.calls) == (True, False, [])
