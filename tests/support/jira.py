@@ -72,7 +72,7 @@ class LoopbackJira(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.cloud, self.token, self.lag, self.retry_after = cloud, "first-token", 0, 600
-        self.transitions = dict(TRANSITIONS)
+        self.transitions, self.longest_page = dict(TRANSITIONS), 100
         self.trouble = lambda method, path: None
         # Takes a request and its reply, and returns what is wrong with their shapes.
         self.check = check or (lambda *exchange: [])
@@ -129,8 +129,12 @@ class LoopbackJira(ThreadingHTTPServer):
         labels = set(re.findall(r'"([^"]+)"', re.fullmatch(r"labels in \((.+)\) ORDER BY.*", query["jql"][0])[1]))
         indexed = [issue for issue in self.issues if signed_in and issue.created + self.lag <= time.time()]
         found = [issue.bean() for issue in indexed if labels & set(issue.fields["labels"])]
-        found = found[: int(query.get("maxResults", [50])[0])]
-        return 200, {"issues": found, **({"isLast": True} if self.cloud else {"total": len(found)})}
+        start = int(query.get("nextPageToken" if self.cloud else "startAt", [0])[0])
+        end = start + min(int(query.get("maxResults", [50])[0]), self.longest_page)
+        if not self.cloud:
+            return 200, {"issues": found[start:end], "total": len(found)}
+        more = {"nextPageToken": str(end)} if end < len(found) else {}
+        return 200, {"issues": found[start:end], "isLast": not more, **more}
 
     def _on_issue(self, issue, method, part, body):
         if (method, part) == ("GET", "comment"):

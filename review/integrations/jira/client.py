@@ -17,6 +17,7 @@ from review.integrations.deliveries import DeliveryError
 from review.integrations.jira.models import DONE, Connection, Deployment
 
 LABELS_A_SEARCH = 50
+PAGE_SIZE = MOST_PAGES = 100
 
 UNAUTHORISED = Bilingual(
     "Jira 不接受该账号或令牌，令牌可能已过期。",
@@ -74,10 +75,25 @@ class Jira:
         return Issue.of(self.api.issue(issue_id, fields="status").raw)
 
     def labelled(self, labels: Sequence[str]) -> list[Issue]:
-        """The issues that bear any of these labels of ours, oldest first. There is room for clones of each."""
+        """The issues that bear any of these labels of ours, oldest first."""
         query = "labels in ({}) ORDER BY created ASC".format(", ".join(f'"{label}"' for label in labels))
-        found = self.api.search_issues(query, maxResults=2 * LABELS_A_SEARCH, fields="status,labels", json_result=True)
-        return [Issue.of(raw) for raw in found["issues"]]
+        issues: list[Issue] = []
+        token = None
+        # Jira may cut a page short at any length.
+        for _page in range(MOST_PAGES):
+            found = self._search(query, len(issues), token)
+            issues += map(Issue.of, found["issues"])
+            token = None if found.get("isLast") else found.get("nextPageToken")
+            if not token and not (found["issues"] and len(issues) < found.get("total", 0)):
+                return issues
+        raise DeliveryError("not_jira", NOT_JIRA)
+
+    def _search(self, query: str, start: int, token: str | None) -> Any:
+        """Cloud pages by token, and Data Center by position."""
+        options: dict[str, Any] = {"maxResults": PAGE_SIZE, "fields": "status,labels", "json_result": True}
+        if self.api.deploymentType == "Cloud":
+            return self.api.enhanced_search_issues(query, nextPageToken=token, **options)
+        return self.api.search_issues(query, startAt=start, **options)
 
     def comment_once(self, issue_id: str, mark: str, body: str) -> None:
         newest = self.api.comments(issue_id, max_results=100, order_by="-created")

@@ -105,3 +105,12 @@ def test_polling_under_an_expired_token_says_so(firm, incident, jira):
     jira.token = "renewed"
     poll()
     assert "token may have expired" in text_of(firm, "admin", "jira")
+
+
+@pytest.mark.parametrize("jira", ["cloud", "data_center"], indirect=True)
+def test_a_change_is_seen_beyond_a_short_first_page(firm, snapshot, incident, jira):
+    reject(firm, snapshot, "甲方向乙方提供借款人民币600万元。")
+    work()
+    jira.longest_page, jira.issues[1].status = 1, "完成"
+    poll()
+    assert [len(issue.comments) for issue in jira.issues] == [0, 1]
