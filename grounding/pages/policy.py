@@ -1,3 +1,5 @@
+from dataclasses import replace
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -8,36 +10,54 @@ from django.utils.translation import gettext as _
 from accounts.access import ProjectRequest, project_page
 from accounts.models import Role
 from grounding.models import PolicyVersion, Run, RunStatus
+from grounding.pages.policy_changes import changes_between
 from grounding.pages.policy_form import PolicyForm
 from grounding.policies import current_policy, load_policy
 from grounding.rule_titles import rule_title
+from grounding.trials.models import PolicyTrial
 from grounding.trials.replay import adopt_trial, start_trial
 from grounding.verifier import PRESETS, Policy
 
 READERS = (Role.ADMIN, Role.ENGINEER, Role.AUDITOR)
+# What a project has added only makes it stricter, so the strict preset keeps it.
+OWN_SETTINGS = ("custom_rules", "look_alike_terms", "operative_words", "logic")
 
 
 @project_page(READERS)
 def policy_page(request: ProjectRequest) -> HttpResponse:
-    current = current_policy(request.project)
-    form = PolicyForm(_starting_point(request, current), request.POST or None)
+    current, draft = current_policy(request.project), _draft(request)
+    start = Policy.from_dict(draft.settings) if draft else _starting_point(request, current)
+    form = PolicyForm(start, request.POST or None, note=draft.note if draft else "")
     if form.is_valid():
         # The version that the admin was looking at, so that two admins do not undo each other's changes.
         base = get_object_or_404(request.project.policies, number=_number(request.POST.get("base")))
-        trial = start_trial(request.project, base, form.policy, form.cleaned_data["note"])
+        trial = start_trial(request.project, base, form.policy, form.cleaned_data["note"], author=request.user)
         return redirect("policy-trial", request.project.slug, trial.pk)
     versions = request.project.policies.select_related("author").defer("settings").order_by("-number")[:50]
-    return render(request, "grounding/policy.html", {"form": form, "current": current, "versions": versions})
+    context = {"form": form, "current": current, "versions": versions}
+    return render(request, "grounding/policy.html", context | _compared(draft.base if draft else current, start))
+
+
+def _draft(request: ProjectRequest) -> PolicyTrial | None:
+    """The trial that the admin goes on editing."""
+    try:
+        return get_object_or_404(request.project.policy_trials, pk=UUID(request.GET.get("from", "")))
+    except ValueError:
+        return None
 
 
 def _starting_point(request: ProjectRequest, current: PolicyVersion) -> Policy:
-    """What fills the form: a preset, an earlier version, a trial to go on with, or today's policy."""
+    """What fills the form: a preset, an earlier version, or today's policy."""
     start = request.GET.get("from", "")
+    if start == "strict":
+        return replace(PRESETS[start], **{name: getattr(load_policy(current.pk), name) for name in OWN_SETTINGS})
     if start in PRESETS:
         return PRESETS[start]
-    if start == "trial" and (trial := request.project.policy_trials.order_by("created_at").last()):
-        return Policy.from_dict(trial.settings)
     return load_policy((request.project.policies.filter(number=_number(start)).first() or current).pk)
+
+
+def _compared(base: PolicyVersion, policy: Policy) -> dict[str, Any]:
+    return {"base": base, "differences": changes_between(load_policy(base.pk), policy)}
 
 
 def _number(text: str | None) -> int:
@@ -60,6 +80,7 @@ def trial_page(request: ProjectRequest, trial_id: UUID) -> HttpResponse:
     ]
     held = sum(bool(change["rules"]) for change in changes)
     context = {"trial": trial, "changes": changes, "held": held, "released": len(changes) - held}
+    context |= _compared(trial.base, Policy.from_dict(trial.settings))
     return render(request, "grounding/policy_trial.html", context)
 
 

@@ -59,9 +59,9 @@ class PolicyForm(forms.Form):
     keep_weights = forms.BooleanField(label=_("Keep the scoring fitted on this project's decisions"), required=False)
     note = forms.CharField(label=_("What changes, and why"), max_length=200, required=False)
 
-    def __init__(self, start: Policy, data: Any = None) -> None:
+    def __init__(self, start: Policy, data: Any = None, *, note: str = "") -> None:
         self.start = start
-        super().__init__(data, initial=_typed(start))
+        super().__init__(data, initial=_typed(start) | {"note": note})
 
     def clean_logic(self) -> list[dict[str, str]]:
         pairs = []

@@ -3,7 +3,7 @@ import uuid
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from accounts.models import Project
+from accounts.models import Project, User
 from core.jobs import Job
 from grounding.models import PolicyVersion
 
@@ -17,6 +17,7 @@ class PolicyTrial(Job):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     project = models.ForeignKey(Project, models.PROTECT, related_name="policy_trials")
     base = models.ForeignKey(PolicyVersion, models.PROTECT, related_name="+")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     settings = models.JSONField()
     note = models.CharField(max_length=200, blank=True)
     runs = ArrayField(models.UUIDField())

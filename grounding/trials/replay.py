@@ -4,6 +4,7 @@ import time
 from functools import partial
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -28,11 +29,13 @@ TURN_SECONDS = 0.5
 
 
 @transaction.atomic
-def start_trial(project: Project, base: PolicyVersion, policy: Policy, note: str) -> PolicyTrial:
-    _stop_trials(project)
+def start_trial(
+    project: Project, base: PolicyVersion, policy: Policy, note: str, *, author: User | None = None
+) -> PolicyTrial:
+    _stop(project.policy_trials.filter(author=author))
     past = project.runs.filter(verdict__isnull=False, snapshot__status=SnapshotStatus.SEALED).order_by("-created_at")
     runs = list(past.values_list("pk", flat=True)[:NEWEST_RUNS])
-    trial = project.policy_trials.create(base=base, settings=policy.to_dict(), note=note, runs=runs)
+    trial = project.policy_trials.create(base=base, author=author, settings=policy.to_dict(), note=note, runs=runs)
     trial.wake_worker()
     return trial
 
@@ -41,7 +44,7 @@ def adopt_trial(trial: PolicyTrial, *, actor: User) -> PolicyVersion:
     with changing(trial.project_id):
         if current_policy(trial.project) != trial.base:
             raise RefusedError("policy_changed", _("The policy was changed in the meantime. Edit the new version."))
-        _stop_trials(trial.project)
+        _stop(trial.project.policy_trials.all())
         return save_policy(trial.project, Policy.from_dict(trial.settings), actor=actor, note=trial.note)
 
 
@@ -73,5 +76,5 @@ def _changes(run: Run, verdict: Verdict) -> bool:
     return verdict.passed != run.verdict.passed and not held_anyway
 
 
-def _stop_trials(project: Project) -> None:
-    project.policy_trials.filter(wake_at__isnull=False).update(wake_at=None)
+def _stop(trials: QuerySet[PolicyTrial]) -> None:
+    trials.filter(wake_at__isnull=False).update(wake_at=None)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from grounding.policies import current_policy
@@ -65,3 +67,30 @@ def test_two_admins_do_not_undo_each_other(firm):
     save(firm, first)
     assert "changed in the meantime" in save(firm, second).text
     assert current_policy(firm.project).settings["min_confidence"] == 0.9
+
+
+def test_going_on_editing_loads_that_draft_and_not_a_later_one(firm):
+    mine = propose(firm, min_confidence=0.9, note="更严")
+    propose(firm, min_confidence=0.5)
+    admin = firm.login("admin")
+    form = admin.get(re.search(r'href="([^"]+)">Go on editing', admin.get(mine["Location"]).text)[1]).context["form"]
+    assert (form["min_confidence"].value(), form["note"].value()) == (0.9, "更严")
+
+
+def test_the_preview_lists_each_setting_that_changes(firm):
+    rules = firm.login("admin").get(firm.url("policy")).context["form"]["rules"].value()
+    proposal = propose(firm, decay=0.5, custom_rules=LARGE_SUM, rules=[rule for rule in rules if rule != "party"])
+    assert firm.login("admin").get(proposal["Location"]).context["differences"] == [
+        ("Decay per paragraph", ["0.95"], ["0.5"]),
+        ("Rules in force", ["Wrong party"], []),
+        ("Custom rules", [], [LARGE_SUM.replace("：", ": ")]),
+    ]
+
+
+def test_the_strict_preset_keeps_custom_rules_and_the_defaults_say_that_they_drop_them(firm):
+    save(firm, propose(firm, custom_rules=LARGE_SUM))
+    save(firm, propose(firm, start="strict"))
+    policy = Policy.from_dict(current_policy(firm.project).settings)
+    assert (policy.sign_off_high_risk, [rule.name for rule in policy.custom_rules]) == (True, ["大额"])
+    differences = firm.login("admin").get(firm.url("policy"), {"from": "default"}).context["differences"]
+    assert ("Custom rules", [LARGE_SUM.replace("：", ": ")], []) in differences
