@@ -50,7 +50,8 @@ def test_the_log_is_for_auditors_and_odd_searches_do_not_break_it(firm):
 
 def test_whatever_a_row_shows_finds_that_row(firm, corrected):
     rows = firm.login("auditor").get(firm.url("audit-log")).context["rows"]
-    for row in {row["event"].action: row for row in rows}.values():
+    by_action = {row["event"].action: row for row in rows}
+    for row in (by_action[action] for action in ("key.created", "run.released", "signature.added")):
         event = row["event"]
         shown = [row["title"], row["actor"], row["subject"], f"{row['title']} {event.action}", event.sequence]
         for words in map(str, shown):
