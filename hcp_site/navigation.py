@@ -59,6 +59,7 @@ MENU = [
             Entry(_("Webhooks"), "webhooks", ADMINS),
             Entry(_("Members"), "members", ADMINS),
             Entry(_("API keys"), "keys", ADMINS),
+            Entry(_("Gateway"), "gateway", ADMINS),
         ],
     ),
 ]

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "review.integrations.webhooks",
     "grounding",
     "grounding.amendments",
+    "grounding.gateway",
     "grounding.generation",
     "grounding.memos",
     "grounding.proving",
