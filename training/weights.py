@@ -17,7 +17,7 @@ from training.examples import Example
 
 _MODEL_SIGNALS = ("support", "doubt")
 # In log-odds. The written cases are packed with near misses, so fewer of them are right than in service.
-_SERVICE_PRIOR = 0.75
+SERVICE_PRIOR = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def fitted(observations: Sequence[Observation]) -> dict[str, object]:
     entailed = fit_weights([(values, each.example.supported) for values, each in zip(combined, read, strict=True)], {})
     share = entailed.pop("lexical")
     entailed |= {name: entailed.get(name, 0.0) + share * weight for name, weight in past_rules.items()}
-    entailed["bias"] += _SERVICE_PRIOR
+    entailed["bias"] += SERVICE_PRIOR
     return {
         "entailed": _rounded(entailed),
         "lexical": _rounded(_lexical(observations)),

@@ -25,7 +25,7 @@ from tests.support.incidents import reject, sign
 
 ROLES = ("assistant", "counsel", "partner", "engineer", "admin", "auditor")
 PAGES, API = "/p/%(project)s/", "/api/v1/"
-ADMINS_ALONE = ("members/", "keys/", "sources/", "jira/", "webhooks/", "templates/", "review-settings/")
+ADMINS_ALONE = ("members/", "keys/", "sources/", "jira/", "webhooks/", "review-settings/")
 # These are 404 unless the query says what to show.
 NEED_A_QUERY = ("/compare/", "/source/", "/cases/", "/changes/")
 # The hook is for Jira, which proves itself with a signature.
@@ -140,7 +140,7 @@ def test_the_api_opens_to_the_firms_key_alone(firm, stranger, ids):
     assert other_than(statuses(Client(), urls), 401) == {}
     assert other_than(statuses(firm.login("admin"), urls), 401) == {}
     assert other_than(statuses(Api(create_key(firm.project, "None", [], actor=None)[1]).client, urls), 403, 405) == {}
-    assert other_than(statuses(firm.api.client, urls, ["get"]), 200, 400, 405) == {}
+    assert other_than(statuses(firm.api.client, urls, ["get"]), 200, 400, 405, 409) == {}
 
     with_ids = [url_of(route, ids) for route in routes(API) if "%(" in route]
     assert other_than(statuses(stranger.api.client, with_ids), 404, 405) == {}

@@ -96,7 +96,7 @@ def test_a_downloaded_model_is_found_without_the_network(monkeypatch):
 
 @pytest.mark.skipif(hub.has_cuda(), reason="CUDA needs PyTorch")
 def test_the_default_model_runs_without_importing_pytorch():
-    program = "import sys; from ingestion.embedding import embed; embed(['租金']); sys.exit('torch' in sys.modules)"
+    program = "import sys; from inference.embedding import embed; embed(['租金']); sys.exit('torch' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 

@@ -16,7 +16,7 @@ from training import __main__ as rebuild
 from training import adapter
 from training.casebook import is_held_out
 from training.examples import Example
-from training.weights import Observation, fitted
+from training.weights import SERVICE_PRIOR, Observation, fitted
 
 DOCUMENT = """=== {name}
 第一条 承租人应当按月支付租金。
@@ -66,6 +66,7 @@ def test_the_fit_recovers_true_chances():
         return Observation(example, {"bias": 1, **values})
 
     weights = fitted([observation() for _ in range(4000)])["entailed"]
+    weights["bias"] -= SERVICE_PRIOR
 
     for suspect, chance in ((0, 0.83), (1, 0.40)):
         values = {"bias": 1, "support": 2, "suspect": suspect, "overlap": 0.5, "similarity": 0.5}

@@ -110,7 +110,7 @@ def test_without_a_model_not_even_a_copy_is_scored(variable, tmp_path, monkeypat
 
 
 def test_versions_name_both_models_the_adapter_and_the_weights():
-    assert list(scoring.versions()) == ["embedding", "entailment", "adapter", "weights"]
+    assert list(scoring.versions()) == ["embedding", "entailment", "adapter", "device", "weights"]
 
 
 class TestAnotherEntailmentModel:
