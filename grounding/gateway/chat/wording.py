@@ -47,9 +47,8 @@ DUE = Bilingual("复核期限为 {due}。", "The review is due by {due}.")
 LATER = Bilingual("稍后发送“查询 {id}”即可获知结果。", "For the outcome, send “status {id}” later.")
 
 RULE = "\n\n---\n\n"
-_NOTES = re.compile(
-    RULE + "(?:" + "|".join(re.escape(text[:6]) for each in (SOURCES, PROVISIONS) for text in (each.zh, each.en)) + ")"
-)
+_HEADINGS = [text.partition("{")[0] for heading in (SOURCES, PROVISIONS) for text in (heading.zh, heading.en)]
+_NOTES = re.compile("|".join(re.escape(RULE + heading) for heading in _HEADINGS))
 _MARKUP = re.compile(r"[\\`*_\[\]<>~&]")
 
 
