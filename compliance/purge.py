@@ -1,5 +1,6 @@
 """Purging a file that was uploaded by mistake, with all text derived from it."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import partial, reduce
 from operator import or_
@@ -34,8 +35,8 @@ def copies_of(document: Document) -> QuerySet[Document]:
     return document.project.documents.filter(sha256=document.sha256).exclude(status=DocumentStatus.PURGED)
 
 
-def purge_document(document: Document, *, actor: Actor) -> None:
-    started, traces, runs = timezone.now(), Traces.of(document), document.project.runs.all()
+def purge_document(document: Document, *, actor: Actor, words: Sequence[str] = ()) -> None:
+    started, traces, runs = timezone.now(), Traces.of(document, words), document.project.runs.all()
     # Looking through every run is slow, so only those that changed meanwhile are looked at under the lock.
     reaches = {copy.pk: reach_of(copy.pk, traces, runs) for copy in copies_of(document)}
     prompted = Erasure(document, traces).prompted_runs()
@@ -74,8 +75,8 @@ def finish_purge(purge_id: str) -> None:
                 job.finish()
 
 
-def foreseen_reach(document: Document) -> Reach:
-    traces, runs = Traces.of(document), document.project.runs.all()
+def foreseen_reach(document: Document, words: Sequence[str]) -> Reach:
+    traces, runs = Traces.of(document, words), document.project.runs.all()
     return reduce(or_, (reach_of(copy.pk, traces, runs) for copy in copies_of(document)), Reach())
 
 

@@ -35,7 +35,9 @@ IDENTIFIER = re.compile(r"\d{11,}")
 
 
 class Traces:
-    def __init__(self, document: Document, readings: Iterable[Reading] = ()) -> None:
+    def __init__(self, document: Document, readings: Iterable[Reading] = (), words: Iterable[str] = ()) -> None:
+        """`words` are those that an admin knows to give it away."""
+        self._words = [fold(each).text for each in words]
         self._document, self._names = document, Names()
         self._runs: set[int] = set()
         self._identifiers: set[str] = set()
@@ -49,8 +51,8 @@ class Traces:
         self._spared: dict[UUID, str] = {}
 
     @classmethod
-    def of(cls, document: Document) -> "Traces":
-        traces = cls(document, _loaded(document.readings.values_list("pk", flat=True)))
+    def of(cls, document: Document, words: Iterable[str] = ()) -> "Traces":
+        traces = cls(document, _loaded(document.readings.values_list("pk", flat=True)), words)
         title = document.reading.title if document.reading else ""
         alike = Q(reading__title=title) | Q(party_keys__overlap=document.party_keys)
         others = traces._others().order_by("-created_at").values_list("pk", "reading__characters")
@@ -77,7 +79,7 @@ class Traces:
         if isinstance(value, str):
             return any(self._are_in_line(fold(line).text) for line in value.splitlines())
         if isinstance(value, dict):
-            value = list(value.items())
+            value = list(value.values())
         return isinstance(value, list | tuple) and any(map(self.are_in, value))
 
     def blanked(self, value: Any) -> Any:
@@ -95,10 +97,11 @@ class Traces:
     def _are_in_line(self, line: str) -> bool:
         named = [mention.text for mention in self._names.find(line) if mention.keys and mention.is_sure]
         named += self._identifiers.intersection(IDENTIFIER.findall(line))
+        named += [each for each in self._words if _has(line, each)]
         return any(map(self._is_only_here, named)) or self._is_quoted_by(line)
 
     def _is_only_here(self, name: str) -> bool:
-        return not any(name in text for text in self._spared.values())
+        return not any(_has(text, name) for text in self._spared.values())
 
     def _is_quoted_by(self, line: str) -> bool:
         runs = list(_runs(line))
@@ -112,6 +115,13 @@ def _loaded(reading_ids: Iterable[int]) -> Iterator[Reading]:
     for reading_id in reading_ids:
         with suppress(DamagedError):
             yield load_reading(reading_id)
+
+
+def _has(text: str, words: str) -> bool:
+    """As whole words, so that “HIV” is not in “archive”."""
+    if not words.isascii():
+        return words in text
+    return words in text and re.search(rf"(?<![a-z0-9]){re.escape(words)}(?![a-z0-9])", text) is not None
 
 
 def _people(text: str) -> Iterator[str]:

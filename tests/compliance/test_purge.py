@@ -262,3 +262,32 @@ def test_a_contract_on_the_same_form_keeps_its_answers_and_questions(firm):
     run = firm.api.verify(twin, PENALTY, question=f"青岚资本问：“{PENALTY}”对吗？")
     purge(firm)
     assert shown(firm, run) | {"review": None} == run | {"review": None}
+
+
+def test_an_admin_adds_words_and_sees_their_effect_before_they_are_erased(firm, snapshot):
+    firm.api.seal(note=SICK_NOTE)
+    asking = firm.api.verify(snapshot, RENT, question="得了肾炎、查出HIV，租金是多少？")
+    firm.api.verify(snapshot, RENT, question="Archive 里的租金是多少？")
+    admin, note = firm.login("admin"), firm.project.documents.get(name="note.txt")
+    sent = {"understood": 1, "words": "hiv\r\n租金"}
+    assert admin.post(firm.url("document-purge", note.pk), sent).context["touched"] == 1
+    assert tables_holding(["王建国"])
+    admin.post(firm.url("document-purge", note.pk), sent | {"listed_words": ["hiv", "租金"]})
+    assert (tables_holding(["肾炎"]), bool(tables_holding(["Archive"]))) == (set(), True)
+    assert shown(firm, asking)["status"] == asking["status"]
+
+
+def test_provisional_text_steps_drafts_memos_and_waiting_bulks_go_too(firm, snapshot):
+    arbitration = LOAN.splitlines()[-1]
+    assert firm.api.verify(snapshot, f"{arbitration}{PENALTY.replace('20', '30')}")["status"] == "pending_review"
+    firm.api.verify(
+        snapshot, "借款500万元加违约金20万元，合计520万元。", messages=[{"role": "user", "content": "欠多少"}]
+    )
+    Desk(firm, "counsel", firm.api.verify(snapshot, WRONG)).edit(RIGHT).type(note="核对500万")
+    firm.api.post("checks/", {"snapshot": snapshot, "text": f"备忘录\n{RIGHT}"})
+    work()
+    firm.api.post("bulk-verifications/", {"snapshot": snapshot, "items": [{"answer": RIGHT}, {"answer": RENT}]})
+    purge(firm)
+    assert tables_holding((*TRACES, "520万", "欠多少")) == set()
+    assert sorted(firm.project.runs.exclude(bulk=None).values_list("status", flat=True)) == ["failed", "released"]
+    assert_audit_passes()
