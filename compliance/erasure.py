@@ -31,7 +31,7 @@ WRITTEN: list[tuple[type[Model], str, tuple[str, ...], tuple[str, ...]]] = [
     (Note, "task__project", THROUGH_TASK, ("text",)),
     (ActionItem, "task__project", (), ("text",)),
     (Suspension, "project", (), ("reason",)),
-    (Incident, "project", ("run",), ("field", "note")),
+    (Incident, "project", ("run",), ("field", "note", "dismissal")),
     (Mistake, "incident__project", ("incident__run",), ("expected", "written")),
 ]
 # Reviewers' unsigned work, which is deleted whole.
@@ -68,9 +68,9 @@ class Erasure:
         first = run.verdicts.filter(pk=run.verdict_id).first()
         is_draft_gone = bool(first and first.answer == GONE) or self.traces.are_in(said_in(run.draft))
         remarks = {} if is_draft_gone else self._without_passages(run.remarks)
-        request = {name: self.traces.blanked(getattr(run, name)) for name in ("question", "messages")}
+        messages = [message | {"content": self.traces.blanked(message["content"])} for message in run.messages]
         draft = ERASED_DRAFT if is_draft_gone else self.traces.blanked(run.draft)
-        self.change(run, draft=draft, remarks=remarks, **request)
+        self.change(run, draft=draft, remarks=remarks, question=self.traces.blanked(run.question), messages=messages)
         if run.question == GONE:
             run.tasks.update(title=GONE, search_text=GONE)
         if is_draft_gone:
@@ -144,7 +144,7 @@ class Erasure:
 
     def _erase_metadata(self, run: Run) -> None:
         """The app finds its runs by it, so it stays unless it gives the document away."""
-        if self.traces.are_in(run.metadata):
+        if self.traces.are_in(list(run.metadata.items())):
             self.change(run, metadata={})
             forget_metadata(run)
 

@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 
+from review.incidents.signals import incident_dismissed
 from review.receivers import on
 from review.signals import incident_recorded
 
@@ -9,3 +10,4 @@ class CoachConfig(AppConfig):
 
     def ready(self) -> None:
         on(incident_recorded, "incident", "review.coach.lessons.draft_lesson")
+        on(incident_dismissed, "incident", "review.coach.lessons.retire_lesson_of")

@@ -5,7 +5,7 @@ from typing import Any
 
 from grounding.runs.drafts import GONE
 from ingestion.models import Document
-from review.coach.models import PARTS, Exercise, Lesson, LessonStatus
+from review.coach.models import PARTS, Exercise, Lesson, LessonCheck, LessonStatus
 
 
 def erase_lessons(document: Document, has_traces: Callable[[Any], bool]) -> None:
@@ -16,3 +16,6 @@ def erase_lessons(document: Document, has_traces: Callable[[Any], bool]) -> None
             lesson.leave_prompts()
             Lesson.objects.filter(pk=lesson.pk).update(status=LessonStatus.RETIRED, **dict.fromkeys(PARTS, GONE))
             Exercise.objects.filter(lesson=lesson).exclude(answer="").update(answer=GONE)
+    for check in LessonCheck.objects.filter(lesson__project=document.project_id).select_related("lesson"):
+        if check.lesson.wrong == GONE or has_traces([check.parts, check.findings]):
+            check.delete()

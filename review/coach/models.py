@@ -40,6 +40,24 @@ class Lesson(models.Model):
             self.example.delete()
 
 
+class LessonCheck(Job):
+    """The verifier's word on a right answer, before it is offered to a lawyer or taught to the model."""
+
+    task_name = "review.coach.workers.check_lesson"
+    queue = "models"
+
+    lesson = models.OneToOneField(Lesson, models.PROTECT, related_name="latest_check")
+    # Null where HCP has mended the wrong answer itself.
+    approver = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    # The question, evidence, right answer and reason that the lesson gets if the answer passes.
+    parts = models.JSONField()
+    # The approver has read the verifier's doubts about this very answer, and vouches for it.
+    overrules = models.BooleanField(default=False)
+    # Why it did not pass: a Bilingual for each finding.
+    findings = models.JSONField(default=list)
+    is_refuted = models.BooleanField(default=False)
+
+
 class Exercise(Job):
     """A lesson's question, put to the model with its evidence. An empty answer means that it found nothing."""
 

@@ -1,5 +1,4 @@
 from django import forms
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
@@ -17,13 +16,12 @@ from grounding.rule_titles import rule_title
 from inference.llm import LlmSettings
 from review.coach.datasets import export_dataset
 from review.coach.exercises import set_exercises
-from review.coach.lessons import approve_lesson, retire_lesson
-from review.coach.models import Lesson, LessonStatus
+from review.coach.lessons import retire_lesson, submit_lesson
+from review.coach.models import Lesson, LessonCheck, LessonStatus
 from review.coach.refitting import adopt_refit
 
 PAGE_SIZE = 50
 SHOWN_EXERCISES = SHOWN_REFITS = 10
-# An example shares the model's context with the material.
 LONGEST_PART = 4000
 LAWYERS = (Role.COUNSEL, Role.PARTNER)
 EXPORTERS = (Role.ADMIN, Role.ENGINEER, Role.PARTNER)
@@ -66,20 +64,21 @@ def lesson_list(request: ProjectRequest) -> HttpResponse:
 @project_page(write=LAWYERS)
 def lesson_page(request: ProjectRequest, lesson_id: int) -> HttpResponse:
     lesson = load_lesson(request, lesson_id)
-    form = LessonForm(request.POST or None, initial=forms.model_to_dict(lesson))
+    check = LessonCheck.objects.filter(lesson=lesson, approver__isnull=False).first()
+    form = LessonForm(request.POST or None, initial=forms.model_to_dict(lesson) | (check.parts if check else {}))
     if form.is_valid():
         try:
-            approve_lesson(lesson, **form.cleaned_data, actor=request.user)
+            submit_lesson(lesson, **form.cleaned_data, overrules="overrules" in request.POST, actor=request.user)
         except RefusedError as refusal:
             form.add_error(None, refusal.message)
         else:
-            messages.success(request, _("Approved. It now joins the prompts of similar questions, as an example."))
             return redirect("lesson", request.project.slug, lesson.pk)
     exercises = lesson.exercises.select_related("marking").order_by("-pk")[:SHOWN_EXERCISES]
     marked = [(exercise, getattr(exercise, "marking", None)) for exercise in exercises]
     context = {
         "lesson": lesson,
         "form": form,
+        "check": check,
         "exercises": [(each, mark, mark and [rule_title(rule) for rule in mark.rules]) for each, mark in marked],
         "is_busy": any(not (marking or exercise).is_finished for exercise, marking in marked),
         "has_llm": LlmSettings.from_environment().is_set,

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from review.incidents.models import Incident, IncidentStatus, Origin, Stage
+from review.incidents.models import UPHELD, Incident, IncidentStatus, Origin, Stage
 
 # Stands for an empty value, since an empty parameter means "any".
 BLANK = "-"
@@ -66,6 +66,8 @@ class IncidentFilter(forms.Form):
                 incidents = incidents.exclude(**{f"{column}__gt": ""})
             elif wanted[name]:
                 incidents = incidents.filter(**{column: wanted[name]})
+        if self.from_reports and not wanted["status"]:
+            incidents = incidents.filter(UPHELD)
         moment = "closed_at" if wanted["closed"] else "created_at"
         if wanted["first"]:
             incidents = incidents.filter(**{f"{moment}__gte": start_of(wanted["first"])})

@@ -74,6 +74,12 @@ def _offered_documents(run: Run, chosen: Any) -> QuerySet[Document]:
     return Document.objects.filter(pk__in=offered).order_by("name")
 
 
+class DismissalForm(forms.Form):
+    reason = forms.CharField(
+        label=_("Why it is a mistake"), max_length=LONGEST_NOTE, widget=forms.Textarea(attrs={"rows": 2})
+    )
+
+
 class OwnersForm(forms.Form):
     def __init__(self, project: Project, data: Any, initial: dict[str, User]) -> None:
         super().__init__(data, initial=initial)

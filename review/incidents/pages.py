@@ -20,9 +20,9 @@ from grounding.runs.lifecycle import load_run
 from ingestion.models import SnapshotStatus
 from review.configuration import reason_codes
 from review.decisions.findings import place_of
-from review.incidents.closing import close_incident, passing_regression
+from review.incidents.closing import close_incident, dismiss_incident, latest_pass, passing_regression, undo_dismissal
 from review.incidents.filters import IncidentFilter
-from review.incidents.forms import IncidentForm, OwnersForm
+from review.incidents.forms import DismissalForm, IncidentForm, OwnersForm
 from review.incidents.lookup import incidents_of, load_incident, method_for, passage_of, wrong_verdict
 from review.incidents.models import Incident, Stage
 from review.incidents.owners import owners_of, set_owners
@@ -32,6 +32,7 @@ from review.incidents.reporting import amend_incident, report_escape
 PAGE_SIZE = 50
 OFFERED_SNAPSHOTS = 200
 CLOSERS = (Role.COUNSEL, Role.PARTNER, Role.ENGINEER, Role.ADMIN)
+DISMISSERS = (Role.COUNSEL, Role.PARTNER, Role.ADMIN)
 
 
 @project_page()
@@ -61,6 +62,8 @@ def incident_page(request: ProjectRequest, incident_id: int) -> HttpResponse:
         "owner": owners_of(request.project.pk).get(incident.stage),
         "may_work": request.membership.has(*WORKERS),
         "may_close": request.membership.has(*CLOSERS),
+        "may_dismiss": request.membership.has(*DISMISSERS),
+        "dismissal_form": DismissalForm(),
     }
     return render(request, "incidents/incident.html", context | _what_went_wrong(incident) | _regressions(incident))
 
@@ -94,6 +97,7 @@ def _regressions(incident: Incident) -> dict[str, Any]:
         "regressions": regressions,
         "is_busy": any(not (each.run or each).is_finished for each in regressions),
         "passed": passing_regression(incident),
+        "has_passed_before": latest_pass(incident) is not None,
         "snapshots": newer.order_by("created_at").values_list("pk", flat=True)[:OFFERED_SNAPSHOTS],
     }
 
@@ -110,6 +114,22 @@ def regress(request: ProjectRequest, incident_id: int) -> HttpResponse:
 @require_POST
 def close(request: ProjectRequest, incident_id: int) -> HttpResponse:
     close_incident(load_incident(request.project, incident_id), actor=request.user)
+    return redirect("incident", request.project.slug, incident_id)
+
+
+@project_page(write=DISMISSERS)
+@require_POST
+def dismiss(request: ProjectRequest, incident_id: int) -> HttpResponse:
+    form = DismissalForm(request.POST)
+    reason = form.cleaned_data["reason"] if form.is_valid() else ""
+    dismiss_incident(load_incident(request.project, incident_id), reason, actor=request.user)
+    return redirect("incident", request.project.slug, incident_id)
+
+
+@project_page(write=DISMISSERS)
+@require_POST
+def reopen(request: ProjectRequest, incident_id: int) -> HttpResponse:
+    undo_dismissal(load_incident(request.project, incident_id), actor=request.user)
     return redirect("incident", request.project.slug, incident_id)
 
 

@@ -16,7 +16,7 @@ from grounding.verifier.provers.builtin.scoring import ModelUnavailableError
 from grounding.verifier.verdict import Verdict
 from ingestion.documents.file_store import DamagedError
 from ingestion.models import SnapshotStatus
-from review.incidents.models import Method, Origin, Regression, Result
+from review.incidents.models import UPHELD, Method, Origin, Regression, Result
 from review.models import Decision, Outcome, TaskKind
 
 BAD_INPUT = 2
@@ -79,18 +79,20 @@ def regression_set(project: Project) -> list[Judged]:
 
 def _decided(project: Project) -> Iterator[Judged]:
     decisions = Decision.objects.filter(task__project=project, task__run__isnull=False)
+    dismissed = set(project.incidents.exclude(UPHELD).values_list("decision", flat=True))
     related = ("verdict", "task__run__verdict", "task__run__release", "task__run__snapshot")
     for decision in decisions.select_related(*related).order_by("pk").iterator():
         run = decision.task.run
         assert run is not None
         first = run.release if decision.task.kind == TaskKind.SPOT_CHECK else run.verdict
-        if first and decision.outcome in (Outcome.REJECTED, Outcome.CORRECTED):
+        if first and decision.pk not in dismissed and decision.outcome in (Outcome.REJECTED, Outcome.CORRECTED):
             yield Judged(run, first, False, decision.reason_code, decision.created_at)
         if decision.verdict and decision.outcome != Outcome.REJECTED:
             yield Judged(run, decision.verdict, True, decision.outcome, decision.created_at)
 
 
 def _escaped(project: Project) -> Iterator[Judged]:
-    for incident in project.incidents.filter(origin=Origin.ESCAPE).select_related("run__release", "run__snapshot"):
+    escapes = project.incidents.filter(UPHELD, origin=Origin.ESCAPE)
+    for incident in escapes.select_related("run__release", "run__snapshot"):
         if incident.run.release:
             yield Judged(incident.run, incident.run.release, False, incident.reason_code, incident.created_at)

@@ -13,35 +13,20 @@ from core.bilingual import Bilingual
 from core.changes import changing
 from core.errors import RefusedError
 from core.folding import fold
-from grounding.models import Releaser, Run, RunStatus, StoredVerdict
+from grounding.models import Run
 from grounding.policies import current_policy, load_policy
-from grounding.rule_titles import rule_name
-from grounding.runs.drafts import GONE, Draft
+from grounding.runs.drafts import Draft
 from grounding.runs.lifecycle import attempt, require_pinned
 from grounding.runs.repeats import counterpart, repeat_run
-from grounding.runs.verdicts import citations_of, judge, with_standing
+from grounding.runs.verdicts import judge
 from grounding.verifier.verdict import Verdict
 from ingestion.models import Snapshot
 from ingestion.snapshots.sealing import load_snapshot, require_sealed
 from review.incidents.closing import reopen_if_unproven, require_open
 from review.incidents.lookup import method_for, wrong_verdict
 from review.incidents.models import Incident, Method, Regression, Result
+from review.incidents.outcomes import replay_outcome, run_outcome
 from review.incidents.signals import incident_advanced
-
-RELEASED = Bilingual("新回答未经修改即获放行。", "The new answer was released with no correction.")
-NO_EVIDENCE = Bilingual(
-    "这次没有作答，复核人确认确无依据。", "It gave no answer, and a reviewer confirmed no evidence."
-)
-CORRECTED = Bilingual("新回答仍须复核人修正。", "A reviewer had to correct the new answer too.")
-SAME_MISTAKE = Bilingual("回答与依据均未改变，错误仍在。", "The answer and its evidence are as before, so still wrong.")
-NOT_RELEASED = {
-    RunStatus.REJECTED: Bilingual("新回答也被驳回。", "The new answer was rejected too."),
-    RunStatus.WITHDRAWN: Bilingual("新回答已被撤回。", "The new answer has been withdrawn."),
-    RunStatus.FAILED: Bilingual("核验未能完成。", "The run failed."),
-}
-NOW_HELD = Bilingual("错误回答现已被拦截：{rules}。", "The wrong answer is now held: {rules}.")
-STILL_PASSES = Bilingual("错误回答仍能通过核验。", "The wrong answer still passes the verifier.")
-NO_VERDICT = Bilingual("核验未能正常完成，结果不作数。", "The check did not run properly, so it proves nothing.")
 
 
 def start_regression(incident: Incident, *, actor: Actor, snapshot_id: str = "") -> Regression:
@@ -90,7 +75,7 @@ def admit(run: Run) -> None:
 def mark(run: Run) -> None:
     """Called in the transaction that settles a run."""
     if run.incident and (regression := Regression.objects.filter(run=run).first()):
-        _conclude(regression, *_outcome(regression.incident, run))
+        _conclude(regression, *run_outcome(regression.incident, run))
 
 
 def replay_escape(regression_id: str) -> None:
@@ -102,34 +87,7 @@ def replay_escape(regression_id: str) -> None:
         verdict = attempt(regression, lambda: judge(run, draft, load_policy(regression.policy_id)))
         with changing(run.project_id):
             if regression.finish(None if isinstance(verdict, Verdict) else verdict):
-                _conclude(regression, *_replay_outcome(run, draft, verdict))
-
-
-def _outcome(incident: Incident, run: Run) -> tuple[bool, Bilingual]:
-    if run.status == RunStatus.NO_EVIDENCE:
-        return True, NO_EVIDENCE
-    if run.status != RunStatus.RELEASED:
-        return False, NOT_RELEASED[RunStatus(run.status)]
-    assert run.release is not None
-    released, wrong = _said(run.release.draft, incident.field), wrong_verdict(incident)
-    if released != _said(run.draft, incident.field):
-        return False, CORRECTED
-    is_unchanged = released == _said(wrong.draft, incident.field) and _grounds(run.release) == _grounds(wrong)
-    # A looser policy lets the same mistake through; it does not mend it.
-    return (False, SAME_MISTAKE) if is_unchanged and run.released_by == Releaser.VERIFIER else (True, RELEASED)
-
-
-def _said(stored_draft: object, field: str) -> object:
-    """What a draft says on the point at issue: the incident's field if it has that, and otherwise all of it."""
-    draft = Draft.from_json(stored_draft)
-    values = {each.name: each.value for each in draft.fields}
-    return values.get(field, (draft.answer, values))
-
-
-def _grounds(verdict: StoredVerdict) -> tuple[object, ...]:
-    draft = Draft.from_json(verdict.draft)
-    supplied = (draft.citations, [field.quote for field in draft.fields])
-    return {citation.quote for citation in citations_of(verdict.detail)}, supplied
+                _conclude(regression, *replay_outcome(regression.incident, run, draft, verdict))
 
 
 def _on_snapshot(incident: Incident, snapshot: Snapshot) -> tuple[Run, Draft]:
@@ -146,18 +104,6 @@ def _on_snapshot(incident: Incident, snapshot: Snapshot) -> tuple[Run, Draft]:
 
 def _counterparts(run: Run, document_ids: list[UUID], snapshot: Snapshot) -> list[UUID]:
     return [counterpart(run, document_id, snapshot) for document_id in document_ids]
-
-
-def _replay_outcome(run: Run, draft: Draft, verdict: Verdict | tuple[str, Bilingual]) -> tuple[bool, Bilingual]:
-    if not isinstance(verdict, Verdict) or draft.answer == GONE:
-        return False, NO_VERDICT
-    rules = sorted({finding.rule for finding in with_standing(run, draft, verdict).findings})
-    if "rule_error" in rules:
-        return False, NO_VERDICT
-    names = [rule_name(rule) for rule in rules]
-    zh, en = "、".join(name.zh for name in names), ", ".join(name.en for name in names)
-    held = Bilingual(NOW_HELD.zh.format(rules=zh), NOW_HELD.en.format(rules=en))
-    return (True, held) if rules else (False, STILL_PASSES)
 
 
 def _conclude(regression: Regression, passed: bool, explanation: Bilingual) -> None:

@@ -16,7 +16,7 @@ from grounding.verifier.verdict import Citation
 from review.configuration import reason_codes
 from review.decisions.findings import place_of
 from review.incidents.lookup import ESCAPES
-from review.incidents.models import Incident, Origin, Stage
+from review.incidents.models import UPHELD, Incident, Origin, Stage
 from review.incidents.owners import tell_owner
 from review.incidents.recording import record_incident
 
@@ -37,7 +37,7 @@ def report_escape(
         run.refresh_from_db()
         if run.release is None:
             raise RefusedError("not_released", _("This run's answer was never released, so it has not escaped."))
-        if earlier := run.incidents.filter(origin__in=ESCAPES).first():
+        if earlier := run.incidents.filter(UPHELD, origin__in=ESCAPES).first():
             raise RefusedError(
                 "already_reported", _("This answer is already the subject of incident #%d.") % earlier.pk
             )

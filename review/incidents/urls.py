@@ -9,4 +9,6 @@ urlpatterns = [
     path("incidents/<int:incident_id>/", pages.incident_page, name="incident"),
     path("incidents/<int:incident_id>/regression/", pages.regress, name="incident-regression"),
     path("incidents/<int:incident_id>/close/", pages.close, name="incident-close"),
+    path("incidents/<int:incident_id>/dismiss/", pages.dismiss, name="incident-dismiss"),
+    path("incidents/<int:incident_id>/reopen/", pages.reopen, name="incident-reopen"),
 ]

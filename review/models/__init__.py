@@ -1,7 +1,6 @@
 from review.models.configuration import DeskSettings, ReasonCode
 from review.models.decisions import Decision, Signature
 from review.models.drafts import UnsentForm, WorkingCopy
-from review.models.incidents import Incident, IncidentStatus, Origin, Stage
 from review.models.notifications import Notification
 from review.models.oversight import ActionItem, Suspension
 from review.models.signed_claims import SignedClaim
@@ -11,18 +10,14 @@ __all__ = [
     "ActionItem",
     "Decision",
     "DeskSettings",
-    "Incident",
-    "IncidentStatus",
     "Level",
     "Note",
     "Notification",
-    "Origin",
     "Outcome",
     "ReasonCode",
     "Referral",
     "Signature",
     "SignedClaim",
-    "Stage",
     "Suspension",
     "Task",
     "TaskKind",

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Aggregate, Count, DurationField, F, Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 
-from review.incidents.models import Incident, Stage
+from review.incidents.models import UPHELD, Incident, Stage
 from review.models import Level, Task
 from review.reports.rates import closed_tasks
 from review.reports.tables import Cell, Scope, Table, amount, count, duration
@@ -26,11 +26,11 @@ def missed_tasks(scope: Scope) -> QuerySet[Task]:
 
 
 def new_incidents(scope: Scope) -> QuerySet[Incident]:
-    return scope.project.incidents.filter(scope.period.holds("created_at"))
+    return scope.project.incidents.filter(UPHELD, scope.period.holds("created_at"))
 
 
 def closed_incidents(scope: Scope) -> QuerySet[Incident]:
-    return scope.project.incidents.filter(scope.period.holds("closed_at"))
+    return scope.project.incidents.filter(UPHELD, scope.period.holds("closed_at"))
 
 
 def review_time(scope: Scope) -> Table:

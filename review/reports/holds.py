@@ -3,20 +3,27 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import BooleanField, Case, Count, F, Func, Q, QuerySet, Value, When
+from django.db.models import BooleanField, Case, Count, Exists, F, Func, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Floor
 from django.utils.translation import gettext as _
 
+from grounding.models import Withdrawal
 from grounding.policies import current_policy, load_policy
 from grounding.rule_titles import rule_title
 from grounding.verifier.catalogue import ALWAYS_ON, RULES
+from review.incidents.lookup import ESCAPES
+from review.incidents.models import UPHELD, Incident
 from review.models import Outcome, Task, TaskKind
 from review.reports.rates import closed_tasks
 from review.reports.tables import NOTHING, Cell, Scope, Table, count, share
 
 SCORE_RULE = "confidence"
 MOST_THRESHOLDS = 10
-NEEDLESS = Q(outcome=Outcome.CONFIRMED)
+_ESCAPES = Incident.objects.filter(run=OuterRef("run"), origin__in=ESCAPES)
+_FAULTS = (Withdrawal.ESCAPE, Withdrawal.SPOT_CHECK, Withdrawal.SIGNATURE, Withdrawal.MISREAD)
+# A run that was withdrawn along with another, or with a signature, has no incident of its own.
+FOUND_WRONG = Exists(_ESCAPES.filter(UPHELD)) | (Q(run__withdrawal__in=_FAULTS) & ~Exists(_ESCAPES))
+NEEDLESS = Q(outcome=Outcome.CONFIRMED) & ~FOUND_WRONG
 # In hundredths, as a threshold is set. The nudge keeps 0.57 * 100, which is 56.999…, from counting as 56.
 SCORE = Floor(F("run__verdict__confidence") * 100 + 1e-9)
 # A rule may only voice a suspicion, which goes when the score passes. Only such a mixed verdict needs to be opened.
@@ -39,7 +46,7 @@ class Holds(NamedTuple):
     """Decided holds that are alike in all that matters here."""
 
     rules: list[str]
-    outcome: str
+    is_needless: bool
     score: float
     by_score_alone: bool
     size: int
@@ -53,7 +60,8 @@ def decided_holds(scope: Scope) -> QuerySet[Task]:
 
 
 def holds_of(scope: Scope) -> list[Holds]:
-    grouped = decided_holds(scope).values_list("run__verdict__rules", "outcome", SCORE, BY_SCORE_ALONE)
+    is_needless = Case(When(NEEDLESS, then=True), default=False)
+    grouped = decided_holds(scope).values_list("run__verdict__rules", is_needless, SCORE, BY_SCORE_ALONE)
     return [Holds(*row) for row in grouped.annotate(Count("pk"))]
 
 
@@ -73,8 +81,9 @@ def wrong_holds(scope: Scope, holds: Sequence[Holds]) -> Table:
         "wrong-holds",
         _("Wrong holds by rule"),
         _(
-            "A hold is wrong if the reviewer released the answer unchanged. A change frees only what nothing else "
-            "held; for a rule switched off the figures are upper bounds, as the score may still hold an answer."
+            "A hold is wrong if the reviewer released the answer unchanged, and it has not been found wrong since. "
+            "A change frees only what nothing else held; for a rule switched off the figures are upper bounds, "
+            "as the score may still hold an answer."
         ),
         [
             _("Rule"),
@@ -92,8 +101,8 @@ def wrong_holds(scope: Scope, holds: Sequence[Holds]) -> Table:
 
 def thresholds(scope: Scope, holds: Sequence[Holds]) -> Table:
     alone = [group for group in holds if group.by_score_alone]
-    scores = sorted({int(group.score) for group in alone if group.outcome == Outcome.CONFIRMED}, reverse=True)
-    rows = [[Cell(f"{score / 100:.2f}"), *_effect(scope, SCORE_RULE, alone, score)] for score in scores]
+    scores = sorted({int(group.score) for group in alone if group.is_needless}, reverse=True)
+    rows = [[Cell(f"{score / 100:.2f}", score / 100), *_effect(scope, SCORE_RULE, alone, score)] for score in scores]
     # Of the thresholds that let the same wrong answers through, only the lowest is worth listing.
     rows = list({row[2].value: row for row in rows}.values())
     if len(rows) > MOST_THRESHOLDS:
@@ -111,12 +120,14 @@ def thresholds(scope: Scope, holds: Sequence[Holds]) -> Table:
 def _remedy(scope: Scope, rule: str, fired: Sequence[Holds]) -> list[Cell]:
     """The least change that would have avoided every wrong hold which this rule made alone, and its effect."""
     alone = [group for group in fired if group.rests_on(rule)]
-    scores = [int(group.score) for group in alone if group.outcome == Outcome.CONFIRMED]
+    scores = [int(group.score) for group in alone if group.is_needless]
     if scores and rule == SCORE_RULE:
         change = _("Lower the threshold to %.2f") % (min(scores) / 100)
         return [Cell(change), *_effect(scope, rule, alone, min(scores))]
     if scores and rule in RULES and rule not in ALWAYS_ON:
-        return [Cell(_("Switch the rule off")), *_effect(scope, rule, alone, 0)]
+        has_caught = any(not group.is_needless for group in alone)
+        change = _("Keep the rule on. If it were off:") if has_caught else _("Switch the rule off")
+        return [Cell(change), *_effect(scope, rule, alone, 0)]
     return [NOTHING] * 3
 
 
@@ -130,5 +141,5 @@ def _effect(scope: Scope, rule: str, alone: Sequence[Holds], score: int) -> list
 
 def _tally(groups: Iterable[Holds]) -> tuple[int, int]:
     """How many were right, and how many were wrong."""
-    sizes = [(group.outcome == Outcome.CONFIRMED, group.size) for group in groups]
+    sizes = [(group.is_needless, group.size) for group in groups]
     return sum(size for right, size in sizes if right), sum(size for right, size in sizes if not right)

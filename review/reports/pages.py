@@ -17,7 +17,7 @@ from review.reports import sections
 from review.reports.cases import RUNS, TASKS, CaseFilter
 from review.reports.charts import chart_of
 from review.reports.periods import DAY, Period, day_of, today
-from review.reports.tables import Scope
+from review.reports.tables import Scope, as_spreadsheet
 
 PAGE_SIZE = 50
 USUAL_DAYS = 30
@@ -86,8 +86,7 @@ def export(request: ProjectRequest, section: str, name: str, extension: str) -> 
     table = next((table for table in sections.SECTIONS[section](scope) if table.name == name), None)
     if table is None:
         raise Http404
-    rows = [[cell.text for cell in row] for row in table.rows]
-    return download(f"{name}_{scope.period.first}_{scope.period.last}", extension, table.header, rows)
+    return download(f"{name}_{scope.period.first}_{scope.period.last}", extension, *as_spreadsheet(table))
 
 
 @project_page()

@@ -5,14 +5,14 @@ from django.utils.translation import gettext as _
 
 from grounding.evaluation.statistics import Share
 from grounding.models import Releaser, Run
-from review.incidents.models import Origin
+from review.incidents.models import UPHELD, IncidentStatus, Origin
 from review.models import Outcome, Task, TaskKind
 from review.reports.periods import Period, part_of
 from review.reports.tables import NOTHING, Cell, Scope, Table, count, share
 
 HELD = ~Q(released_by=Releaser.VERIFIER)
 UNREVIEWED = (Outcome.CANCELLED, Outcome.SIGNED_ELSEWHERE)
-WRONG = Q(outcome=Outcome.REJECTED)
+WRONG = Q(outcome=Outcome.REJECTED) & ~Q(decision__incident__status=IncidentStatus.DISMISSED)
 
 
 def judged_runs(scope: Scope) -> QuerySet[Run]:
@@ -55,7 +55,7 @@ def escape_rate(scope: Scope) -> Table:
     parts = scope.period.parts(by_day=False)
     checks = spot_checks(scope).values_list(part_of("closed_at", parts))
     counted = {part: rest for part, *rest in checks.annotate(Count("pk"), wrong=Count("pk", filter=WRONG))}
-    escapes = scope.project.incidents.filter(scope.period.holds("created_at"), origin=Origin.ESCAPE)
+    escapes = scope.project.incidents.filter(UPHELD, scope.period.holds("created_at"), origin=Origin.ESCAPE)
     reported = dict(escapes.values_list(part_of("created_at", parts)).annotate(Count("pk")))
     rows = [
         [

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from review.coach.models import Lesson
 from review.incidents.filters import BLANK
+from review.incidents.models import UPHELD
 from review.reports.patterns import describe
 from review.reports.periods import Period, bucket, day_of
 from review.reports.tables import NOTHING, Cell, Scope, Table, count
@@ -61,8 +62,8 @@ def _runs_before(scope: Scope, moments: Sequence[datetime]) -> dict[datetime, in
 def _incident_times(scope: Scope, moments: Sequence[datetime]) -> defaultdict[Kind, list[datetime]]:
     times: defaultdict[Kind, list[datetime]] = defaultdict(list)
     if moments:
-        incidents = scope.project.incidents.filter(created_at__range=(moments[0], moments[-1])).order_by("created_at")
+        incidents = scope.project.incidents.filter(UPHELD, created_at__range=(moments[0], moments[-1]))
         columns = ("created_at", "reason_code", "mistake__expected", "mistake__written")
-        for created_at, code, expected, written in incidents.values_list(*columns):
+        for created_at, code, expected, written in incidents.order_by("created_at").values_list(*columns):
             times[code, expected, written].append(created_at)
     return times

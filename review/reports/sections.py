@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, Sum
 from django.utils.translation import gettext as _
 
+from review.incidents.models import Origin
 from review.reports import effort, holds, patterns, rates
 from review.reports.recurrence import recurrence
 from review.reports.tables import Cell, Scope, Table, amount, count, duration, share
@@ -67,6 +68,11 @@ def headlines(scope: Scope, tables: list[Table]) -> list[Headline]:
     return [
         Headline(_("Hold rate"), share(held, runs, scope.cases("held")), _("of %s runs") % f"{runs:,}"),
         Headline(_("Escape rate"), rate, interval if checks else _("No spot checks were decided")),
+        Headline(
+            _("Reported escapes"),
+            count(total("escape-rate", 6), scope.incidents(origin=Origin.ESCAPE)),
+            _("Released, then reported as wrong"),
+        ),
         Headline(
             _("Median review time"),
             duration(review, scope.cases("reviews")),

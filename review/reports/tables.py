@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlencode
 
 from django.urls import reverse
@@ -23,6 +23,7 @@ class Cell:
     value: float | None = None
     url: str = ""
     heat: int = 0
+    unit: Literal["", "share", "hours"] = ""
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def count(number: int, url: str = "") -> Cell:
 
 
 def share(part: float, whole: float = 1, url: str = "") -> Cell:
-    return Cell(f"{part / whole:.1%}", part / whole, url) if whole else NOTHING
+    return Cell(f"{part / whole:.1%}", part / whole, url, unit="share") if whole else NOTHING
 
 
 def amount(total: Decimal | None, url: str = "") -> Cell:
@@ -78,6 +79,21 @@ def duration(span: timedelta | None, url: str = "") -> Cell:
     if span is None:
         return NOTHING
     hours = span / timedelta(hours=1)
-    if hours < 1:
-        return Cell(_("%.0f min") % (hours * 60), hours, url)
-    return Cell(_("%.1f h") % hours if hours < 48 else _("%.1f days") % (hours / 24), hours, url)
+    longer = _("%.1f h") % hours if hours < 48 else _("%.1f days") % (hours / 24)
+    return Cell(_("%.0f min") % (hours * 60) if hours < 1 else longer, hours, url, unit="hours")
+
+
+def as_spreadsheet(table: Table) -> tuple[list[str], list[list[str | float | None]]]:
+    """The header and the rows. Figures are numbers, so their unit moves into the header."""
+    suffixes = {"share": " (%)", "hours": f" ({_('hours')})"}
+    header = [
+        title + next((suffixes[row[column].unit] for row in table.rows if row[column].unit), "")
+        for column, title in enumerate(table.header)
+    ]
+    return header, [[_exported(cell) for cell in row] for row in table.rows]
+
+
+def _exported(cell: Cell) -> str | float | None:
+    if cell.value is None:
+        return None if cell is NOTHING else cell.text
+    return round(cell.value * 100 if cell.unit == "share" else cell.value, 2)

@@ -74,6 +74,8 @@ def _follow(jira: Jira, ticket: Ticket) -> None:
         if not jira.reopen(ticket.issue_id):
             raise RefusalError("no_way_back", NO_WAY_BACK, final=True)
         _read_status(jira, ticket)
+    elif incident.status == IncidentStatus.DISMISSED and not ticket.is_done:
+        _comment(jira, ticket, "dismissed", content.DISMISSED)
     elif passed and not ticket.is_done:
         _comment(jira, ticket, f"passed-{passed.pk}", content.PASSED)
 

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from review.incidents.signals import incident_advanced
+from review.incidents.signals import incident_advanced, incident_dismissed
 from review.receivers import on
 from review.signals import incident_recorded
 
@@ -10,4 +10,5 @@ class JiraConfig(AppConfig):
 
     def ready(self) -> None:
         on(incident_recorded, "incident", "review.integrations.jira.tickets.open_ticket")
-        on(incident_advanced, "incident", "review.integrations.jira.tickets.follow_incident")
+        for signal in (incident_advanced, incident_dismissed):
+            on(signal, "incident", "review.integrations.jira.tickets.follow_incident")

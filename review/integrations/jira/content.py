@@ -32,6 +32,9 @@ REOPENED = (
     "This ticket cannot be done yet: its incident has no passing regression run.\n{link}"
 )
 PASSED = "回归验证已通过，可以结束此工单。\nThe regression run has passed, so this ticket may be marked done.\n{link}"
+DISMISSED = (
+    "该事件属误报，已撤销，可以结束此工单。\nThe incident was dismissed, so this ticket may be marked done.\n{link}"
+)
 
 
 class Fact(models.TextChoices):

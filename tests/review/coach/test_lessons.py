@@ -18,7 +18,9 @@ TERM = "借款期限为十二个月，自2026年3月1日起算。"
 
 @pytest.fixture
 def lesson(firm, snapshot):
-    return reject(firm, snapshot, question=QUESTION, note="漏了“万”字。").lesson
+    reject(firm, snapshot, question=QUESTION, note="漏了“万”字。")
+    work()
+    return Lesson.objects.get()
 
 
 @pytest.fixture
@@ -62,7 +64,7 @@ def test_an_item_is_in_prompts_only_while_approved_and_never_among_the_evidence(
 
     assert WRONG not in prompt().prompt
     approve(firm, lesson)
-    approve(firm, lesson, reason="单位是万元。")
+    approve(firm, lesson, reason="金额须照原文写。" * 40 + "单位是万元。")
     taught = prompt()
     assert taught.prompt.count(WRONG) == 1
     assert "单位是万元。" in taught.prompt
@@ -85,7 +87,7 @@ def test_the_report_counts_the_same_mistake_before_and_after(firm, snapshot):
     with clock() as time:
         for figure in (600, 700):
             reject(firm, snapshot, f"甲方向乙方提供借款人民币{figure}万元。", question=QUESTION)
-        approve(firm, Lesson.objects.latest("pk"))
+        approve(firm, Lesson.objects.latest("pk"), right=RIGHT)
         time.shift(timedelta(days=3))
         reject(firm, snapshot, "甲方向乙方提供借款人民币800万元。")
         reject(firm, snapshot, "乙方向甲方提供借款人民币500万元。", "R4")
@@ -124,3 +126,29 @@ def test_a_purge_takes_the_documents_words_out_of_items_examples_and_clusters(fi
     assert "purged" in approve(firm, lesson).text
     pages = [("lesson", lesson.pk), ("incident", lesson.incident_id), ("incidents",)]
     assert not any(words in text_of(firm, "counsel", *page) for page in pages for words in ("人民币", "万元", "漏了"))
+
+
+def test_a_right_answer_that_the_documents_contradict_is_never_taught(firm, lesson):
+    for overruling in ({}, {"overrules": 1}):
+        approve(firm, lesson, right=RIGHT.replace("500", "5000"), **overruling)
+        page = text_of(firm, "counsel", "lesson", lesson.pk)
+        assert ("do not bear out" in page, "5000万元" in page, Example.objects.exists()) == (True, True, False)
+
+
+def test_a_lawyer_may_vouch_for_an_answer_that_is_only_in_doubt_once_they_have_seen_why(firm, lesson):
+    doubtful = "这笔借款用于购置冷链车辆。"
+    approve(firm, lesson, right=doubtful, overrules=1)
+    assert ("cannot prove" in text_of(firm, "counsel", "lesson", lesson.pk), Example.objects.exists()) == (True, False)
+    approve(firm, lesson, right=doubtful, overrules=1)
+    assert Example.objects.get().right == doubtful
+
+
+def test_a_mended_answer_that_still_drops_its_condition_is_not_filled_in(firm):
+    snapshot = firm.api.seal(sale="买卖合同\n第一条 买方逾期付款超过三十日的，应当向卖方支付违约金20万元。")
+    reject(firm, snapshot, "买方应当向卖方支付违约金30万元。")
+    work()
+    assert Lesson.objects.get().right == ""
+
+
+def test_an_item_too_long_for_a_prompt_is_refused_and_not_cut(firm, lesson):
+    assert "Shorten it" in approve(firm, lesson, reason="因" * 3500).text

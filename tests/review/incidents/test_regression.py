@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from grounding.models import Run
 from tests.support.cast import LOAN, RIGHT, WRONG, work
-from tests.support.incidents import QUESTION, escape, mend, press, reject, reject_run, set_policy, sign
+from tests.support.incidents import QUESTION, escape, mend, press, reject, reject_run, set_policy, sign, text_of
 from tests.support.llm import LoopbackLlm
 
 HOLD_LOANS = [{"name": "loans", "hold_if": "answer.contains('500')"}]
@@ -143,3 +143,60 @@ def test_a_confirmed_answer_that_later_escaped_counts_as_wrong(firm, snapshot):
 def test_evaluate_names_the_projects_when_given_an_unknown_one(stranger):
     with pytest.raises(CommandError, match="Projects: stranger"):
         evaluate()
+
+
+def test_the_rule_that_a_reviewer_overruled_does_not_pass_an_escape_but_a_new_one_does(firm, snapshot):
+    set_policy(firm, custom_rules=HOLD_LOANS)
+    run = sign(firm, firm.api.verify(snapshot, RIGHT))
+    incident = firm.project.incidents.get(
+        pk=firm.api.post("incidents/", {"run": run["id"], "reason_code": "R1"}).json()["id"]
+    )
+    press(firm, "engineer", "incident-regression", incident.pk)
+    set_policy(firm, custom_rules=[*HOLD_LOANS, {"name": "lenders", "hold_if": "answer.contains('甲方')"}])
+    press(firm, "engineer", "incident-regression", incident.pk)
+    assert results(firm, incident) == ["failed", "passed"]
+
+
+def test_a_finding_on_another_field_does_not_pass_an_escape(firm, snapshot):
+    fields = [{"name": "借款金额", "value": "500万元"}, {"name": "违约金", "value": "20万元"}]
+    run = firm.api.verify(snapshot, "", fields=fields)
+    report = {"run": run["id"], "reason_code": "R1", "field": "违约金"}
+    incident = firm.project.incidents.get(pk=firm.api.post("incidents/", report).json()["id"])
+    for figure in ("500万", "20万"):
+        press(
+            firm,
+            "engineer",
+            "incident-regression",
+            incident.pk,
+            snapshot=firm.api.seal(loan=LOAN.replace(figure, "80万")),
+        )
+    assert results(firm, incident) == ["failed", "passed"]
+    assert "Another field is held" in text_of(firm, "counsel", "incident", incident.pk)
+
+
+def test_a_pass_under_a_policy_since_undone_closes_nothing(firm, snapshot):
+    incident = escape(firm, snapshot)
+    set_policy(firm, custom_rules=HOLD_LOANS)
+    press(firm, "engineer", "incident-regression", incident.pk)
+    set_policy(firm)
+    assert (results(firm, incident), closes(firm, incident)) == (["passed"], False)
+    assert "no longer counts" in text_of(firm, "counsel", "incident", incident.pk)
+
+
+def test_a_lawyer_dismisses_a_mistaken_incident_and_then_nothing_counts_it(firm, snapshot):
+    incident = reject(firm, snapshot)
+
+    def status():
+        return firm.api.get(f"incidents/{incident.pk}/").json()["status"]
+
+    assert press(firm, "engineer", "incident-dismiss", incident.pk, reason="点错了").status_code == 403
+    press(firm, "counsel", "incident-dismiss", incident.pk, reason=" ")
+    assert status() == "open"
+    assert "点错了" in press(firm, "counsel", "incident-dismiss", incident.pk, reason="点错了").text
+    headlines = firm.login("auditor").get(firm.url("reports")).context["headlines"]
+    assert (status(), {each.label: each.figure.text for each in headlines}["Incidents"]) == ("dismissed", "0")
+    assert firm.project.lessons.get().status == "retired"
+    with pytest.raises(CommandError, match="no decisions"):
+        evaluate()
+    press(firm, "partner", "incident-reopen", incident.pk)
+    assert status() == "open"

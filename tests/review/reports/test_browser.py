@@ -23,3 +23,13 @@ def test_a_bar_leads_to_its_cases_and_the_pages_suit_a_screen_reader_and_a_phone
         page.goto(url)
         assert serious_violations(page) == [], url
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, url
+
+
+def test_every_column_and_the_reported_escapes_fit_on_a4(firm, march, page_for):
+    # A4, less its margins.
+    page = page_for("admin", viewport={"width": 703, "height": 1000})
+    page.goto(firm.url("report-month", 2025, 3))
+    page.emulate_media(media="print")
+    expect(page.get_by_role("columnheader", name="Reported escapes")).to_be_visible()
+    assert page.evaluate("[...document.querySelectorAll('.scrolls')].every(box => box.scrollWidth <= box.clientWidth)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 703

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from review.reports.periods import DAY, Period
-from tests.support.incidents import reject, text_of
+from tests.support.cast import RIGHT
+from tests.support.incidents import press, reject, set_policy, sign, text_of
 
 
 def shown(firm, *section, **query):
@@ -26,6 +27,7 @@ def test_the_headlines_add_up_the_period(firm, march):
     assert headlines == {
         "Hold rate": ("24.0%", "of 50 runs"),
         "Escape rate": ("10.0%", "1.8% to 40.4%, from 10 spot checks"),
+        "Reported escapes": ("0", "Released, then reported as wrong"),
         "Median review time": ("30 min", "Missed deadlines: 1"),
         "Incidents": ("5", "Still open: 4"),
         "Loss": ("1,700.00", "Incidents with a loss: 3"),
@@ -46,7 +48,7 @@ def test_times_are_given_by_level_and_by_stage(firm, march):
 def test_each_rule_shows_the_change_that_would_avoid_its_wrong_holds_and_its_price(firm, march):
     by_rule = rows(firm, "wrong-holds", "rules", **march)
     assert by_rule["Confidence too low"] == ["6", "4", "66.7%", "Lower the threshold to 0.57", "3", "1"]
-    assert by_rule["Wrong party"] == ["5", "1", "20.0%", "Switch the rule off", "1", "4"]
+    assert by_rule["Wrong party"] == ["5", "1", "20.0%", "Keep the rule on. If it were off:", "1", "4"]
     assert by_rule["Wrong value or unit"] == ["1", "1", "100.0%", "—", "—", "—"]
     assert rows(firm, "thresholds", "rules", **march) == {"0.78": ["2", "0"], "0.57": ["3", "1"]}
 
@@ -81,17 +83,21 @@ def test_every_count_leads_to_exactly_that_many_cases(firm, march):
         assert client.get(cell.url).context["page"].paginator.count == cell.value, cell.url
 
 
-def test_exports_keep_every_cell_as_text(firm, march):
+def test_exports_keep_users_text_as_text_and_figures_as_numbers(firm, march):
     def export(extension):
         return firm.login("auditor").get(firm.url("report-export", "patterns", "heat-field", extension), march).content
 
     sheet = openpyxl.load_workbook(io.BytesIO(export("xlsx"))).active
-    assert [(cell.value, cell.data_type) for cell in sheet[2]] == [("=1+1", "s"), ("0", "s"), ("4", "s")]
+    assert [(cell.value, cell.data_type) for cell in sheet[2]] == [("=1+1", "s"), (0, "n"), (4, "n")]
     assert list(csv.reader(io.StringIO(export("csv").decode("utf-8-sig"))))[1] == ["'=1+1", "0", "4"]
+
+    times = firm.login("auditor").get(firm.url("report-export", "overview", "review-time", "xlsx"), march).content
+    header, _l1, l2, l3, _l4 = openpyxl.load_workbook(io.BytesIO(times)).active.values
+    assert (header[2], l2, l3[2] or None) == ("Median time (hours)", ("L2", 11, 0.5, 1.5, 1), None)
 
 
 def test_another_projects_figures_are_its_own(stranger, march):
-    assert [each.figure.value or 0 for each in shown(stranger, **march)["headlines"]] == [0] * 5
+    assert [each.figure.value or 0 for each in shown(stranger, **march)["headlines"]] == [0] * 6
 
 
 @pytest.mark.parametrize(
@@ -108,3 +114,19 @@ def test_a_periods_parts_cover_it_exactly_in_few_bars(first, days):
     assert (parts[0].first, parts[-1].last) == (first, first + timedelta(days=days))
     assert all(earlier.first <= earlier.last == later.first - DAY for earlier, later in pairwise(parts))
     assert len(parts) <= 45
+
+
+def test_a_confirmed_answer_that_is_withdrawn_later_was_rightly_held(firm, snapshot):
+    set_policy(firm, custom_rules=[{"name": "loans", "hold_if": "answer.contains('500')"}])
+    run = sign(firm, firm.api.verify(snapshot, RIGHT))
+
+    def figures():
+        (row,) = rows(firm, "wrong-holds", "rules").values()
+        return row[1], row[3]
+
+    assert figures() == ("1", "Switch the rule off")
+    incident = firm.api.post("incidents/", {"run": run["id"], "reason_code": "R1"}).json()
+    assert figures() == ("0", "—")
+    assert {each.label: each.figure.text for each in shown(firm)["headlines"]}["Reported escapes"] == "1"
+    press(firm, "partner", "incident-dismiss", incident["id"], reason="原答案无误")
+    assert figures()[0] == "1"
