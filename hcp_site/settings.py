@@ -247,7 +247,7 @@ SPECTACULAR_SETTINGS = {
         "ClaimStatus": "grounding.api.schema.CLAIM_STATUSES",
         "ProvisionRole": "grounding.api.schema.PROVISION_ROLES",
         "IncidentStatus": "review.incidents.models.IncidentStatus",
-        "Stage": "review.models.Stage",
+        "Stage": "review.incidents.models.Stage",
         "RunStatus": "grounding.models.RunStatus",
         "DocumentStatus": "ingestion.models.DocumentStatus",
         "SnapshotStatus": "ingestion.models.SnapshotStatus",
