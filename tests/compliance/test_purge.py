@@ -291,3 +291,16 @@ def test_provisional_text_steps_drafts_memos_and_waiting_bulks_go_too(firm, snap
     assert tables_holding((*TRACES, "520万", "欠多少")) == set()
     assert sorted(firm.project.runs.exclude(bulk=None).values_list("status", flat=True)) == ["failed", "released"]
     assert_audit_passes()
+
+
+def test_english_names_go_in_their_short_forms_and_everyday_words_stay(firm, snapshot):
+    firm.api.seal(
+        deal="SETTLEMENT AGREEMENT\n"
+        'This Agreement is made between Harlowe Freight Ltd (the "Employer") and Maria Okafor (the "Employee").\n'
+        "1. The Employer shall pay the Employee $40,000 within 14 days after the date of this Agreement.\n"
+    )
+    for question in ("Is Maria Okafor's diabetes relevant?", "What does Harlowe owe?", "What does the Employer owe?"):
+        firm.api.verify(snapshot, RENT, question=question)
+    purge(firm, "deal.txt")
+    assert tables_holding(("Okafor", "diabetes", "Harlowe", "harlowe")) == set()
+    assert firm.project.runs.filter(question="What does the Employer owe?").exists()
