@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from review.configuration import settings_of
-from review.incidents.models import Incident, Origin
+from review.incidents.models import UPHELD, Incident, Origin
 from review.models import Level, Outcome, Task, TaskKind
 from review.tasks.opening import open_task
 
@@ -28,7 +28,7 @@ def incidents_behind(task: Task) -> QuerySet[Incident]:
 def _incidents_in(project_id: int, month: date) -> QuerySet[Incident]:
     following = (month + timedelta(days=31)).replace(day=1)
     start, end = (datetime.combine(day, time(), timezone.get_default_timezone()) for day in (month, following))
-    return Incident.objects.filter(project=project_id, created_at__gte=start, created_at__lt=end)
+    return Incident.objects.filter(UPHELD, project=project_id, created_at__gte=start, created_at__lt=end)
 
 
 def _watch_document(rejected: Task, incident: Incident) -> None:
