@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from core.errors import RefusedError
 from grounding.models import Run
+from grounding.runs.corpus import corpus_for
 from grounding.verifier.verdict import Citation
 from ingestion.documents.readings import load_reading
 from ingestion.documents.standing import later_versions
@@ -19,6 +20,12 @@ class Passage:
     document: Document
     reading: Reading
     citation: Citation
+
+
+def documents_read(run: Run) -> list[UUID]:
+    """The run's scope as the verifier reads it: each contract with its amendments. Empty for the whole snapshot."""
+    tied = corpus_for(run.snapshot, run.scope, ()).library.profiles if run.scope else ()
+    return sorted({*run.scope, *map(UUID, tied)})
 
 
 def found_again(run: Run, citation: Citation) -> Citation:
@@ -44,7 +51,7 @@ def passage_at(run: Run, source: str, start: int, end: int) -> Passage:
     except ValueError:
         raise _missing() from None
     pin = run.snapshot.pins.filter(document=document_id).select_related("document").first()
-    if pin is None or (run.scope and document_id not in run.scope):
+    if pin is None or (run.scope and document_id not in documents_read(run)):
         raise _missing()
     reading = load_reading(pin.reading_id)
     chunk = next((chunk for chunk in reading.chunks if chunk.end > start), None)

@@ -14,6 +14,7 @@ from core.changes import changing
 from core.errors import RefusedError
 from grounding.models import Run
 from ingestion.models import Document
+from review.decisions.passages import documents_read
 from review.models import Suspension, Task
 from review.notifications import notify_admins
 
@@ -63,8 +64,8 @@ def lift_suspension(suspension: Suspension, *, actor: User) -> None:
 
 def refuse_if_suspended(run: Run) -> None:
     """A run that names no documents is on all of its snapshot's."""
-    pins = run.snapshot.pins.filter(document__in=run.scope) if run.scope else run.snapshot.pins.all()
     for suspension in in_force(run.project_id):
+        pins = run.snapshot.pins.filter(document__in=documents_read(run)) if run.scope else run.snapshot.pins.all()
         covered = Q(document__document_type=suspension.document_type)
         if suspension.document_id:
             covered = Q(document=suspension.document_id)

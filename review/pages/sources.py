@@ -17,7 +17,7 @@ from grounding.verifier.verdict import Finding, Verdict
 from ingestion.documents.standing import refusing_damage
 from ingestion.reading import highlight
 from ingestion.reading.types import Reading
-from review.decisions.passages import Passage, passage_at
+from review.decisions.passages import Passage, documents_read, passage_at
 from review.models import Task, TaskKind
 from review.tasks.lists import load_task
 
@@ -65,7 +65,7 @@ def search_snapshot(request: ProjectRequest, task_id: int) -> HttpResponse:
     try:
         if form.is_valid():
             with refusing_damage():
-                hits = search(task.run.snapshot, form.cleaned_data["q"], task.run.scope, MOST_HITS)
+                hits = search(task.run.snapshot, form.cleaned_data["q"], documents_read(task.run), MOST_HITS)
                 context["hits"] = with_changes(task.run.snapshot, hits)
     except RefusedError as refusal:
         context["error"] = refusal.message
