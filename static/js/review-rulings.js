@@ -1,6 +1,7 @@
 // Ruling on claims, and signing. The page moves on at once; the outbox brings the server along.
 const [answerBox, wordingBox, signOff] = ["answer", "wording", "sign-off"].map(byId);
 const isUnsent = () => outbox.waiting.some(({ values }) => values.ruling);
+const isPending = () => "pending" in byId("progress").dataset;
 
 function sendRuling(values, options) {
   byId("sign").disabled = true;
@@ -49,14 +50,15 @@ function editWholeText(isOpen) {
 // S opens the summary and Enter signs, so that one stray key signs nothing. Pressed early, S waits for the check.
 function offerSigning() {
   const { needsReason, needsCode } = byId("signing").dataset;
-  if (byId("overruling")) byId("overruling").required = needsReason !== undefined;
+  // The reason box stays as it is until the check is in, or it would vanish from under someone about to type.
+  if (byId("overruling") && !isPending()) byId("overruling").required = needsReason !== undefined;
   if (byId("reason")) byId("reason").required = needsCode !== undefined;
   if (!signOff.open || byId("sign").disabled || document.activeElement.matches("textarea, select")) return;
   (signOff.querySelector(":is(textarea, select):invalid") ?? byId("sign")).focus();
 }
 
 function awaitCheck() {
-  if ("pending" in byId("progress").dataset && !isUnsent()) outbox.send("check", {}, { topic: "check", delay: 100 });
+  if (isPending() && !isUnsent()) outbox.send("check", {}, { topic: "check", delay: 100 });
 }
 
 document.addEventListener("click", ({ target }) => {
