@@ -13,7 +13,7 @@ import pytest
 from tests.support.cast import LOAN, RIGHT
 
 MAKE_KEY = """
-from ingestion.sources import add_source, allow_pushes
+from ingestion.sources.whitelist import add_source, allow_pushes
 source = add_source(Project.objects.get(), "Archive", actor=None)
 print(allow_pushes(source, ["127.0.0.1"], actor=None, scopes=["verify", "ingest", "seal"]))
 """
