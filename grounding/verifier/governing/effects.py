@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from grounding.verifier.governing.changes import Change, ChangeKind
 from grounding.verifier.governing.instructions import Clause, Instruction
@@ -31,7 +32,7 @@ class Effects:
             return []
         if self._is_special_case():
             return []
-        found = [*self._swapped_words(), *self._single_terms()]
+        found = [*self._swapped_words(), *self._struck_items(), *self._single_terms()]
         for clause in instruction.clauses if not found else ():
             found += self._of_clause(clause, is_first=not found)
         return found or self._implied()
@@ -95,6 +96,15 @@ class Effects:
                     yield self._change(kind, sentence, _or_whole(sentence, span), others[-1] if others else None)
                 return
 
+    def _struck_items(self) -> Iterator[Change]:
+        """One item may be taken out of a list with no quotation marks: "In clause 1, Spain is deleted" does so."""
+        found = phrasing("struck_item").search(self.instruction.text) if not self.instruction.quotations else None
+        words = found[found.lastgroup or 0] if found else ""
+        for sentence in self.named if words else ():
+            text, at = sentence.parsed.text, sentence.parsed.text.find(words)
+            if at >= 0 and (says("list_ends", text[:at]) or phrasing("list_goes_on").match(text, at + len(words))):
+                yield self._change("deleted", sentence, sentence.parsed.locate(at, at + len(words)))
+
     def _single_terms(self) -> list[Change]:
         stated = "|".join(each.text for each in self.instruction.clauses if each.act != "keep")
         return [
@@ -155,10 +165,17 @@ class Effects:
 
     def _parts_about(self, words: Sequence[Token], sentences: Sequence[Sentence]) -> Iterator[Change]:
         """第五条关于补偿金的约定 is the clause on 补偿金, unless the whole provision is headed so."""
-        weights = weigh([word for word in words if word.kind == "word"], self.earlier)
+        said = [word for word in words if word.kind == "word"]
+        weights = weigh(said, self.earlier)
+        # 关于押金及违约金的约定 names two subjects, and a clause need have only one.
+        subjects = [weights, *(weigh(list(run), self.earlier) for _, run in groupby(said, lambda word: word.segment))]
         keeps_some = any(each.act == "keep" for each in self.instruction.clauses)
         for sentence in sentences if weights else ():
-            clauses = [each for each in sentence.parsed.clauses if share_in(weights, each) >= SAME_SUBJECT]
+            clauses = [
+                each
+                for each in sentence.parsed.clauses
+                if any(subject and share_in(subject, each) >= SAME_SUBJECT for subject in subjects)
+            ]
             is_headed = sentence.heading and share_in(weights, sentence.heading.parsed.content) >= SAME_CASE
             if is_headed and not keeps_some:
                 yield self._change("deleted", sentence)

@@ -33,10 +33,10 @@ class Parties:
         self._keys: dict[str, str] = {}
         self._forms: list[tuple[re.Pattern[str], str]] = []
         for definition in [each for each in definitions if each.is_party][:_MOST_PARTIES]:
-            self._add(definition.names)
+            self._add(definition.names, text)
         if not self.by_key:
             for name in _actors(written)[:_MOST_PARTIES]:
-                self._add([name])
+                self._add([name], text)
         for role, *words in groups(_LISTS["everyday"]):
             if role in text:
                 for word in words:
@@ -46,7 +46,7 @@ class Parties:
     def __bool__(self) -> bool:
         return bool(self._keys)
 
-    def _add(self, names: Sequence[str]) -> None:
+    def _add(self, names: Sequence[str], text: str) -> None:
         folded = [fold(name).text for name in names]
         keys = [known.key if (known := meaning(name)) and known.kind == "party" else name for name in folded]
         shared = [key for key in keys if key in self._keys]
@@ -58,7 +58,7 @@ class Parties:
         for name, name_key in zip(folded, keys, strict=True):
             self._keys.setdefault(name_key, key)
             if not (known := meaning(name)) or known.kind != "party":
-                self._forms.append((re.compile(_short_forms(name)), key))
+                self._forms.append((re.compile(_short_forms(name, text)), key))
 
     def _add_kinds(self) -> None:
         """Lets 银行 mean the one party that is a bank."""
@@ -95,7 +95,7 @@ def _actors(text: str) -> list[str]:
     ]
 
 
-def _short_forms(name: str) -> str:
+def _short_forms(name: str, text: str) -> str:
     """A pattern for a name and for the ways in which people shorten it."""
     core = _LEGAL_FORM.sub("", name) or name
     if name.isascii():
@@ -109,19 +109,23 @@ def _short_forms(name: str) -> str:
     if len(core) < 4 or (core == name and not _ORGANISATION_END.search(name)):
         return re.escape(name)
     place, tag = tagged(core)[0]
-    forms = [re.escape(name)]
+    forms, form = [re.escape(name)], name[len(core) :]
     if tag == "ns" and (zone := _ZONE.match(core, len(place))) and zone.end() <= len(core) - 3:
-        forms.append(f"(?:{re.escape(place)})?(?:{zone[0]})?{_branded(core[zone.end() :], name[len(core) :])}")
+        forms.append(f"(?:{re.escape(place)})?(?:{zone[0]})?{_branded(core[zone.end() :], form, text)}")
     if tag == "ns" and 1 < len(place) <= len(core) - 3:
-        forms.append(f"(?:{re.escape(place)})?{_branded(core[len(place) :], name[len(core) :])}")
-    forms.append(_branded(core, name[len(core) :]))
+        forms.append(f"(?:{re.escape(place)})?{_branded(core[len(place) :], form, text)}")
+    forms.append(_branded(core, form, text))
     return "|".join(forms)
 
 
-def _branded(core: str, legal_form: str) -> str:
+def _branded(core: str, legal_form: str, text: str) -> str:
     brand, rest = core[:2], re.escape(core[2:])
     optional = "".join(f"{re.escape(character)}?" for character in core[2:])
-    # A brand that is also an ordinary word, such as 建设, names nobody on its own.
-    is_word = len(tagged(brand)) == 1
+    # A brand that is also a word of law or of this document, such as 建设, names nobody on its own.
+    is_word = len(tagged(brand)) == 1 and (
+        meaning(brand)
+        or tagged(brand)[0][1] == "ns"
+        or text.count(brand) > text.count(core) + text.count(f"{brand}公司")
+    )
     needs_more = f"(?=[{rest}]{{2}}|公司)" if is_word and rest else ""
     return f"{re.escape(brand)}{needs_more}{optional}(?:{re.escape(legal_form)}|有限公司|公司)?"

@@ -7,6 +7,7 @@ from grounding.verifier.governing.instructions import Clause, Instruction
 from grounding.verifier.governing.likeness import Weights, in_context, share_in, weigh
 from grounding.verifier.governing.phrasing import labels, phrasing, says
 from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.thresholds import LIKE_VALUE, NEAR_VALUE, SAME_TOPIC, TIED_PLACES, TOLD_CHANGE, UNTOLD_CHANGE
 
@@ -103,6 +104,8 @@ def _fit(words: Weights, topics: set[str], new: Token, place: Place) -> float:
     texts = (sentence.parsed.text[clause[0].start : clause[-1].end], f"{heading}|{sentence.parsed.text}")
     on_topic = sum(bool(topics & labels("topics", text)) for text in texts) / len(texts)
     fit = sum(share_in(words, view) for view in views) / len(views) + SAME_TOPIC * on_topic
+    bound = bound_of(sentence.parsed, old) if "cap" in topics else None
+    fit += SAME_TOPIC * bool(bound and not (bound.is_floor or bound.is_threshold))
     # 到期日延至… moves the end of a span of time, not its start.
     is_last_day = old.value.dimension == "date" and not phrasing("onwards").match(sentence.parsed.text, old.end)
     is_last_day = is_last_day and not says("since", sentence.parsed.text[: old.start])

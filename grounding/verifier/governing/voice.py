@@ -55,6 +55,9 @@ def _unticked(source: "Source") -> Iterator[Void]:
         end = following.start() if following else first.chunk.end
         if shares_line and (stop := re.compile(r"[，。；,;|\n]").search(text, box.end(), end)):
             end = stop.start()
+        elif not following and text[first.chunk.start : box.start()].rstrip(" ").endswith(("；", ";")):
+            # The last of several options on one line ends with its sentence, as the others did.
+            end = first.end
         chosen = next((each for each in _siblings(first) if says("ticked", each.written) and not each.introduces), None)
         for sentence in source.overlapping(box.end(), end):
             yield Void("unselected", sentence, (max(box.start(), sentence.start), min(end, sentence.end)), chosen)

@@ -71,4 +71,9 @@ def _items(opening: Sentence) -> list[Item]:
     if not parsed.is_chinese:
         return [(opening, run) for run in runs] if pattern("lists_inline", "proving").search(parsed.text) else []
     clauses = [list(group) for _, group in groupby(runs, lambda run: run[0].clause)]
-    return [(opening, run) for run in max(clauses, key=len, default=[])]
+    longest = max(clauses, key=len, default=[])
+    if len(longest) > 1:
+        # The last two of A、B或者C.
+        joint = next((each for each in parsed.after(longest[-1][0]) if each.key == "or"), None)
+        longest[-1:] = [list(run) for _, run in groupby(longest[-1], lambda each: joint and each.start > joint.start)]
+    return [(opening, run) for run in longest]

@@ -10,6 +10,7 @@ from grounding.verifier.language.bounds import negations
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.qualifiers import find_qualifiers
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.thresholds import (
     CLOSE_FOR_NEGATION,
     LEAD_IN_NEGATION_CLAUSES,
@@ -43,6 +44,7 @@ _WAIVED = Bilingual(
 # Each of these can reverse a meaning as a negation does.
 _TURNING = {"only", "unless", "暂停"}
 _UNCERTAIN = ("是否", "曾否", "拒绝", "non", "excluding")
+_GOES_ON = pattern("still_owed", "proving")
 _SAME_BOUND = {"less": "least", "more": "most"}
 
 
@@ -60,7 +62,7 @@ def check(c: Comparison) -> Iterator[Finding]:
     added, lost = list(_added(c, mine)), list(_lost(c, theirs))
     # Two changed negations may cancel out: 未经同意不得转租 and 转租须经同意 say the same.
     sure = len(added) + len(lost) == 1 and _is_plain(c, (added or lost)[0], mine)
-    findings = [*_waived(c, mine), *_misfiled(c)]
+    findings = [*_waived(c, mine), *_misfiled(c), *_excused(c, mine)]
     for token, spot in (added or lost)[:1]:
         if (
             token.force
@@ -227,6 +229,18 @@ def _waived(c: Comparison, mine: list[Token]) -> Iterator[Finding]:
                     sure=sure,
                 )
                 return
+
+
+def _excused(c: Comparison, mine: list[Token]) -> Iterator[Finding]:
+    """Finds a claim that lifts the very duty which the source keeps: 免租，但物业费照付."""
+    for negator in mine:
+        subjects = [token for token in c.claim.before(negator) if token.kind == "word"][:1]
+        for spot in [spot for token in subjects if (spot := c.aligned(token))]:
+            following = spot.parsed.after(spot.token)
+            stated = spot.parsed.text[spot.token.end : following[-1].end] if following else ""
+            if _GOES_ON.match(stated.strip()) and not any(token.negates for token in following):
+                words = [subjects[0], *(_denied(c.claim, negator)[:1] or [negator])]
+                yield c.finding("force", words, DIFFERS, spot, stated=spot.parsed.written(spot.token, following[-1]))
 
 
 def _forbids(spot: Spot) -> bool:

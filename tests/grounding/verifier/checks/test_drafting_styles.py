@@ -73,3 +73,29 @@ def test_the_model_is_told_the_role_of_a_party_that_the_evidence_only_implies(ex
     [claim] = examined("禾木电子应当在每月5日前向岚汀保理支付服务费。", FACTORING).claims
 
     assert claim.request.evidence.startswith("甲方：岚汀保理。")
+
+
+SITE = """场地使用合同
+甲方：苏州望月文化有限公司
+乙方：无锡晨曦演艺有限公司
+第一条 门票收入归甲方，周边商品销售收入归乙方。
+第二条 停演期间免收场地费，但停演期间保洁费照付。
+第三条 乙方擅自转包、损坏舞台设备或者拖欠场地费的，甲方有权解除合同。"""
+
+
+@pytest.mark.parametrize(
+    ("rule", "question", "wrong", "right"),
+    [
+        ("party", "收入怎么分？", "周边商品销售收入归望月。", "周边商品销售收入归晨曦。"),
+        ("force", "停演时要交保洁费吗？", "停演期间保洁费不需要交。", "停演期间保洁费照付。"),
+        (
+            "incomplete",
+            "甲方在哪些情况下可以解除？",
+            "乙方擅自转包或者损坏舞台设备的，甲方有权解除合同。",
+            "乙方擅自转包、损坏舞台设备或者拖欠场地费的，甲方有权解除合同。",
+        ),
+    ],
+)
+def test_terse_drafting_is_read_like_any_other(rules_of, rule, question, wrong, right):
+    assert rule in rules_of(wrong, SITE, question=question)
+    assert rules_of(right, SITE, question=question) == set()

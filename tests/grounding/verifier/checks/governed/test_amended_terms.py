@@ -266,3 +266,27 @@ def test_a_stated_link_overrides_the_text(amends, is_held):
     corpus = MemoryCorpus([Source.from_text("shop", SHOP), Source("rider", "rider", amendment.reading, amends)])
     findings = examine(Submission("月租金为18,000元。", "月租金是多少？", corpus), Policy()).findings
     assert any(each.rule == "amended" for each in findings) == is_held
+
+
+def test_an_amendment_may_strike_one_item_of_a_list_without_quoting_it(held_by):
+    shop = SHOP.replace("第八条", "第八条 乙方可以经营咖啡、烧烤和甜品。\n第九条")
+    texts = shop, rider("原合同第八条删除烧烤，增加简餐。")
+
+    assert held_by("可以经营什么？", "乙方可以经营咖啡、烧烤和甜品。", *texts) == {"amended"}
+    assert held_by("可以卖咖啡吗？", "乙方可以经营咖啡。", *texts) == set()
+
+
+def test_a_deletion_that_names_two_subjects_removes_both(held_by):
+    first = rider("甲方应为乙方预留地下车位。乙方开业的，甲方应赠送开业花篮及大堂广告。", title="补充协议（一）")
+    cancelled = "补充协议（一）第一条关于车位及开业花篮、大堂广告的约定予以取消。"
+    texts = SHOP, first, rider(cancelled, title="补充协议（二）", signed="2025年9月1日")
+
+    assert held_by("有车位吗？", "甲方应为乙方预留地下车位。", *texts) == {"amended"}
+
+
+def test_a_new_cap_replaces_the_cap_and_not_the_rate(held_by):
+    shop = SHOP.replace("0.2%支付违约金", "0.2%支付违约金，累计不超过月租金的8%")
+    texts = shop, rider("原合同第六条中甲方逾期交房违约金的累计上限提高至月租金的12%。")
+
+    assert held_by("逾期交房怎么赔？", "甲方逾期交房的，每日按月租金的0.2%支付违约金。", *texts) == set()
+    assert held_by("逾期交房最多赔多少？", "逾期交房违约金累计不超过月租金的8%。", *texts) == {"amended"}

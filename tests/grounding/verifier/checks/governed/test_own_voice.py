@@ -109,3 +109,9 @@ def test_an_allegation_answers_a_question_about_what_was_alleged(held_by):
 def test_the_finding_points_to_the_option_that_was_chosen(examined):
     [finding] = [each for each in examined("固定期限，为期三年。", FORM).findings if each.rule == "unselected"]
     assert (finding.final, finding.evidence.quote) == (True, "无固定期限。")
+
+
+def test_the_last_option_on_a_line_ends_with_its_sentence(held_by):
+    contract = "劳动合同\n第一条 付薪方式：☑银行转账；☐现金；☐支票。发薪日为每月15日。"
+
+    assert held_by("几号发薪？", "发薪日为每月15日。", contract) == set()
