@@ -71,6 +71,9 @@ def _stale(c: Comparison, change: Change, changes: Sequence[Change]) -> Finding 
     is_plain = (bool(change.old_value) and _is_used(change, [c.main])) or share_present(
         c.claim.content, [change.target.sealed]
     ) >= RESTS_ON
+    # A struck item of a list is as plain as an old value.
+    struck = {token.key for token in tokens_in(change.target.sealed, change.old)} if change.kind == "deleted" else None
+    is_plain = is_plain or (struck == {token.key for token in words} and _is_used(change, c.evidence.core))
     is_replaceable = change.old_value and latest.new_value and latest.kind == "replaced" and not c.written.quotations
     finding = c.finding(
         "amended",

@@ -8,6 +8,7 @@ from grounding.verifier.checks.word_presence import best_presence, presence, sha
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.provers.builtin.opposites import with_opposite_reply
 from grounding.verifier.provers.builtin.scoring.types import ScoreRequest
 from grounding.verifier.thresholds import CLOSE_WORDING_SLOPE, FULL_SIGNAL_LENGTH, FULL_SIGNAL_SENTENCES
@@ -70,7 +71,7 @@ def _evidence(c: Comparison) -> str:
         or (token.kind == "word" and parsed is c.claim and _is_chinese_word(token))
     }
     parts = dict.fromkeys(_reworded(each, wording) for each in c.evidence.whole if _is_needed(each, c))
-    return " ".join(" ".join([*_glosses(c), *parts, *_workings(c)]).split())
+    return " ".join(" ".join([*_glosses(c), *_amendment_title(c), *parts, *_workings(c)]).split())
 
 
 def _glosses(c: Comparison) -> Iterator[str]:
@@ -84,6 +85,13 @@ def _glosses(c: Comparison) -> Iterator[str]:
     for key, token in named.items():
         if key in parties and (role := min(parties[key].names, key=len)) != (name := c.claim.written(token)):
             yield f"{role}: {name}." if name.isascii() else f"{role}：{name}。"
+
+
+def _amendment_title(c: Comparison) -> Iterator[str]:
+    """An amendment's clause seldom says which amendment it is in, though the claim may."""
+    profile = c.main.source.profile
+    if profile.kind == "amendment" and pattern("names_amendment", "proving").search(c.claim.text):
+        yield f"{profile.title}:"
 
 
 def _workings(c: Comparison) -> Iterator[str]:
