@@ -17,7 +17,7 @@ from training.examples import Example
 
 _MODEL_SIGNALS = ("support", "doubt")
 # In log-odds. The written cases are packed with near misses, so fewer of them are right than in service.
-SERVICE_PRIOR = 0.75
+SERVICE_PRIOR = 0.4
 
 
 @dataclass(frozen=True, slots=True)
