@@ -116,11 +116,16 @@ def test_work_outlasts_an_expired_sign_in(firm, held, page):
 
 def test_a_reason_typed_while_the_check_is_under_way_loses_no_character(page):
     reason = "The side letter of 3 March fixes this amount."
+    # A box that is hidden, even for a moment, drops what is typed in that moment.
+    page.evaluate("""() => document.addEventListener("outbox:shown", () => {
+        if (byId("sign-off").open && !byId("overruling").checkVisibility()) window.boxVanished = true;
+    })""")
     page.keyboard.press("e")
     page.get_by_label("Your words for this claim").fill("甲方向乙方提供借款人民币600元。")
     page.keyboard.press("Control+Enter")
     page.get_by_label("Why you release it").press_sequentially(reason, delay=30)
     expect(page.locator("#sign")).to_be_enabled()
+    assert not page.evaluate("window.boxVanished")
     with page.expect_navigation():
         page.keyboard.press("Control+Enter")
     assert Signature.objects.get().overruling == reason
