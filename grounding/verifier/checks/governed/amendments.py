@@ -30,6 +30,9 @@ _MESSAGES = {
         '"{words}" rests on "{old}", which {amendment} may have changed. Its effect is unclear: "{passage}"',
     ),
 }
+_OLD_WORDS = Bilingual(
+    "“{words}”已被《{amendment}》变更：“{passage}”", '{amendment} has changed "{words}": "{passage}"'
+)
 _NOT_YET = Bilingual(
     "“{words}”依据的变更自 {effective} 起才生效，晚于问题所说的时间：“{passage}”",
     '"{words}" rests on a change that takes effect on {effective}, after the time asked about: "{passage}"',
@@ -75,13 +78,14 @@ def _stale(c: Comparison, change: Change, changes: Sequence[Change]) -> Finding 
     struck = {token.key for token in tokens_in(change.target.sealed, change.old)} if change.kind == "deleted" else None
     is_plain = is_plain or (struck == {token.key for token in words} and _is_used(change, c.evidence.core))
     is_replaceable = change.old_value and latest.new_value and latest.kind == "replaced" and not c.written.quotations
+    old = excerpt(change.target.source.reading.text[slice(*change.old)])
     finding = c.finding(
         "amended",
         words if change.old_value else c.whole,
-        _MESSAGES[latest.kind],
+        _OLD_WORDS if latest.kind == "replaced" and c.claim.written(words[0]) == old else _MESSAGES[latest.kind],
         latest.by,
         final=is_plain,
-        old=excerpt(change.target.source.reading.text[slice(*change.old)]),
+        old=old,
         amendment=name_of(latest.by.source),
     )
     return replace(finding, replacement=latest.wording) if is_replaceable else finding

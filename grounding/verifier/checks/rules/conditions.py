@@ -146,6 +146,10 @@ def _is_certain(c: Comparison, sentence: Sentence, qualifier: Qualifier, insists
     is_slight = len(qualifier.own_words) < LEAST_CONDITION_WORDS and (
         qualifier.tokens[0].text.isascii() or _used_part(c, qualifier)[0] > 0
     )
+    # 且无欠款 and "provided that it is not in default" are short, but no paraphrase can do without them.
+    is_bar = any(map(is_ruled_out, qualifier.tokens)) and not _used_part(c, qualifier)[0]
+    if is_bar and not (c.question.content or any(token.negates for each in c.told for token in each.tokens)):
+        return _own_share(c) < FEW_OWN_WORDS and share_present(outcome, [c.claim]) > MOST_OF_IT
     return (
         _own_share(c) < NO_OWN_WORDS
         and share_present(outcome, [c.claim]) > FOLLOWS_SENTENCE_SHARE
@@ -180,11 +184,20 @@ def _check_thinned(c: Comparison, sentence: Sentence, qualifier: Qualifier, insi
     )
 
 
+def _is_sweeping(c: Comparison, exception: Qualifier) -> bool:
+    """Whether the answer says 都可以 of the whole class, and nowhere makes room for the part that is excepted."""
+    makes_room = any(each.keys & {"unless", "only", "but"} or any(t.negates for t in each.tokens) for each in c.told)
+    is_whole = any(token.text in ("都", "均", "都能", "均可", "都要") for token in c.claim.tokens)
+    return is_whole and not (makes_room or exception.is_formal or c.question.content)
+
+
 def _denied_exceptions(c: Comparison) -> Iterator[Finding]:
     """Finds a claim that includes a case which the source excepts."""
     for sentence in (*c.evidence.core, *c.evidence.provisos):
         for exception in sentence.qualifiers:
             own = {token.key for token in exception.own_words} if exception.excepts else set()
+            if own and _is_sweeping(c, exception):
+                yield _finding(c, sentence, exception.tokens, sure=True)
             for clause in c.claim.clauses if own else ():
                 said = {token.key for token in clause if token.kind == "word"}
                 if len(own & said) < max(1, min(len(own), len(said)) * MOST_OF_IT):

@@ -10,7 +10,7 @@ from grounding.verifier.language.forces import governor, strength
 from grounding.verifier.language.lexicon import key_of
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.language.wordlists import load, phrases
+from grounding.verifier.language.wordlists import load, pattern, phrases
 from grounding.verifier.thresholds import (
     ACT_WORDS,
     CLOSE_FOR_PROHIBITION,
@@ -34,6 +34,7 @@ _OPPOSITES = {
 _CLAIMING = frozenset(map(key_of, phrases(load("terms")["claiming"])))
 _STATES = frozenset(map(key_of, phrases(load("terms")["states"])))
 _AUTOMATIC = phrases(load("terms")["automatic"])
+_AT_WILL = pattern("at_will", "proving")
 _LIMITING = phrases(load("terms")["only_then"])
 
 
@@ -102,6 +103,8 @@ def _check_automatic(c: Comparison) -> Iterator[Finding]:
 
 def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -> bool:
     """Whether the two forces govern the same act, with nothing that could turn one into the other."""
+    if force.key == "may" and _strength(ruler) == "must" and _AT_WILL.search(c.claim.text):
+        return True
     theirs = [
         token
         for token in ruler.parsed.content

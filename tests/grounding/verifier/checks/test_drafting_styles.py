@@ -99,3 +99,29 @@ SITE = """场地使用合同
 def test_terse_drafting_is_read_like_any_other(rules_of, rule, question, wrong, right):
     assert rule in rules_of(wrong, SITE, question=question)
     assert rules_of(right, SITE, question=question) == set()
+
+
+@pytest.mark.parametrize(
+    ("rule", "source", "wrong"),
+    [
+        (
+            "condition",
+            "会员连续缴费满三年且无违规记录的，俱乐部按年费的10%给予折扣。",
+            "连续缴费满三年的会员，可获得年费10%的折扣。",
+        ),
+        ("condition", "除特价课程和试听课程外，学员可在开课前申请退费。", "学员报名的课程，开课前都可以申请退费。"),
+        (
+            "condition",
+            "Provided that the Member is not in arrears, the Member may freeze the plan for two months.",
+            "The Member may freeze the plan for two months.",
+        ),
+        (
+            "force",
+            "The Carrier shall deliver a temperature log to the Shipper after each trip.",
+            "The Carrier may, at its option, give the Shipper a temperature log after each trip.",
+        ),
+        ("operative", "借款人以其名下的存单向银行提供质押。", "借款人把名下的存单赠与给银行。"),
+    ],
+)
+def test_a_small_change_that_reverses_the_effect_is_held_whatever_the_score(examined, rule, source, wrong):
+    assert rule in {finding.rule for finding in examined(wrong, source).findings if not finding.by_model}
