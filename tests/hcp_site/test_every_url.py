@@ -76,7 +76,15 @@ def ids(firm):
         "endpoint_id": endpoint,
         "delivery_id": Delivery.objects.create(endpoint=endpoint, event="run.released", body="{}", wake_at=None),
     }
-    plain = {"run_id": run["id"], "snapshot_id": snapshot, "year": today.year, "month": today.month}
+    chat = firm.api.post("answers/", {"snapshot": snapshot, "question": "借款金额是多少？"}).json()["id"]
+    plain = {
+        "run_id": run["id"],
+        "chat_id": chat,
+        "model": snapshot,
+        "snapshot_id": snapshot,
+        "year": today.year,
+        "month": today.month,
+    }
     words = {"number": 1, "position": 0, "extension": "csv", "layout": "chat", "section": "rules", "name": "loan"}
     documents = dict.fromkeys(("document_id", "document", "old_id"), document)
     return {"project": project.slug, **{name: row.pk for name, row in rows.items()}, **plain, **words, **documents}

@@ -99,10 +99,17 @@ def _is_borrowed(c: Comparison, token: Token, same: Spot, rival: Spot) -> bool:
     return follows or c.takes_place_of(token, same, rival)
 
 
+def _is_other_topic(c: Comparison, token: Token) -> bool:
+    """An item under 期限与终止 need speak of only one of the two."""
+    heading, colon, _ = c.claim.text.partition(":")
+    joins = any(each.key in ("and", "with") and each.end <= len(heading) for each in c.claim.tokens)
+    return bool(colon) and joins and token.end <= len(heading) and heading in fold(c.written.context).text
+
+
 def _check_effect(c: Comparison, token: Token) -> Iterator[Finding]:
     if (spot := c.aligned(token)) and (changed := _changed_target(c, token, spot)):
         yield c.finding("operative", [changed[0]], DIFFERS, Spot(spot.sentence, changed[1]), replace=True)
-    if c.found[token] < EFFECT_IS_PRESENT and not presence(token, c.question):
+    if c.found[token] < EFFECT_IS_PRESENT and not presence(token, c.question) and not _is_other_topic(c, token):
         is_beside = any(each.shares_provision(c.main) for each, _ in c.matches(token, c.nearby))
         is_supposed = (
             token.negator

@@ -125,3 +125,10 @@ def test_terse_drafting_is_read_like_any_other(rules_of, rule, question, wrong, 
 )
 def test_a_small_change_that_reverses_the_effect_is_held_whatever_the_score(examined, rule, source, wrong):
     assert rule in {finding.rule for finding in examined(wrong, source).findings if not finding.by_model}
+
+
+def test_an_item_under_a_heading_of_two_topics_need_speak_of_only_one(rules_of):
+    source = "第一条 服务期限为两年。\n第二条 任何一方提前90日书面通知对方，可以解除合同。"
+
+    assert "operative" not in rules_of("### 期限与终止\n- 服务期限为两年。", source)
+    assert "operative" in rules_of("### 期限与终止\n- 服务期限为两年，到期合同无效。", source)
