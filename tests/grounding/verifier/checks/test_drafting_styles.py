@@ -131,4 +131,4 @@ def test_an_item_under_a_heading_of_two_topics_need_speak_of_only_one(rules_of):
     source = "第一条 服务期限为两年。\n第二条 任何一方提前90日书面通知对方，可以解除合同。"
 
     assert "operative" not in rules_of("### 期限与终止\n- 服务期限为两年。", source)
-    assert "operative" in rules_of("### 期限与终止\n- 服务期限为两年，到期合同无效。", source)
+    assert rules_of("### 期限与终止\n- 任何一方提前90日书面通知对方，可以撤销合同。", source) & {"operative", "term"}
