@@ -65,7 +65,7 @@ class Erasure:
         """For a run that rests on other documents. What was released stays released."""
         for stored in _verdicts_of(run):
             self._erase_from_verdict(run, stored)
-        first = run.verdicts.filter(pk=run.verdict_id).first()
+        first = run.verdicts.filter(pk=run.verdict_id).first() if run.verdict_id else None
         is_draft_gone = bool(first and first.answer == GONE) or self.traces.are_in(said_in(run.draft))
         remarks = {} if is_draft_gone else self._without_passages(run.remarks)
         messages = [message | {"content": self.traces.blanked(message["content"])} for message in run.messages]

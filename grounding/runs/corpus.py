@@ -14,10 +14,10 @@ from grounding.amendments.links import links_among, links_version
 from grounding.amendments.profiles import profiles_of
 from grounding.retrieval.search import search
 from grounding.verifier import Source
-from grounding.verifier.governing.corpus import SHORTLISTED
 from grounding.verifier.governing.library import Library
 from grounding.verifier.governing.links import find_links
 from grounding.verifier.governing.text import GoverningText
+from grounding.verifier.thresholds import SHORTLISTED
 from ingestion.documents.readings import load_reading
 from ingestion.documents.standing import FALLEN, latest_version
 from ingestion.models import Document, Snapshot

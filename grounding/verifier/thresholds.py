@@ -393,3 +393,7 @@ SHORTEST_LEAD_IN = 8  # characters; 甲方（盖章）： introduces nothing
 WRAPPED_LINE = 24  # characters; a shorter line that ends without a stop is an item, not wrapped text
 LONGEST_HEADING = 30  # characters; a longer bold or numbered line is a sentence
 LONGEST_CAPTION = 60  # characters; a longer line above a table does not just state its unit
+
+# How much of a library is read.
+FEW_MATTERS = 40  # up to here all can be read for every answer
+SHORTLISTED = 30  # passages that a search offers, in a larger one

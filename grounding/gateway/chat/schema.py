@@ -33,8 +33,11 @@ _Model = type(
         },
     )
 )
-_cause = {"message": CharField(), "type": CharField(), "param": CharField(allow_null=True), "code": CharField()}
-_ERROR = {"4XX": inline_serializer("ChatError", {"error": inline_serializer("ChatErrorCause", _cause)})}
+_cause = inline_serializer(
+    "ChatErrorCause",
+    {"message": CharField(), "type": CharField(), "param": CharField(allow_null=True), "code": CharField()},
+)
+_ERROR = {"4XX": inline_serializer("ChatError", {"error": _cause})}
 
 COMPLETION: dict[Any, Any] = {200: _completion, **_ERROR}
 STREAMED: dict[Any, Any] = {(200, "text/event-stream"): str}

@@ -125,7 +125,7 @@ def _typed(spec: FieldSpec, setting: _Setting, rivals: tuple[str, ...]) -> Fit:
     is_cued = any(each.quantity.key == chosen.quantity.key for each in ours) if ours else is_ours(chosen) is None
     # 1% out of "1% per month" would be another value.
     rates = rates_of(setting.text, chosen)
-    start, end = min(each.start for each in (chosen, *rates)), max(each.end for each in (chosen, *rates))
+    start, end = min([chosen.start, *(each.start for each in rates)]), max([chosen.end, *(each.end for each in rates)])
     return Fit(setting.quote(start, end), is_one and is_cued, chosen.quantity.key, bool(ours))
 
 

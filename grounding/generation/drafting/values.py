@@ -161,4 +161,4 @@ def compute(first: Value, operator: str, second: Value) -> Value | None:
         return None
     operation = OPERATIONS[first.quantity.dimension, operator, second.quantity.dimension]
     result = operation(first.quantity, second.quantity)
-    return result and Value(result, "" if operator == "/" else first.per or second.per)
+    return Value(result, "" if operator == "/" else first.per or second.per) if result else None

@@ -102,7 +102,7 @@ def agrees(written: Quantity, exact: Quantity, *, approximate: bool = False) -> 
         return False
     finest = Fraction(1, 100) if written.dimension == "ratio" else Fraction(1)
     place = last_place(shown) if approximate else min(last_place(shown), finest)
-    return error <= min(place / 2, shown * (APPROXIMATION_SHARE if approximate else ROUNDING_SHARE))
+    return error <= place / 2 and error <= shown * (APPROXIMATION_SHARE if approximate else ROUNDING_SHARE)
 
 
 def show(value: Quantity) -> str:

@@ -10,9 +10,13 @@ from core.folding import fold
 from grounding.verifier.governing.library import Library
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, search_terms
-from grounding.verifier.thresholds import COMMON_TERM_ONE_IN, COMMON_TERM_SENTENCES, HALVING_LENGTH, WEAKEST_HIT
-
-SHORTLISTED = 30  # passages
+from grounding.verifier.thresholds import (
+    COMMON_TERM_ONE_IN,
+    COMMON_TERM_SENTENCES,
+    HALVING_LENGTH,
+    SHORTLISTED,
+    WEAKEST_HIT,
+)
 
 
 class Corpus(Protocol):

@@ -9,9 +9,7 @@ from grounding.verifier.governing.library import Library, Matter, subject_terms
 from grounding.verifier.governing.names import Mention
 from grounding.verifier.governing.phrasing import labels, phrasing
 from grounding.verifier.governing.source import short_title
-from grounding.verifier.thresholds import SUBJECT_TERMS
-
-FEW = 40  # matters; up to here all can be read for every answer
+from grounding.verifier.thresholds import FEW_MATTERS, SUBJECT_TERMS
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ def _groups(library: Library, mentions: Sequence[Mention]) -> list[Set[str]]:
 
 def _with_mentioning(library: Library, mention: Mention) -> Set[str]:
     """A guarantor, say, is named in a contract without being among its parties."""
-    if len(library.particular) > FEW:
+    if len(library.particular) > FEW_MATTERS:
         return mention.keys
     others = [key for key in library.particular - mention.keys if not _is_look_alike(library, key, mention.keys)]
     return {*mention.keys, *(key for key in others if _has_all(library, key, {mention.text}))}
@@ -74,7 +72,9 @@ def _described(library: Library, folded: str, among: Set[str]) -> list[Set[str]]
         return []
     terms = subject_terms(folded)
     by_title = {term: keys for term in terms if (keys := library.by_title.get(term, set()) & among)}
-    by_subject = {term: keys for term in terms if 0 < len(keys := library.by_subject.get(term, set()) & among) <= FEW}
+    by_subject = {
+        term: keys for term in terms if 0 < len(keys := library.by_subject.get(term, set()) & among) <= FEW_MATTERS
+    }
     groups = [_by_subject(library, group, by_subject) for group in _by_title(by_title) or [among]]
     groups = [_by_year(library, folded, group) for group in groups]
     if groups == [among]:
@@ -102,7 +102,7 @@ def _by_title(holders: Mapping[str, Set[str]]) -> list[Set[str]]:
 
 def _by_subject(library: Library, group: Set[str], holders: Mapping[str, Set[str]]) -> Set[str]:
     """A word that the others use too, though not for their subject, tells nothing."""
-    readable = group if len(group) <= FEW else set()
+    readable = group if len(group) <= FEW_MATTERS else set()
     telling = [
         keys for term, keys in holders.items() if not any(_has_all(library, key, {term}) for key in readable - keys)
     ]
@@ -117,7 +117,13 @@ def _by_year(library: Library, folded: str, group: Set[str]) -> Set[str]:
 
 def _is_proper(library: Library, term: str, keys: Set[str]) -> bool:
     """An English word that only one matter has, such as the name of a product or a street."""
-    if not (term.isascii() and term.isalpha() and len(term) > 3 and len(keys) == 1 and len(library.particular) <= FEW):
+    if not (
+        term.isascii()
+        and term.isalpha()
+        and len(term) > 3
+        and len(keys) == 1
+        and len(library.particular) <= FEW_MATTERS
+    ):
         return False
     text = library.load(min(keys)).reading.text
     return term.capitalize() in text.replace(term.upper(), term.capitalize()) and f" {term}" not in text
@@ -125,7 +131,7 @@ def _is_proper(library: Library, term: str, keys: Set[str]) -> bool:
 
 def _with_others(library: Library, group: Set[str], among: Set[str], holders: Mapping[str, Set[str]]) -> Set[str]:
     """A word of one contract's title does not rule out another sort of contract that uses the word too."""
-    if len(among) > FEW:
+    if len(among) > FEW_MATTERS:
         return group
     words = {term for term, keys in holders.items() if keys & group}
     others = [key for key in among - group if not _is_look_alike(library, key, group)]

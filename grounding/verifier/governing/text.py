@@ -13,7 +13,7 @@ from grounding.verifier.governing.dating import asked_date
 from grounding.verifier.governing.library import Matter, in_order
 from grounding.verifier.governing.phrasing import says
 from grounding.verifier.governing.qualifying import qualifiers_of
-from grounding.verifier.governing.selection import FEW, Selection, select
+from grounding.verifier.governing.selection import Selection, select
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
 from grounding.verifier.language.tokens import Token
@@ -21,6 +21,7 @@ from grounding.verifier.thresholds import (
     AGAINST_OLD_TEXT,
     AGAINST_OTHER_MATTER,
     AGAINST_VOID_TEXT,
+    FEW_MATTERS,
     FOLLOWED_HITS,
     FOR_OWN_MATTER,
     MOST_LAW_READ,
@@ -133,7 +134,7 @@ class GoverningText(MemoryCorpus):
         library, selection = self.library, self.selection
         groups = selection.groups or (() if self._is_about_law() else (library.particular,))
         is_much_law = sum(each.profile.characters for each in library.general) > MOST_LAW_READ
-        is_large = is_much_law or any(len(group) > FEW for group in groups)
+        is_large = is_much_law or any(len(group) > FEW_MATTERS for group in groups)
         likely = (
             {key for each in corpus.shortlist(statements) for key in library.matters_of[each]} if is_large else set()
         )
@@ -147,4 +148,4 @@ class GoverningText(MemoryCorpus):
 
 
 def _some(group: Set[str], likely: Set[str]) -> Set[str]:
-    return group if len(group) <= FEW else (likely & group) or set(islice(sorted(group), 1))
+    return group if len(group) <= FEW_MATTERS else (likely & group) or set(islice(sorted(group), 1))

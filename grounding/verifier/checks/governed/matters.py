@@ -11,11 +11,16 @@ from grounding.verifier.checks.word_presence import share_present
 from grounding.verifier.governing.corpus import MemoryCorpus
 from grounding.verifier.governing.library import Matter, in_order
 from grounding.verifier.governing.phrasing import phrasing
-from grounding.verifier.governing.selection import FEW
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import search_terms
 from grounding.verifier.language.segmentation import tagged
-from grounding.verifier.thresholds import BETTER_ELSEWHERE, COPIED_SHARE, LEAST_COPIED_WORDS, OTHER_MATTER_CANDIDATES
+from grounding.verifier.thresholds import (
+    BETTER_ELSEWHERE,
+    COPIED_SHARE,
+    FEW_MATTERS,
+    LEAST_COPIED_WORDS,
+    OTHER_MATTER_CANDIDATES,
+)
 from grounding.verifier.verdict import Finding
 
 _OTHER_MATTER = Bilingual(
@@ -79,7 +84,7 @@ def _used_out_of_place(c: Comparison) -> Sentence | None:
 def _copied_from_elsewhere(c: Comparison) -> Sentence | None:
     """A sentence of a matter that was ruled out, which has the claim's words where its own evidence lacks them."""
     library = c.corpus.library
-    if len(library.particular) > FEW or len(c.claim.content) < LEAST_COPIED_WORDS:
+    if len(library.particular) > FEW_MATTERS or len(c.claim.content) < LEAST_COPIED_WORDS:
         return None
     others = [
         each for each in in_order(map(library.matters.__getitem__, library.particular)) if each not in c.corpus.matters

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from grounding.runs import corpus
-from grounding.verifier.governing.selection import FEW
+from grounding.verifier.thresholds import FEW_MATTERS
 from ingestion.models import Document
 
 BRANDS = [first + second for first in "珩骁琨翊" for second in "泓崧珀岱棠沣澍昶楠烨漪"]
@@ -25,7 +25,7 @@ CASES = [
 
 
 def test_the_api_and_the_command_find_one_contract_among_many_alike(firm, tmp_path, monkeypatch):
-    assert len(BRANDS) > FEW
+    assert len(BRANDS) > FEW_MATTERS
     snapshot = firm.api.seal(**TEXTS)
     loaded, load_reading = [], corpus.load_reading
     monkeypatch.setattr(corpus, "load_reading", lambda pk: loaded.append(pk) or load_reading(pk))
