@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 READ_THE_FOLDER = ("rules", "verifier", "embedding", "reading", "search", "generation", "jira", "interfaces")
-MAKE_THEIR_OWN_DATA = ("review", "reports", "audit_chain", "faults")
+MAKE_THEIR_OWN_DATA = ("importing", "gateway", "answer_time", "review", "reports", "audit_chain", "faults")
 
 
 def main() -> None:
