@@ -397,3 +397,4 @@ LONGEST_CAPTION = 60  # characters; a longer line above a table does not just st
 # How much of a library is read.
 FEW_MATTERS = 40  # up to here all can be read for every answer
 SHORTLISTED = 30  # passages that a search offers, in a larger one
+HOUSE_CONTRACTS = 3  # with fewer, being in most contracts does not show whose library it is

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from core.folding import fold
 from grounding.verifier.governing.links import Link, find_links
-from grounding.verifier.governing.names import Mention, Names, place_of
+from grounding.verifier.governing.names import Mention, Names, core_name, place_of
 from grounding.verifier.governing.phrasing import phrasing
 from grounding.verifier.governing.profile import Profile
 from grounding.verifier.governing.source import Source, search_terms
+from grounding.verifier.thresholds import HOUSE_CONTRACTS
 
 
 @dataclass(eq=False, slots=True)
@@ -67,6 +69,15 @@ class Library:
 
     def holders(self, party: str) -> set[str]:
         return self._names.parties.get(party, set())
+
+    @cached_property
+    def house(self) -> str:
+        """The one party that is in most of the contracts: the company whose library this is."""
+        least = max(HOUSE_CONTRACTS, len(self.particular) // 2 + 1)
+        names = [
+            name for name, matters in self._names.parties.items() if len(matters) >= least and core_name(name) != name
+        ]
+        return names[0] if len(names) == 1 else ""
 
     def _add(self, matter: Matter) -> None:
         for key in matter.keys:

@@ -10,8 +10,8 @@ from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Names, Token
 from grounding.verifier.language.wordlists import pattern
 
-_ASKER, _ADDRESSEE, _OTHER_SIDE, _IS_THE = (
-    pattern(name, "proving") for name in ("asker", "addressee", "other_side", "is_the")
+_ASKER, _ADDRESSEE, _OUR_COMPANY, _OTHER_SIDE, _IS_THE = (
+    pattern(name, "proving") for name in ("asker", "addressee", "our_company", "other_side", "is_the")
 )
 
 
@@ -31,10 +31,14 @@ class _WithPronouns:
         self.parties.resolve(token)
 
 
-def names_for(parties: Parties, asked: str) -> tuple[Names, Names]:
-    """How to read the names in the answer, and those in the question. `asked` is all that the asker has said."""
+def names_for(parties: Parties, asked: str, house: str) -> tuple[Names, Names]:
+    """How to read the names in the answer, and those in the question. `asked` is all that the asker has said.
+
+    Where that does not show who asks, 我司 is `house`, the company whose library it is.
+    """
     if not (own := _own_party(parties, asked)):
-        return parties, parties
+        ours = next((token.key for token in parties.find(house)), None)
+        return _WithPronouns(parties, {_OUR_COMPANY: ours}) if ours else parties, parties
     others = [key for key in parties.by_key if key != own]
     opposed = {_OTHER_SIDE: others[0]} if len(others) == 1 else {}
     return _WithPronouns(parties, {_ADDRESSEE: own, **opposed}), _WithPronouns(parties, {_ASKER: own, **opposed})

@@ -108,7 +108,8 @@ class EvidenceLookup:
         if not any(source.parties for source in sources):
             return claim, question
         main = choose(claim, question, candidates, leanings).candidates[0] if len(sources) > 1 else candidates[0]
-        in_answer, in_question = names_for(main.source.parties, "\n".join([*self.submission.earlier, question.raw]))
+        asked = "\n".join([*self.submission.earlier, question.raw])
+        in_answer, in_question = names_for(main.source.parties, asked, self.governing.library.house)
         return ParsedText(claim.raw, claim.positions, in_answer), ParsedText(question.raw, None, in_question)
 
     def _in_context(self, c: Comparison, leanings: Leanings, beside: list[Comparison], is_reworded: bool) -> Evidence:

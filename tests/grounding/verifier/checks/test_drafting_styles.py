@@ -132,3 +132,14 @@ def test_an_item_under_a_heading_of_two_topics_need_speak_of_only_one(rules_of):
 
     assert "operative" not in rules_of("### 期限与终止\n- 服务期限为两年。", source)
     assert rules_of("### 期限与终止\n- 任何一方提前90日书面通知对方，可以撤销合同。", source) & {"operative", "term"}
+
+
+def test_our_company_is_the_one_that_is_in_most_contracts(rules_of):
+    others = [
+        f"{title}合同\n甲方：无锡晨曦演艺有限公司\n乙方：{name}有限公司\n第一条 {title}费每月结算。"
+        for title, name in (("运输", "常州骅骝物流"), ("印刷", "南通墨澜印务"))
+    ]
+    question = "场地使用合同的门票收入归谁？"
+
+    assert "party" in rules_of("门票收入归我司。", SITE, *others, question=question)
+    assert rules_of("周边商品销售收入归我司。", SITE, *others, question="场地使用合同的周边收入归谁？") == set()

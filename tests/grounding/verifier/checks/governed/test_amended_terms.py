@@ -290,3 +290,17 @@ def test_a_new_cap_replaces_the_cap_and_not_the_rate(held_by):
 
     assert held_by("逾期交房怎么赔？", "甲方逾期交房的，每日按月租金的0.2%支付违约金。", *texts) == set()
     assert held_by("逾期交房最多赔多少？", "逾期交房违约金累计不超过月租金的8%。", *texts) == {"amended"}
+
+
+def test_an_amendment_headed_in_capitals_is_found_inside_its_contract(held_by):
+    contract = """LICENCE AGREEMENT
+Between Oakridge Media Ltd ("Licensor") and Fenwick Press Ltd ("Licensee").
+1. Royalty. Licensee shall pay a royalty of 8% of net sales.
+2. Audit. Licensor may audit the books once a year.
+
+AMENDMENT NO. 2
+Dated 3 May 2025.
+A. In Clause 1, "8%" is replaced with "11%"."""
+
+    assert held_by("What is the royalty?", "Licensee shall pay a royalty of 8% of net sales.", contract) == {"amended"}
+    assert held_by("What is the royalty?", "Licensee shall pay a royalty of 11% of net sales.", contract) == set()
