@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import threading
 
@@ -54,7 +53,7 @@ def pooler(servers, request):
         finally:
             connection.close()
             connection.settings_dict["PORT"] = direct
-            server.send_signal(signal.SIGQUIT)
+            server.kill()
             (sockets / f".s.PGSQL.{PORT}").unlink(missing_ok=True)
 
 
