@@ -25,6 +25,7 @@ settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 pytest_plugins = [
     "tests.support.servers",
     "tests.support.cast",
+    "tests.support.live_server",
     "tests.support.browser",
     "tests.support.s3",
     "tests.support.mail",
