@@ -5,9 +5,11 @@ import msgspec
 
 from grounding.verifier import Field, SuppliedCitation
 from grounding.verifier.answer.reasoning import releasable_text
+from grounding.verifier.thresholds import LONGEST_ANSWER, LONGEST_QUESTION
 
-MAX_ANSWER_CHARACTERS = 20_000
-MAX_QUESTION_CHARACTERS = 4_000
+# What is accepted is what the verifier can check.
+MAX_ANSWER_CHARACTERS = LONGEST_ANSWER
+MAX_QUESTION_CHARACTERS = LONGEST_QUESTION
 MAX_MESSAGES = 100
 MAX_CONVERSATION_CHARACTERS = 50_000
 MAX_CITATIONS = MAX_FIELDS = 200

@@ -195,7 +195,8 @@ CITED_SUPPORT_GAP = 0.9  # the cited provision may hold fewer of the claim's wor
 
 # Limits on an answer, checked before anything is searched.
 LONGEST_ANSWER = 20_000  # characters, not counting a model's reasoning
-LONGEST_CLAIM = 3_000  # also of a question
+LONGEST_CLAIM = 3_000
+LONGEST_QUESTION = 4_000
 MOST_CLAIMS = 300
 MOST_CHECKED = 2 * LONGEST_ANSWER  # headings and column names are read again with each item, and count again
 

@@ -16,7 +16,7 @@ from grounding.verifier.answer.reasoning import releasable_text
 from grounding.verifier.answer.replies import join_reply, mark_conclusions, polarity
 from grounding.verifier.answer.sentences import carry_opening, quote_whole, row_claim, sentence_positions
 from grounding.verifier.language.wordlists import pattern
-from grounding.verifier.thresholds import LONGEST_ANSWER, LONGEST_CLAIM, MOST_CHECKED, MOST_CLAIMS
+from grounding.verifier.thresholds import LONGEST_ANSWER, LONGEST_CLAIM, LONGEST_QUESTION, MOST_CHECKED, MOST_CLAIMS
 from grounding.verifier.verdict import Finding
 
 __all__ = ["Cited", "Claim", "ParsedAnswer", "Span", "parse_answer", "split_answer"]
@@ -26,9 +26,10 @@ _MOST_UNCHECKED = 20  # findings of this kind that one answer gets
 
 _TOO_LONG = Bilingual(
     f"回答超出可核验的长度（全文 {LONGEST_ANSWER} 字、{MOST_CLAIMS} 句、{_MOST_LOOKUPS} 处引用，"
-    f"每句及问题 {LONGEST_CLAIM} 字）。",
+    f"每句 {LONGEST_CLAIM} 字，问题 {LONGEST_QUESTION} 字）。",
     f"The answer is too long to check: at most {LONGEST_ANSWER} characters, {MOST_CLAIMS} sentences "
-    f"and {_MOST_LOOKUPS} quotations or citations, with {LONGEST_CLAIM} characters to a sentence or question.",
+    f"and {_MOST_LOOKUPS} quotations or citations, with {LONGEST_CLAIM} characters to a sentence "
+    f"and {LONGEST_QUESTION} to the question.",
 )
 _UNCHECKED = Bilingual(
     "“{words}”无法核验：这类标记或符号可能隐藏或改变读者看到的内容。",
@@ -64,7 +65,7 @@ def split_answer(answer: str, question: str = "") -> list[Claim]:
 def _parse(answer: str, question: str) -> ParsedAnswer:
     start = len(answer) - len(releasable_text(answer))
     _limit(len(answer) - start, LONGEST_ANSWER)
-    _limit(len(question), LONGEST_CLAIM)
+    _limit(len(question), LONGEST_QUESTION)
     layout = Layout(answer, start)
     inert = inline_markup(layout, start)
     structure = block_markup(layout, start)
