@@ -1,13 +1,27 @@
-from celery import shared_task
+from celery import Task, shared_task
 
-from grounding.runs import lifecycle, rechecks
+from core.overlapping import Overlap
+from grounding.runs import lifecycle, rechecks, warming
+
+# Storing a verdict mostly waits for PostgreSQL, and the models would stand idle meanwhile.
+_storing = Overlap()
 
 
-@shared_task(time_limit=600)
-def verify_run(run_id: str) -> None:
-    lifecycle.verify_run(run_id)
+@shared_task(bind=True, time_limit=600)
+def verify_run(task: Task, run_id: str) -> None:
+    if task.request.called_directly:
+        lifecycle.verify_run(run_id)
+    else:
+        lifecycle.verify_run(run_id, _storing.start)
 
 
 @shared_task(time_limit=600)
 def verify_recheck(recheck_id: str) -> None:
     rechecks.verify_recheck(recheck_id)
+
+
+@shared_task(time_limit=600)
+def warm_snapshot(snapshot_id: str, place: int = 0) -> None:
+    """One document a turn, so that answers get in between."""
+    if warming.warm_document(snapshot_id, place):
+        warm_snapshot.apply_async([snapshot_id, place + 1], queue="models")

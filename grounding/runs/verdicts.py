@@ -77,8 +77,9 @@ def spans_of(citations: Iterable[Citation]) -> list[standing.Span]:
     return [(citation.source, citation.start, citation.end) for citation in citations]
 
 
-def objection_to(run: Run, verdict: Verdict) -> Bilingual | None:
-    return standing.objection(run.snapshot_id, spans_of(citations_of(verdict)), historical=run.historical)
+def objection_to(run: Run, verdict: Verdict, currency: standing.Currency | None = None) -> Bilingual | None:
+    currency = currency or standing.Currency(historical=run.historical)
+    return standing.objection(run.snapshot_id, spans_of(citations_of(verdict)), currency)
 
 
 def with_standing(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
@@ -89,7 +90,7 @@ def with_standing(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
         return currency.objection(run.snapshot_id, spans_of(citations)) is not None
 
     verdict = replace(verdict, provisions=tuple(each for each in verdict.provisions if not has_lapsed(each.citation)))
-    if (objection := objection_to(run, verdict)) is None:
+    if (objection := objection_to(run, verdict, currency)) is None:
         return verdict
     finding = Finding(STANDING_RULE, objection, 0, len(draft.answer), "high", final=True)
     return held_whole(verdict, finding, doubts=lambda claim: has_lapsed(*claim.citations))

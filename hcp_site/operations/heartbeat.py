@@ -11,6 +11,7 @@ from celery.signals import worker_process_init, worker_ready
 from django.core.cache import cache
 from redis import RedisError
 
+from grounding.runs.warming import warm_verifier
 from grounding.verifier.provers.builtin import scoring
 
 QUEUES = ("models", "reading", "generation", "proving", "deliveries")
@@ -45,6 +46,7 @@ def _state_of(queue: str) -> str:
     if queue == "models":
         try:
             scoring.load()
+            warm_verifier()
         except scoring.ModelUnavailableError as error:
             return str(error)
     return OK

@@ -72,11 +72,11 @@ def current_documents(project: Project) -> QuerySet[Document]:
     return Document.objects.in_force().filter(project=project)
 
 
-def objection(snapshot_id: str, cited: Iterable[Span], *, historical: bool) -> Bilingual | None:
-    """Why these spans may not back a release now. Ask inside the release's transaction."""
+def objection(snapshot_id: str, cited: Iterable[Span], currency: "Currency") -> Bilingual | None:
+    """Why these spans may not back a release now. Make `currency`, and ask, inside the release's transaction."""
     if not Snapshot.objects.filter(pk=snapshot_id, status=SnapshotStatus.SEALED).exists():
         return NOT_SEALED.format(id=snapshot_id)
-    return Currency(historical=historical).objection(snapshot_id, cited)
+    return currency.objection(snapshot_id, cited)
 
 
 class Currency:

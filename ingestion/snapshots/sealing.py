@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db import connection
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -23,6 +24,8 @@ from ingestion.sources.refusals import logging_refusal
 MAX_DOCUMENTS = 10_000
 NUMBERING_LOCK = 2
 UNREADABLE = Bilingual("《{name}》无法读取：{zh}", "{name} could not be read: {en}")
+
+snapshot_sealed = Signal()
 
 
 def load_snapshot(project: Project, snapshot_id: str) -> Snapshot:
@@ -115,6 +118,7 @@ def _seal(snapshot: Snapshot, documents: QuerySet[Document]) -> None:
     snapshot.save()
     facts = {"manifest_sha256": manifest.sha256, "root": manifest.root}
     record(snapshot.project_id, "snapshot.sealed", snapshot, actor=None, **facts)
+    snapshot_sealed.send(Snapshot, snapshot=snapshot)
 
 
 def _next_id() -> str:

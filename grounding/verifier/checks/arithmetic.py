@@ -16,6 +16,8 @@ DAY = 86_400
 _COMMON_YEAR = 2001  # stands in where no date names its year
 _MOST_WORKING_DAYS = 1000
 _DAYS_IN_MONTH = (28, 31)
+_ONE = Fraction(1)
+_SIZED = ("period", "measure")  # these are written in units of several sizes
 # In a product, the unit that comes first here is the result's, and the other value only counts.
 _LEADING = ("money", "measure", "period", "count", "ratio", "number")
 
@@ -36,7 +38,7 @@ def count_of(value: Quantity) -> Fraction:
     """The number that a value multiplies by: 25 for 25日, 2 for 2年, 1/10 for 10%."""
     if value.amount is None or value.vague or value.disputed:
         raise CalculationError("not an exact number")
-    return value.amount / _size(value)
+    return value.amount / _size(value) if value.dimension in _SIZED else value.amount
 
 
 def add(first: Quantity, second: Quantity) -> Quantity:
@@ -100,9 +102,11 @@ def agrees(written: Quantity, exact: Quantity, *, approximate: bool = False) -> 
         shown = abs(count_of(written))
     except CalculationError:
         return False
+    if error > shown * (APPROXIMATION_SHARE if approximate else ROUNDING_SHARE):
+        return False
     finest = Fraction(1, 100) if written.dimension == "ratio" else Fraction(1)
     place = last_place(shown) if approximate else min(last_place(shown), finest)
-    return error <= place / 2 and error <= shown * (APPROXIMATION_SHARE if approximate else ROUNDING_SHARE)
+    return error <= place / 2
 
 
 def show(value: Quantity) -> str:
@@ -129,19 +133,20 @@ def last_place(amount: Fraction) -> Fraction:
 
 def _size(value: Quantity) -> Fraction:
     """How many of its base unit the unit that it is written in holds."""
-    if value.dimension not in ("period", "measure"):
-        return Fraction(1)
+    if value.dimension not in _SIZED:
+        return _ONE
     return UNITS[value.spelling][2] if value.spelling in UNITS else Fraction(DAY if value.unit == "second" else 1)
 
 
 def _counting(like: Quantity, count: Fraction) -> Quantity:
-    return replace(like, amount=count * _size(like), written=count)
+    return replace(like, amount=count * _size(like) if like.dimension in _SIZED else count, written=count)
 
 
 def _sum(first: Quantity, second: Quantity, sign: int) -> Quantity:
     """A bare number takes the unit of the value beside it, and so does a count: 48人日 − 30."""
     if first.unit == second.unit:
-        return _counting(first, count_of(first) + sign * count_of(second) * _size(second) / _size(first))
+        other = count_of(second) * _size(second) / _size(first) if first.dimension in _SIZED else count_of(second)
+        return _counting(first, count_of(first) + other if sign > 0 else count_of(first) - other)
     if "number" not in (first.dimension, second.dimension) and {first.dimension, second.dimension} != {"count"}:
         raise CalculationError("different units")
     return _counting(second if first.dimension == "number" else first, count_of(first) + sign * count_of(second))

@@ -123,6 +123,10 @@ class Source:
                 found.setdefault(name, []).append(sentence)
         return found
 
+    def build_indexes(self) -> None:
+        for index in ("postings", "numbered", "cases", "limiting", "voids", "parties", "levelled", "titles"):
+            getattr(self, index)
+
     def rarity(self, word: str) -> float:
         """1 for a word of one sentence, falling to 0 for a word of all."""
         count = min((len(self.postings.get(term, ())) for term in search_terms(word)), default=0)

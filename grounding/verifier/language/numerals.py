@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from grounding.verifier.language.wordlists import any_of, load
 
@@ -39,6 +40,7 @@ NUMBER = rf"(?:{FIGURES}\s?{_SCALE}|{CHINESE}|{ENGLISH})"
 _PIECES = re.compile(rf"{FIGURES}|[a-z]+|[^\s-]")
 
 
+@lru_cache(maxsize=4096)
 def number(text: str) -> Fraction | None:
     """The value of a match of `NUMBER`, or None where it names no single one, as 两三 and 七八十 do."""
     pieces = _PIECES.findall(text)

@@ -42,10 +42,13 @@ class _Open:
     token: Token
     value: Quantity
 
+    @cached_property
+    def is_rough(self) -> bool:
+        return bool(_ROUGHLY.search(self.c.claim.text))
+
     def is_given_by(self, figure: Figure) -> bool:
-        is_rough = bool(_ROUGHLY.search(self.c.claim.text))
         is_alike = self.value.dimension in (figure.value.dimension, "number")
-        return is_alike and arithmetic.agrees(self.value, figure.value, approximate=is_rough)
+        return is_alike and arithmetic.agrees(self.value, figure.value, approximate=self.is_rough)
 
 
 class Calculation:
@@ -123,15 +126,18 @@ class Calculation:
             # A second step only ever works on the asker's own case.
             reached += results([figure for figure in reached if self._uses_facts(figure)], known)
         for each in self._open:
-            fitting = [figure for figure in reached if figure.value.unit == each.value.unit or not each.value.unit]
-            fitting = [figure for figure in fitting if self._uses_facts(figure) or self._is_shown(figure, each.c)]
-            if hits := [figure for figure in fitting if each.is_given_by(figure)]:
+            alike = [figure for figure in reached if figure.value.unit == each.value.unit or not each.value.unit]
+            if hits := self._usable([figure for figure in alike if each.is_given_by(figure)], each.c):
                 best = max(hits, key=lambda figure: (self._facts_used(figure), -len(figure.steps)))
-                rivals = [figure for figure in fitting if self._facts_used(figure) >= self._facts_used(best)]
+                least = self._facts_used(best)
+                rivals = self._usable([figure for figure in alike if self._facts_used(figure) >= least], each.c)
                 if (depth == 1 and self._is_shown(best, each.c)) or _chance(each.value, rivals) <= MOST_CHANCE:
                     self._settle(each, best)
                     return True
         return False
+
+    def _usable(self, figures: Sequence[Figure], c: Comparison) -> list[Figure]:
+        return [figure for figure in figures if self._uses_facts(figure) or self._is_shown(figure, c)]
 
     def _facts_used(self, figure: Figure) -> int:
         return sum(not figure.origins.isdisjoint(fact.origins) for fact in self.asked)

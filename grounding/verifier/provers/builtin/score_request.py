@@ -90,7 +90,8 @@ def _glosses(c: Comparison) -> Iterator[str]:
 def _amendment_title(c: Comparison) -> Iterator[str]:
     """An amendment's clause seldom says which amendment it is in, though the claim may."""
     profile = c.main.source.profile
-    if profile.kind == "amendment" and pattern("names_amendment", "proving").search(c.claim.text):
+    is_shown = any(each.written.strip() == profile.title for each in c.evidence.whole if _is_needed(each, c))
+    if profile.kind == "amendment" and not is_shown and pattern("names_amendment", "proving").search(c.claim.text):
         yield f"{profile.title}:"
 
 
