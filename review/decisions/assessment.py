@@ -8,7 +8,7 @@ from grounding.verifier.gate import highest
 from grounding.verifier.verdict import Citation, ClaimResult, Finding, Risk, Verdict
 from review.decisions.citations import bearing_citations, recited
 from review.decisions.corrections import apply_edits
-from review.decisions.findings import by_weight, claim_of, risk_of, touches
+from review.decisions.findings import by_weight, claim_of, mendable, risk_of, touches
 from review.decisions.wording import substance
 from review.decisions.work import WHOLE, Part, Place, Work
 
@@ -48,7 +48,7 @@ class Assessment:
     def suggestion(self) -> str | None:
         """Words that would put it right: those signed before, the source's values, or a rewording that has passed."""
         text = self.part.text
-        values = [(each.start, each.end, each.replacement) for each in self.findings if each.replacement is not None]
+        values = [(each.start, each.end, each.replacement or "") for each in mendable(self.findings)]
         rewordings = [(each.start, each.end, each.suggestion) for each in self.claims if each.suggestion]
         for edits in (values, rewordings):
             edits = [(max(start, 0), min(end, len(text)), words) for start, end, words in edits]
@@ -107,6 +107,9 @@ def _findings_by_part(work: Work, verdict: Verdict, spans: Sequence[tuple[int, i
 def _part_marked(finding: Finding, work: Work, verdict: Verdict, spans: Sequence[tuple[int, int]]) -> int:
     """Of the parts that its claim lies in, the last that it marks, with a claim or an edit before mere markup."""
     touched = [index for index, (start, end) in enumerate(spans) if start < end and touches(finding, start, end)]
+    # Words of a lead-in or a heading are mended there, and not in the claim that is read under it.
+    if len(touched) == 1 and work.parts[touched[0]].is_lead_in:
+        return touched[0]
     if claim := claim_of(finding, verdict):
         inside = [index for index, (start, end) in enumerate(spans) if max(start, claim.start) < min(end, claim.end)]
         worded = [index for index in inside if work.parts[index].kind == "claim" or work.parts[index].is_changed]
@@ -120,7 +123,7 @@ def _claims_of(part: Part, verdict: Verdict, span: tuple[int, int]) -> tuple[Cla
     if part.kind == "field":
         return next((field.claims for field in verdict.fields if field.name == part.field), ())
     start, end = span
-    if start == end or (part.kind == "gap" and not any(map(str.isalpha, part.text))):
+    if start == end or (part.kind == "gap" and not part.is_lead_in):
         return ()
     inside = (claim for claim in verdict.claims if claim.start < end and start < claim.end)
     return tuple(replace(claim, start=claim.start - start, end=claim.end - start) for claim in inside)

@@ -1,5 +1,7 @@
 """What a verdict means to a reviewer."""
 
+from collections.abc import Sequence
+
 from grounding.runs.generator_findings import is_remark
 from grounding.runs.verdicts import STANDING_RULE, citations_of
 from grounding.verifier import Field
@@ -7,14 +9,30 @@ from grounding.verifier.verdict import Citation, ClaimResult, Finding, Risk, Ver
 
 # These ask for a person to look; they do not say that anything is wrong.
 REQUESTS_FOR_REVIEW = {"sign_off", "spread"}
+# These doubt which document or provision a claim is from. Its values have been matched.
+ABOUT_THE_PLACE = {"disagreement", "reference", "stitching"}
+# These say that a claim lacks something, and nothing against the words that it has.
+OMISSIONS = {"condition", "exception", "incomplete"}
 ABOUT_THE_WHOLE = {STANDING_RULE, "citation", "custom", "logic", "rule_error", "sign_off", "stitching", "too_long"}
 
 
 def risk_of(finding: Finding) -> Risk:
-    """What is at stake in releasing against a finding. One that only asks for a look doubts no value."""
+    """What is at stake in releasing against a finding. It is high only if a value, party, date or effect is."""
     if finding.rule in REQUESTS_FOR_REVIEW or (finding.final and finding.risk == "low"):
         return "medium"
-    return finding.risk
+    is_matched = finding.rule in ABOUT_THE_PLACE and not finding.final
+    return "medium" if is_matched and finding.risk == "high" else finding.risk
+
+
+def mendable(findings: Sequence[Finding]) -> list[Finding]:
+    """Those whose replacement may be offered. Words that are also a wrong sum, or another contract's, stay wrong."""
+    beyond = [each for each in findings if each.replacement is None and not (each.by_model or each.rule in OMISSIONS)]
+    return [
+        each
+        for each in findings
+        if each.replacement is not None
+        and not any(other.field == each.field and other.start < each.end and each.start < other.end for other in beyond)
+    ]
 
 
 def touches(finding: Finding, start: int, end: int) -> bool:

@@ -64,7 +64,7 @@ def _without(places: tuple[Place, ...], place: Place) -> tuple[Place, ...]:
 
 
 def _says_nothing(part: Part) -> bool:
-    return not any(map(str.isalpha, part.text)) if part.kind == "gap" and not part.is_changed else part.is_struck
+    return not part.is_lead_in if part.kind == "gap" and not part.is_changed else part.is_struck
 
 
 def _line_of(work: Work, index: int) -> range:

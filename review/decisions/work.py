@@ -11,6 +11,7 @@ import msgspec
 from audit.hashing import canonical_sha256
 from grounding.runs.drafts import Draft
 from grounding.verifier import SuppliedCitation
+from grounding.verifier.answer.replies import polarity
 from grounding.verifier.verdict import Verdict
 
 # A document's id, and a start and an end in its sealed text.
@@ -21,6 +22,7 @@ _LINE_MARKS = re.compile(r"\s*(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)])\s+)*")
 # Or a lead-in, or a blank line.
 _HEADING = re.compile(r"\s*(?:#.*|\*\*[^*]*\*\*|.*[:：]\**)?\s*")
 _EMPHASIS = "*_~`"
+_SENTENCE_ENDS = ("。", ".", "！", "!")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,11 @@ class Part:
     @property
     def in_answer(self) -> bool:
         return self.kind in ("claim", "gap")
+
+    @property
+    def is_lead_in(self) -> bool:
+        """Words between claims, such as a heading."""
+        return self.kind == "gap" and any(map(str.isalpha, self.text))
 
     @property
     def is_changed(self) -> bool:
@@ -108,7 +115,7 @@ def words_of(answer: str, start: int, end: int) -> tuple[int, int]:
     """A claim's span without the headings above it, its list mark or the space around it, and with its emphasis."""
     end = start + len(answer[start:end].rstrip())
     while (line_end := answer.find("\n", start, end)) >= 0:
-        if not _HEADING.fullmatch(answer, answer.rfind("\n", 0, start) + 1, line_end):
+        if not _is_heading(answer[answer.rfind("\n", 0, start) + 1 : line_end]):
             break
         start = line_end + 1
     start += len(answer[start:end]) - len(answer[start:end].lstrip())
@@ -120,6 +127,13 @@ def words_of(answer: str, start: int, end: int) -> tuple[int, int]:
         start = len(answer[:start].rstrip(_EMPHASIS))
         end = len(answer) - len(answer[end:].lstrip(_EMPHASIS))
     return start, end
+
+
+def _is_heading(line: str) -> bool:
+    """A yes or no is often set as one, and is judged with the sentence after it, so it goes on that one's card."""
+    words = line.strip(f"{_EMPHASIS}# \t")
+    is_reply = words.endswith(_SENTENCE_ENDS) or polarity(words, question="") is not None
+    return bool(_HEADING.fullmatch(line)) and not is_reply
 
 
 def _gaps(markup: str) -> Iterator[Part]:

@@ -17,6 +17,7 @@ from grounding.verifier.verdict import Finding, Verdict
 from ingestion.documents.standing import refusing_damage
 from ingestion.reading import highlight
 from ingestion.reading.types import Reading
+from review.decisions.findings import mendable
 from review.decisions.passages import Passage, documents_read, passage_at
 from review.models import Task, TaskKind
 from review.tasks.lists import load_task
@@ -80,7 +81,7 @@ def source_context(run: Run, verdict: Verdict, document: str, start: int, end: i
         return {"error": refusal.message}
     differing = [
         (*words, "differs")
-        for finding in verdict.findings
+        for finding in mendable(verdict.findings)
         if finding.evidence and finding.evidence.source == document and (words := differing_words(finding))
     ]
     spans = [(start, end, "cited"), *(span for span in differing if span[0] < end and start < span[1])]

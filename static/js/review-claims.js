@@ -40,8 +40,14 @@ function cardBeyond(direction, filter) {
   return (direction > 0 ? onward : onward.slice(0, -1).reverse()).find((card) => card.matches(filter));
 }
 
-function clearSearch() {
+// Hits that were still on their way would be those of other words.
+function clearHits() {
+  htmx.trigger("#search", "htmx:abort");
   byId("hits").replaceChildren();
+}
+
+function clearSearch() {
+  clearHits();
   byId("search").reset();
 }
 
@@ -92,8 +98,9 @@ document.addEventListener("click", ({ target }) => {
   markCurrent();
 });
 
-// The hits of an earlier search are not those of the words now in the box.
-byId("search").addEventListener("input", () => byId("hits").replaceChildren());
+byId("search").addEventListener("input", clearHits);
+// Enter and the pause after typing each ask for the same hits. The second would replace them under the pointer.
+byId("search").addEventListener("htmx:confirm", (event) => byId("hits").querySelector(".hit") && event.preventDefault());
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id === "viewer") centreSource();

@@ -3,6 +3,9 @@ const RENEW_EVERY = 30_000;
 const TYPING_PAUSE = 500;
 // A reload ends the lease just after the new page has taken it, so the first sign of activity renews it.
 let renewed = Date.now() - RENEW_EVERY + 1000;
+// The key or click that leaves the page renews nothing: its renewal could arrive after the lease had been ended.
+const RENEWAL_PAUSE = 1000;
+let renewal;
 let isSubmitting = false;
 
 function typedValues() {
@@ -61,9 +64,10 @@ for (const type of ["keydown", "pointermove", "pointerdown", "wheel"]) {
   document.addEventListener(type, () => {
     if (!outbox.desk.leave || Date.now() - renewed < RENEW_EVERY) return;
     renewed = Date.now();
-    outbox.send("lease", {}, { topic: "lease" });
+    renewal = setTimeout(() => outbox.send("lease", {}, { topic: "lease" }), RENEWAL_PAUSE);
   });
 }
+addEventListener("beforeunload", () => clearTimeout(renewal));
 
 addEventListener("pagehide", () => {
   if (outbox.desk.leave) navigator.sendBeacon(outbox.desk.leave, new URLSearchParams({ csrfmiddlewaretoken: outbox.csrfToken() }));

@@ -34,6 +34,8 @@ def claims_of(work):
         ("{- **甲**付款。\n}{- 乙交货。}", "- 乙交货。"),
         ("{- 甲付款。}{乙交货。}", "- 乙交货。"),
         ("{## 义务\n\n**付款**\n- 甲付款。}\n- {乙交货。}", "## 义务\n\n**付款**\n- 乙交货。"),
+        ("{**可以解除。**\n\n1. 甲付款。}\n2. {乙交货。}", "2. 乙交货。"),
+        ("{## Yes\n\nA pays.}\n{B delivers.}", "B delivers."),
         ("**{甲付款。}{乙交货。}**", "**乙交货。**"),
         ("|项|值|\n|-|-|\n|{租金|5元}|\n|{押金|9元}|", "|项|值|\n|-|-|\n|押金|9元|"),
     ],
@@ -98,6 +100,36 @@ def test_a_finding_that_starts_in_a_lead_in_is_on_the_claim_that_it_ends_in(rule
     claims = (ClaimResult(0, 10, 1.0, 1.0, (), status="proven"), ClaimResult(13, 17, 0.5, 1.0, ()))
     verdict = Verdict(False, 0.5, "low", claims, (Finding(rule, Bilingual("存疑", "In doubt"), 0, 17, "low"),))
     assert [each.part.text for each in assess(work, verdict, verdict, {}, {}) if each.findings] == [marked]
+
+
+def assessed(marked, *findings):
+    """Each finding is a rule, the words that it marks and their replacement. Gives the parts that have findings."""
+    work = work_of(marked)
+    answer, message = work.answer, Bilingual("存疑", "In doubt")
+    found = tuple(
+        Finding(rule, message, answer.index(words), answer.index(words) + len(words), "high", replacement=replacement)
+        for rule, words, replacement in findings
+    )
+    verdict = Verdict(False, 0.5, "high", (ClaimResult(0, len(answer), 0.5, 1.0, ()),), found)
+    return [each for each in assess(work, verdict, verdict, {}, {}) if each.findings]
+
+
+def test_a_wrong_word_in_a_lead_in_is_mended_there():
+    [lead_in] = assessed("{须附以下三项：\n- 检验报告}", ("value", "三项", "四项"))
+    assert lead_in.suggestion == "须附以下四项：\n"
+
+
+@pytest.mark.parametrize(
+    ("rule", "suggestion"), [("calculation", None), ("other_matter", None), ("condition", "违约金为92万元。")]
+)
+def test_the_sources_value_is_not_offered_for_words_that_would_still_be_wrong(rule, suggestion):
+    [claim] = assessed("{违约金为14万元。}", ("value", "14万元", "92万元"), (rule, "违约金为14万元", None))
+    assert claim.suggestion == suggestion
+
+
+@pytest.mark.parametrize(("rule", "risk"), [("value", "high"), ("amended", "high"), ("disagreement", "medium")])
+def test_two_signers_are_for_a_doubt_of_what_is_said_and_not_of_where(rule, risk):
+    assert [each.risk for each in assessed("{租金为8万元。}", (rule, "8万元", None))] == [risk]
 
 
 def test_a_clause_bears_on_its_paraphrase_and_not_on_a_greeting():

@@ -1,5 +1,7 @@
 """A whole answer, settled claim by claim in a real browser, on a network that fails."""
 
+import time
+
 import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
@@ -140,4 +142,22 @@ def test_j_after_a_search_shows_its_first_hit_and_leaving_frees_the_task(held, p
     assert task_of(held).is_leased
     page.keyboard.press("q")
     expect(page.get_by_role("heading", name="Review queue")).to_be_visible()
-    expect(page.get_by_text("Working on it")).to_have_count(0)
+    assert page.get_by_text("Working on it").count() == 0
+    deadline = time.monotonic() + 60
+    while task_of(held).is_leased and time.monotonic() < deadline:
+        page.wait_for_timeout(50)
+    assert not task_of(held).is_leased
+
+
+def test_hits_are_neither_replaced_nor_shown_for_words_that_have_gone(page):
+    page.route("**/search/?*", lambda route: None)  # never answered
+    with page.expect_request("**/search/?*"):
+        page.get_by_label("Search the snapshot").fill("仲裁")
+    with page.expect_event("requestfailed"):
+        page.locator(".stop").click()
+    page.unroute("**/search/?*")
+
+    page.get_by_label("Search the snapshot").fill("违约金")
+    expect(page.locator(".hit").first).to_contain_text("违约金")
+    page.keyboard.press("Enter")
+    assert page.locator("#search.htmx-request, #search .htmx-request").count() == 0
