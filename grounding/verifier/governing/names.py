@@ -9,7 +9,7 @@ from itertools import accumulate
 from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.governing.profile import Profile
 from grounding.verifier.language.lexicon import meaning
-from grounding.verifier.language.segmentation import tagged
+from grounding.verifier.language.segmentation import is_city, opening_place, tagged
 from grounding.verifier.thresholds import BRAND_CHARACTERS, CONTRACT_NUMBER_DIGITS
 
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
@@ -36,14 +36,9 @@ def code_of(number: str) -> tuple[str, ...]:
 
 def place_of(name: str) -> str:
     """The 济南 of 济南恒岳医疗. The 澄江 of 澄江银行 is its brand."""
-    word, tag = tagged(name)[0]
+    word = "中国" if tagged(name)[0][0] == "中国" else opening_place(name)
     rest = name[len(word) :]
-    if (
-        (tag != "ns" and word != "中国")
-        or len(word) < 2
-        or len(rest) < BRAND_CHARACTERS
-        or phrasing("industry").match(rest)
-    ):
+    if not word or len(rest) < BRAND_CHARACTERS or phrasing("industry").match(rest):
         return ""
     return word + (place_of(rest) if word.endswith("省") else rest[0] * bool(phrasing("place_ending").match(rest)))
 
@@ -120,7 +115,7 @@ def _forms(name: str) -> set[str]:
 def _place_before(text: str, start: int) -> str:
     run = re.search(f"{_HAN_RUN.pattern}$", text[max(start - 8, 0) : start])
     word, tag = tagged(run[0])[-1] if run else ("", "")
-    return word.rstrip("省市") if tag == "ns" and len(word) > 1 else ""
+    return word.rstrip("省市") if (tag == "ns" and len(word) > 1) or is_city(word) else ""
 
 
 def _is_sure(text: str, start: int, end: int) -> bool:

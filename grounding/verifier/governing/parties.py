@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.folding import fold
 from grounding.verifier.governing.phrasing import phrasing
 from grounding.verifier.language.lexicon import meaning, stem
-from grounding.verifier.language.segmentation import tagged
+from grounding.verifier.language.segmentation import opening_place, tagged
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import any_of, groups, load, pattern, phrases
 from ingestion.reading.types import Definition
@@ -108,11 +108,11 @@ def _short_forms(name: str, text: str) -> str:
         return rf"(?<![a-z])(?:{re.escape(name)}|{place}{first}{tail})(?![a-z])"
     if len(core) < 4 or (core == name and not _ORGANISATION_END.search(name)):
         return re.escape(name)
-    place, tag = tagged(core)[0]
+    place = opening_place(core)
     forms, form = [re.escape(name)], name[len(core) :]
-    if tag == "ns" and (zone := _ZONE.match(core, len(place))) and zone.end() <= len(core) - 3:
+    if place and (zone := _ZONE.match(core, len(place))) and zone.end() <= len(core) - 3:
         forms.append(f"(?:{re.escape(place)})?(?:{zone[0]})?{_branded(core[zone.end() :], form, text)}")
-    if tag == "ns" and 1 < len(place) <= len(core) - 3:
+    if place and len(place) <= len(core) - 3:
         forms.append(f"(?:{re.escape(place)})?{_branded(core[len(place) :], form, text)}")
     forms.append(_branded(core, form, text))
     return "|".join(forms)

@@ -9,6 +9,7 @@ _RUNS = re.compile(r"([\u3400-\u9fff]+)|([^\W\d_\u3400-\u9fff][^\W_\u3400-\u9fff
 # Single characters that the dictionary glues to the next word, though they keep their own meaning.
 _LEADING = frozenset("不未无没非应须需可免拒向由对与按每经并或且但除如若仅只")
 _TRAILING = frozenset("前后内的时")
+_CITY_LENGTHS = (3, 2)  # in characters
 
 # Kind, key, start, end, text and part of speech.
 Word = tuple[str, str, int, int, str, str]
@@ -20,6 +21,18 @@ def tagged(chinese: str) -> list[tuple[str, str]]:
     import rjieba
 
     return rjieba.tag(chinese, False)
+
+
+def is_city(word: str) -> bool:
+    """The dictionary tags a quarter of China's cities, such as 大连 and 合肥, as other words. It knows them with 市."""
+    return len(word) > 1 and len(tagged(f"{word}市")) == 1
+
+
+def opening_place(name: str) -> str:
+    word, tag = tagged(name)[0]
+    if tag == "ns" and len(word) > 1:
+        return word
+    return next((name[:length] for length in _CITY_LENGTHS if is_city(name[:length])), "")
 
 
 def words(text: str, start: int, end: int) -> list[Word]:
