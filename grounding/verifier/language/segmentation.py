@@ -47,7 +47,8 @@ def words(text: str, start: int, end: int) -> list[Word]:
         while phrase in known_openings and ahead < len(pieces):
             phrase = text[first : pieces[ahead][3]]
             ahead += 1
-            if longer := meaning(phrase):
+            # The stem of "provider's" is that of "provide", which would lose the party.
+            if not phrase.endswith("'s") and (longer := meaning(phrase)):
                 word, index = (*longer, first, first + len(phrase), phrase, word[5]), ahead
         found.append(word)
     return found
