@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from rapidfuzz.distance import Postfix
 
@@ -23,6 +24,10 @@ def conclusion_variants(examples: Sequence[Example]) -> Iterator[list[Example]]:
         for example in related:
             if wrong := _turned(example) or _misdirected(example, related):
                 yield [example, wrong]
+    # The first question of another document is about something else altogether.
+    for related, others in pairwise(by_document.values()):
+        if wrong := _misdirected(related[-1], others[:1]):
+            yield [related[-1], wrong]
 
 
 def _turned(right: Example) -> Example | None:

@@ -153,9 +153,9 @@ class Comparison:
 
     @cached_property
     def nearby(self) -> list[Sentence]:
-        """The evidence, and the other candidates from its documents."""
-        sources = {sentence.source for sentence in self.evidence.core}
-        others = [sentence for sentence in self.evidence.candidates if sentence.source in sources]
+        """The evidence, and the other candidates from its contract and that contract's amendments."""
+        matters = {self.corpus.matter_of(sentence.source) for sentence in self.evidence.core}
+        others = [each for each in self.evidence.candidates if self.corpus.matter_of(each.source) in matters]
         return list(dict.fromkeys([*self.evidence.whole, *others]))
 
     @cached_property

@@ -1,7 +1,7 @@
 """Searches for a claim's candidate sentences, and chooses its evidence among them."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from grounding.verifier.checks.evidence import Evidence, in_context
@@ -22,6 +22,8 @@ from grounding.verifier.thresholds import (
     COMMON_WORD_DISCOUNT,
     FIRST_AID_GAIN,
     ITEMS_SHOWN,
+    LABEL_CANDIDATES,
+    LABEL_WORDS,
     LEANING_SHARE,
     LEAST_CANDIDATES,
     LEAST_LEANING_WORTH,
@@ -29,6 +31,7 @@ from grounding.verifier.thresholds import (
     LENGTH_COST,
     MOST_CANDIDATES,
     MOST_EVIDENCE,
+    MOST_LABELS,
     NAMING_COST,
     OTHER_SOURCE_COST,
     OVERALL_FIT_WORTH,
@@ -62,8 +65,17 @@ def search(corpus: GoverningText, claim: ParsedText, question: ParsedText) -> li
     found = corpus.search(asked | _terms(claim, 1.0), limit)
     # The question's own best sentences show whether the answer is to the point.
     found += corpus.search(asked, QUESTION_CANDIDATES) if asked else []
+    found += [sentence for terms in _labels(claim) for sentence in corpus.search(terms, LABEL_CANDIDATES)]
     beside = [other for sentence in found[:2] for other in (sentence.previous, sentence.next) if other]
     return list(dict.fromkeys([*found, *beside]))
+
+
+def _labels(claim: ParsedText) -> Iterator[dict[str, float]]:
+    """The words just before each value. A wrong value fetches its own sentence, and only these fetch the right one."""
+    for value in claim.values[:MOST_LABELS]:
+        words = [token.text for token in claim.of_kind("word") if token.start < value.start][-LABEL_WORDS:]
+        if terms := search_terms("|".join(words)):
+            yield dict.fromkeys(terms, 1.0)
 
 
 def _terms(parsed: ParsedText, weight: float) -> dict[str, float]:
