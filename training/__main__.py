@@ -20,7 +20,7 @@ from training.examples import Example, examples_of, without_evidence
 from training.variants import extracted
 from training.weights import fitted, observe
 
-STEPS = 1300
+STEPS = 3300
 # How many right cases are also checked with their evidence cut out.
 WITHOUT_EVIDENCE_SHARE = 0.15
 # The written right answers are all freely reworded. Without close ones, the fit would take overlap for a bad sign.

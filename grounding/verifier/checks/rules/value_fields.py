@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import parsed_texts_of
-from grounding.verifier.checks.word_presence import Spot, contest, presence, share_present
+from grounding.verifier.checks.word_presence import Spot, best_presence, contest, presence, share_present
 from grounding.verifier.language.bounds import admits, bound_of
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
@@ -15,6 +15,7 @@ from grounding.verifier.thresholds import (
     COMPANION_REACH,
     DATE_CUE_CHARACTERS,
     FAIR_VALUE_SUPPORT,
+    LABEL_WORDS,
     LEAST_LEAD,
     LED_SHARE,
     MOST_REPEATS_OF_VALUE,
@@ -23,6 +24,7 @@ from grounding.verifier.thresholds import (
     STRONG_VALUE_SUPPORT,
     VALUE_MARGIN,
     VALUE_SIGNAL_DAMPING,
+    WORD_IS_PRESENT,
 )
 from grounding.verifier.verdict import Finding
 
@@ -56,13 +58,26 @@ def check_field(c: Comparison, token: Token, same: Spot, rivals: list[Spot], fre
     if same.sentence.is_former or c.corpus.flaw(same.sentence) == "amended":
         return
     applies = _applies(c, same)
-    instead = _other_end(c, token, same, rivals)
+    instead = _other_end(c, token, same, rivals) or _under_label(c, same, free)
     if applies is False:
         instead = instead or c.best(token, [spot for spot in free if _applies(c, spot)])
     if instead:
         yield c.finding("value_field", [token], _BORROWED, instead, replace=True)
     elif not applies and (rival := c.best(token, free)) and token.value and token.value.dimension != "ordinal":
         yield from _check_rival(c, token, same, rival)
+
+
+def _under_label(c: Comparison, same: Spot, rivals: list[Spot]) -> Spot | None:
+    """For a label and a value, as in a table's row: the label's own value, if the claim's has nothing of that label."""
+    label = c.claim.of_kind("word")
+    if len(c.claim.values) > 1 or not 0 < len(label) <= LABEL_WORDS or not all(word.bulk == 1 for word in label):
+        return None
+    holders = [spot.sentence for spot in c.matches(same.token, c.nearby)]
+    own = parsed_texts_of([*holders, *(other for each in holders for other in each.amended_by)])
+    if any(best_presence(word, own) >= WORD_IS_PRESENT for word in label):
+        return None
+    named = (spot for spot in rivals if {word.key for word in label} <= {each.key for each in spot.clause})
+    return next((spot for spot in named if not spot.sentence.is_former), None)
 
 
 def _check_rival(c: Comparison, token: Token, same: Spot, rival: Spot) -> Iterator[Finding]:
