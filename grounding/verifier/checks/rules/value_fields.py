@@ -73,7 +73,8 @@ def _under_label(c: Comparison, same: Spot, rivals: list[Spot]) -> Spot | None:
     if len(c.claim.values) > 1 or not 0 < len(label) <= LABEL_WORDS or not all(word.bulk == 1 for word in label):
         return None
     holders = [spot.sentence for spot in c.matches(same.token, c.nearby)]
-    own = parsed_texts_of([*holders, *(other for each in holders for other in each.amended_by)])
+    # A heading such as 租金及押金 stands over both values.
+    own = [other.parsed for each in holders for other in (each, *each.lead_ins, *each.amended_by)]
     if any(best_presence(word, own) >= WORD_IS_PRESENT for word in label):
         return None
     named = (spot for spot in rivals if {word.key for word in label} <= {each.key for each in spot.clause})
