@@ -40,7 +40,7 @@ def _may_amend_itself(contract: Source) -> bool:
 def _amend(contract: Source, amendments: Sequence[Source], doubtful: Collection[str], day: str) -> Amended:
     main, *others = sources = [Source(each.key, each.name, each.reading) for each in (contract, *amendments)]
     for source in others:
-        source.parties = _shared_parties(main, source)
+        source.contract, source.parties = main, _shared_parties(main, source)
     every = [_doubted(each) if each.by.source.key in doubtful else each for each in consolidate(main, others)]
     pending = [each for each in every if day and each.effective > day]
     changes = [each for each in every if each not in pending]

@@ -121,6 +121,8 @@ def _short_forms(name: str, text: str) -> str:
 def _branded(core: str, legal_form: str, text: str) -> str:
     brand, rest = core[:2], re.escape(core[2:])
     optional = "".join(f"{re.escape(character)}?" for character in core[2:])
+    # One character from further on is a word of its own: the 应 of 骏泊应, where the name is 骏泊供应链.
+    optional = f"(?:(?=[{rest}]{{2}}){optional}|{re.escape(core[2])})?" if rest else ""
     # A brand that is also a word of law or of this document, such as 建设, names nobody on its own.
     is_word = len(tagged(brand)) == 1 and (
         meaning(brand)

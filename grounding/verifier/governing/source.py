@@ -53,6 +53,7 @@ class Source:
         self.name = name
         self.reading = reading
         self.amends = amends
+        self.contract = self  # in a matter as amended, an amendment has its contract here
         self.amended: dict[Hashable, Any] = {}  # its matter as amended, for each set of amendments
 
     @classmethod

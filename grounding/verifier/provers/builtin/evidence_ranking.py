@@ -33,6 +33,7 @@ from grounding.verifier.thresholds import (
     MOST_EVIDENCE,
     MOST_LABELS,
     NAMING_COST,
+    NEAR_SENTENCES,
     OTHER_SOURCE_COST,
     OVERALL_FIT_WORTH,
     QUESTION_AID_GAIN,
@@ -42,6 +43,7 @@ from grounding.verifier.thresholds import (
     SEARCHED_SYNONYMS,
     SECOND_AID_GAIN,
     SOURCES_THAT_ADD,
+    STRANGER_COST,
     WHOLLY_PRESENT,
     WORDS_TO_SEARCH_ALONE,
     WORTH_IN_CONTEXT,
@@ -204,9 +206,20 @@ def _core(claim: ParsedText, ranked: list[Sentence], scores: dict[Sentence, floa
 
 
 def _kinship(sentence: Sentence, core: Sequence[Sentence]) -> float:
+    if _is_stranger(sentence, core):
+        return -STRANGER_COST
     if sentence.source is not core[0].source:
         return -OTHER_SOURCE_COST
     return SAME_PROVISION_WORTH if sentence.chunk.provision in [other.chunk.provision for other in core] else 0.0
+
+
+def _is_stranger(sentence: Sentence, core: Sequence[Sentence]) -> bool:
+    """Whether it is from another matter, or from far away in a long law, where any few words can be found."""
+    source = sentence.source
+    distances = [abs(sentence.index - each.index) for each in core if each.source is source]
+    if distances:
+        return min(distances) > NEAR_SENTENCES and source.profile.kind == "law"
+    return all(source.contract is not each.source.contract for each in core)
 
 
 def _aids(
