@@ -25,11 +25,9 @@ UP_RATE = 2e-3
 OTHER_RATE = 2e-4
 WARM_UP_STEPS = 20
 # For each written example, how many are made by code.
-GENERATED_SHARE = 0.5
+GENERATED_SHARE = 0.25
 # How many of the replies turned round, and of the answers put to another question, each pass takes.
 CONCLUSION_SHARE = 0.7
-# Whole answers are the job, and far fewer of them are written than single statements.
-WHOLE_ANSWER_REPEATS = 2
 _STEPS_BETWEEN_SAVES = 50
 
 
@@ -78,7 +76,6 @@ def _endless(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     while True:
         # Neighbours are often near twins, and stay together.
         groups = [list(examples[at : at + 2]) for at in range(0, len(examples), 2)]
-        groups += [group for group in groups if group[0].is_whole] * (WHOLE_ANSWER_REPEATS - 1)
         groups += [group for group in conclusion_variants(examples) if random.random() < CONCLUSION_SHARE]
         generated = variants(examples, random)
         share = GENERATED_SHARE * len(examples) / max(1, sum(map(len, generated)))

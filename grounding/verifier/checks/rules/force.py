@@ -34,6 +34,7 @@ _OPPOSITES = {
 _CLAIMING = frozenset(map(key_of, phrases(load("terms")["claiming"])))
 _STATES = frozenset(map(key_of, phrases(load("terms")["states"])))
 _AUTOMATIC = phrases(load("terms")["automatic"])
+_NOTICE = key_of("通知")
 _AT_WILL = pattern("at_will", "proving")
 _LIMITING = phrases(load("terms")["only_then"])
 
@@ -105,6 +106,8 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
     """Whether the two forces govern the same act, with nothing that could turn one into the other."""
     if force.key == "may" and _strength(ruler) == "must" and _AT_WILL.search(c.claim.text):
         return True
+    if ruler.sentence in c.evidence.aids or any(each.limit.sentence is ruler.sentence for each in c.measured):
+        return False
     theirs = [
         token
         for token in ruler.parsed.content
@@ -132,6 +135,7 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
         is_restated = any(each.clause < force.clause for each in also_claimed) or (
             force.key == "must" and c.written.reply
         )
+        is_restated = is_restated or (force.key == "must" and _gives_only_the_notice(c, ruler))
         # Before a state, such as "may be liable", "may" means that it can happen and is no permission.
         is_possibility = force.key == "may" and governed[0].key in _STATES
         return not (is_restated or is_possibility) and not any(token.text in _LIMITING for token in c.claim.tokens)
@@ -144,6 +148,12 @@ def _is_plain(c: Comparison, force: Token, governed: list[Token], ruler: Spot) -
     return (
         not also_claimed and c.closeness(force) >= CLOSE_FOR_PROHIBITION and _hedges(c.claim) == _hedges(ruler.parsed)
     )
+
+
+def _gives_only_the_notice(c: Comparison, ruler: Spot) -> bool:
+    """须提前90日通知 is true of 可以提前90日通知退租: the choice is whether to leave, not whether to say so."""
+    *manner, act = [ruler.token, *(token for token in ruler.parsed.after(ruler.token) if token.kind == "word")]
+    return any(token.key == _NOTICE for token in manner) and _NOTICE in c.claim.keys and act.key not in c.claim.keys
 
 
 def _opening_verbs(parsed: ParsedText, governed: list[Token]) -> set[str]:

@@ -59,7 +59,7 @@ def check(c: Comparison) -> Iterator[Finding]:
     in_core = any(token in sentence.parsed.tokens for token in theirs for sentence in c.evidence.core)
     c.signal("negation_only_in_claim", bool(mine) and not in_core)
     c.signal("negation_only_in_evidence", in_core and not mine)
-    added, lost = list(_added(c, mine)), list(_lost(c, theirs))
+    added, lost = [each for each in _added(c, mine) if not _denies_a_duty(each)], list(_lost(c, theirs))
     # Two changed negations may cancel out: 未经同意不得转租 and 转租须经同意 say the same.
     sure = len(added) + len(lost) == 1 and _is_plain(c, (added or lost)[0], mine)
     findings = [*_waived(c, mine), *_misfiled(c), *_excused(c, mine)]
@@ -80,6 +80,12 @@ def check(c: Comparison) -> Iterator[Finding]:
         stated = spot.parsed.written(spot.token.negator or spot.token, spot.token)
         findings.append(c.finding("negation", [token], _LOST, spot, stated=stated, sure=sure))
     yield from sorted(findings, key=lambda finding: finding.by_model)[:1]
+
+
+def _denies_a_duty(flip: Flip) -> bool:
+    """并非必须提供 is true of 可以提供."""
+    mine, theirs = flip.token.force, flip.spot.token.force
+    return mine is not None and theirs is not None and (mine.key, theirs.key) == ("must", "may")
 
 
 def _misfiled(c: Comparison) -> Iterator[Finding]:

@@ -31,6 +31,7 @@ _UNREAD = Bilingual(
     '"{words}" could not be confirmed, since no one document is in question.',
 )
 _ABSENCE, _ABOUT_TERMS = pattern("absence", "proving"), pattern("about_terms", "proving")
+_A_FIGURE = pattern("a_figure", "proving")
 _TERMS = [re.compile(term, re.VERBOSE) for term in load("proving")["terms"].values()]
 
 
@@ -68,6 +69,8 @@ class Absence:
         c, span = self.c, self.c.claim.locate(*self.match.span())
         sentences = [sentence for source in c.corpus.matter_sources for sentence in source.sentences]
         words, parsed = self._subject()
+        if self._lacks_only_a_figure(sentences):
+            return
         if words and c.evidence.core and share_present(words, [c.main.parsed]) >= SUBJECT_IS_THERE:
             yield c.finding("absence", span, _THERE, c.main)
             return
@@ -79,6 +82,19 @@ class Absence:
             yield c.finding("absence", span, _THERE, fullest)
         elif near := _provides_for(parsed.text[words[0].start : words[-1].end], words, sentences):
             yield c.finding("absence", span, _MAY_BE, near, risk="medium")
+
+    def _lacks_only_a_figure(self, sentences: list[Sentence]) -> bool:
+        """没有写具体金额: the matter has one provision on the subject, and no amount or share stands in it."""
+        said = self.match[self.match.lastgroup or 0]
+        if not _A_FIGURE.search(said) or self.c.claim.values or len(sentences) > MOST_READ_FOR_ABSENCE:
+            return False
+        words = [*self._telling(ParsedText(_A_FIGURE.sub("", said)).content), *self._telling(self.c.question.content)]
+        holders = ([each for each in sentences if word.key in each.parsed.keys] for word in words)
+        subject = min(filter(None, holders), key=len, default=[])
+        around = (each for each in sentences if any(map(each.shares_provision, subject)))
+        figures = (token.value for each in around for token in each.parsed.values if token.value)
+        is_one = bool(subject) and all(map(subject[0].shares_provision, subject))
+        return is_one and all(value.dimension in ("date", "ordinal") for value in figures)
 
     def _covers(self, token: Token) -> bool:
         return self.match.start() <= token.start < self.match.end()

@@ -16,7 +16,7 @@ from grounding.verifier.governing.source import search_terms
 from grounding.verifier.language.quantity import Quantity
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
-from grounding.verifier.provers.builtin.formulas import Figure, results
+from grounding.verifier.provers.builtin.formulas import Figure, over_periods, results
 from grounding.verifier.thresholds import (
     BASE_CANDIDATES,
     BASE_WORDS,
@@ -79,7 +79,9 @@ class Calculation:
         figures = [_leaf(each.written(token), token) for each in self.comparisons[0].facts for token in each.values]
         values = (token.value for c in self.comparisons for token in c.claim.values if token.value)
         money = next((value for value in values if value.dimension == "money"), None)
-        return [replace(each, value=in_currency_of(each.value, money)) for each in figures] if money else figures
+        # A bare 4,000 may be an amount or a quantity.
+        amounts = [replace(each, value=in_currency_of(each.value, money)) for each in figures if money]
+        return list(dict.fromkeys([*amounts, *figures]))
 
     @cached_property
     def stated(self) -> list[Figure]:
@@ -96,6 +98,10 @@ class Calculation:
         ordered = [spots[key] for key in dict.fromkeys(spot.token.key for spot in (*repeated, *bases, *own))]
         self.sources = {spot.token: spot for spot in ordered[:MOST_OPERANDS]}
         return [_leaf(spot.written, token) for token, spot in self.sources.items()]
+
+    @cached_property
+    def _facts(self) -> frozenset[Token]:
+        return frozenset(token for figure in self.asked for token in figure.origins)
 
     @property
     def _known(self) -> list[Figure]:
@@ -121,7 +127,7 @@ class Calculation:
 
     def _search(self, depth: int) -> bool:
         known = self._known
-        reached = list(results(known, known))
+        reached = [*results(known, known), *self._over_longer_periods()]
         if depth > 1:
             # A second step only ever works on the asker's own case.
             reached += results([figure for figure in reached if self._uses_facts(figure)], known)
@@ -136,11 +142,18 @@ class Calculation:
                     return True
         return False
 
+    def _over_longer_periods(self) -> Iterator[Figure]:
+        """A monthly fee by the quarter or the year, where the answer speaks of one."""
+        wanted = {token.key for each in self._open for token in each.c.claim.of_kind("rate")}
+        for figure, spot in zip(self.stated, self.sources.values(), strict=True):
+            for rate in (token.key for token in spot.clause if token.kind == "rate"):
+                yield from over_periods(figure, rate, wanted)
+
     def _usable(self, figures: Sequence[Figure], c: Comparison) -> list[Figure]:
         return [figure for figure in figures if self._uses_facts(figure) or self._is_shown(figure, c)]
 
     def _facts_used(self, figure: Figure) -> int:
-        return sum(not figure.origins.isdisjoint(fact.origins) for fact in self.asked)
+        return len(figure.origins & self._facts)
 
     def _uses_facts(self, figure: Figure) -> bool:
         return self._facts_used(figure) > 0

@@ -1,8 +1,9 @@
 """The results that a few values can give, by the kinds of calculation that contracts call for."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from grounding.verifier.checks import arithmetic
 from grounding.verifier.checks.arithmetic import CalculationError, add, divide, multiply, plain, subtract
@@ -14,6 +15,7 @@ _COUNTS = ("period", "count", "measure", "number")
 _AMOUNTS = ("money", *_COUNTS)
 # How many of a period's unit a year has, for interest at a yearly rate.
 _IN_A_YEAR = {"second": (360, 365), "month": (12,)}
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,14 @@ def results(firsts: Sequence[Figure], seconds: Sequence[Figure]) -> Iterator[Fig
             if first.origins.isdisjoint(second.origins):
                 yield from _combined(first, second, first.written <= second.written or firsts is not seconds)
                 yield from _combined(second, first, False) if firsts is not seconds else ()
+
+
+def over_periods(amount: Figure, rate: str, wanted: Collection[str]) -> Iterator[Figure]:
+    """What an amount that is due at one rate comes to at each longer one."""
+    for longer in _MONTHS.keys() & wanted if rate in _MONTHS and amount.value.dimension == "money" else ():
+        if (times := _MONTHS[longer] // _MONTHS[rate]) > 1:
+            products = _combined(amount, Figure(plain(times), str(times), frozenset()), is_ordered=False)
+            yield from islice(products, 1)
 
 
 def _combined(a: Figure, b: Figure, is_ordered: bool) -> Iterator[Figure]:
