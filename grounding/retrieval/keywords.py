@@ -21,13 +21,25 @@ class KeywordScores(NamedTuple):
     full_marks: float
     # The passages that hold every one of them. Since pairs are terms, they nearly always hold the very words.
     complete: Rows
+    # For each term, the passages that hold it and what it adds to their scores.
+    gains: list[tuple[Rows, NDArray[np.float64]]]
+
+    def by_term(self, rows: Rows) -> NDArray[np.float64]:
+        """The scores of these passages, split into a column for each term."""
+        places = np.full(len(self.by_row), -1, np.int32)
+        places[rows] = np.arange(len(rows))
+        table = np.zeros((len(rows), len(self.gains)))
+        for column, (holders, gains) in enumerate(self.gains):
+            wanted = np.flatnonzero(places.take(holders) >= 0)
+            table[places[holders[wanted]], column] = gains[wanted]
+        return table
 
 
 def score_keywords(scope: Scope, weights: Mapping[str, float]) -> KeywordScores:
     counts = np.arange(256)
     damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * LENGTHS / scope.mean_length)
     by_shape = (counts * (SATURATION + 1) / (counts + damping[:, None])).ravel()
-    scores = np.zeros(scope.size)
+    scores, gains = np.zeros(scope.size), []
     rarity = dict.fromkeys(weights, _rarity(1, scope.size))
     holders: dict[str, Rows] = {term: np.empty(0, np.intp) for term, weight in weights.items() if weight == 1}
     # A common character says little that its pairs do not, and is most of what there is to read.
@@ -40,10 +52,13 @@ def score_keywords(scope: Scope, weights: Mapping[str, float]) -> KeywordScores:
         if not (inside := rows < scope.size).all():
             rows, shapes = rows[inside], shapes[inside]
         rarity[term] = _rarity(max(1, len(rows)), scope.size)
-        np.add.at(scores, rows, by_shape.take(shapes) * (weights[term] * rarity[term]))
+        gain = by_shape.take(shapes) * (weights[term] * rarity[term])
+        np.add.at(scores, rows, gain)
+        gains.append((rows, gain))
         if term in holders:
             holders[term] = rows
-    return KeywordScores(scores, sum(rarity[term] for term in holders) or 1.0, _in_all(list(holders.values())))
+    full_marks = sum(rarity[term] for term in holders) or 1.0
+    return KeywordScores(scores, full_marks, _in_all(list(holders.values())), gains)
 
 
 def _in_all(lists: list[Rows]) -> Rows:

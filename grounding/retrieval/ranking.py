@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from grounding.retrieval.balancing import balanced_scores
 from grounding.retrieval.keywords import KeywordScores
 from grounding.retrieval.scope import Rows, Scope
 from inference import embedding
@@ -16,6 +17,8 @@ from ingestion.index import sql, vectors
 CANDIDATES = 80
 # Standardising alone would blow up a stray shared character.
 KEYWORD_NOISE = 0.02
+# Against 1 for keywords, which find more than the default model does.
+MEANING_WEIGHT = 0.65
 COMPLETE_BONUS = 5.0
 COMPLETE_RELEVANCE = 0.5
 WHITENING = 0.15
@@ -65,7 +68,9 @@ def rank(scope: Scope, folded: str, keywords: KeywordScores, included: Rows, cou
     cosines, meaning = _compare(vector, passages)
     coverage = keywords.by_row[rows] / keywords.full_marks
     is_complete = np.isin(rows, keywords.complete)
-    scores = _standardised(coverage, KEYWORD_NOISE) + meaning + COMPLETE_BONUS * is_complete
+    rest = MEANING_WEIGHT * meaning + COMPLETE_BONUS * is_complete
+    balanced = balanced_scores(keywords.by_term(rows), _standardised(coverage, KEYWORD_NOISE) + rest)
+    scores = _standardised(balanced / keywords.full_marks, KEYWORD_NOISE) + rest
     support = SAME_LAW_WEIGHT * _support_of_law(scores, passages)
     scores += support + NEIGHBOUR_WEIGHT * _standardised(_support_of_neighbours(scores, passages))
     relevance = np.maximum(_relevance(coverage, cosines), COMPLETE_RELEVANCE * is_complete)
