@@ -29,6 +29,20 @@ def test_questions_find_their_provisions(firm, library):
     assert {query: first(firm, library, query) for query in expected} == expected
 
 
+def test_a_long_name_does_not_drown_the_point_of_a_question(firm):
+    clauses = """第一条 乙方负责仓库的日常保洁。
+第二条 甲方每年支付服务费八万元。
+第三条 争议提交仲裁委员会仲裁。
+第四条 乙方不得泄露甲方的商业秘密。
+第五条 本合同自双方盖章之日起生效。
+第六条 清洁工具由乙方自备。"""
+    cities, brands = ("宁波", "合肥", "长沙", "厦门"), ("远帆", "青松", "东岭", "白鹭")
+    names = [f"{city}{brand}物流有限公司" for city in cities for brand in brands]
+    snapshot = firm.api.seal(**{name: f"{name}保洁合同\n甲方：{name}\n{clauses}" for name in names})
+    hits = found(firm, snapshot, "合肥青松物流有限公司的合同，拖把谁来买？")
+    assert ("合肥青松物流有限公司.txt", "第六条") in [(hit["document_name"], hit["article"]) for hit in hits]
+
+
 def test_a_simplified_query_finds_traditional_text_and_returns_it_as_written(firm):
     snapshot = firm.api.seal(lease="租賃契約\n第一條 承租人應當按時繳納租金。\n第二條 爭議提交仲裁。")
     assert found(firm, snapshot, "缴纳")[0]["text"] == "第一條 承租人應當按時繳納租金。"
