@@ -14,6 +14,7 @@ _JOINTS, _CAUSATIVES, _BE, _OWNED, _CONSULTED, _DETERMINERS, _OPENERS = (
     frozenset(phrases(load("parties")[name]))
     for name in ("joints", "causatives", "be", "owned", "consulted", "determiners", "openers")
 )
+_AFTER_THEIR_MATTER = frozenset(phrases(load("parties")["after_their_matter"]))
 _PARTICIPLES = ("ed", "paid", "given", "sent", "borne")
 
 
@@ -61,7 +62,7 @@ def _opens(before: list[Token]) -> bool:
 
 
 def _is_subject(before: list[Token], after: list[Token]) -> bool:
-    if before and (before[0].text in _CONSULTED or before[0].text in ("by", "归")):
+    if before and (before[0].text in _CONSULTED or before[0].text in _AFTER_THEIR_MATTER):
         return False
     return _opens(before) or before[0].key == "by" or any(token.kind == "force" for token in after[:1])
 
@@ -100,9 +101,9 @@ def _reach(role: Role, before: list[Token], after: list[Token]) -> list[Token]:
     if role == "owner":
         return earlier[:1] if marker == "of" else later[:1]
     if role == "doer":
-        if marker == "归":
-            return [*earlier[:4], *later]
-        return earlier[:4] if marker == "by" else later[:2] if marker in _CONSULTED else later
+        if marker in _AFTER_THEIR_MATTER:
+            return earlier[:4] if marker.isascii() else [*earlier[:4], *later]
+        return later[:2] if marker in _CONSULTED else later
     is_marked = bool(before) and before[0].kind == "marker"
     if not before or _is_passive(after) or (is_marked and later and not marker.isascii()):
         return later[:3]

@@ -9,7 +9,7 @@ from grounding.verifier.checks.word_presence import Spot, best_presence, share_p
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.qualifiers import Qualifier
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import load, pattern, phrases
 from grounding.verifier.thresholds import (
     CONDITION_IS_GONE,
     CONDITION_IS_KEPT,
@@ -29,6 +29,8 @@ _DROPPED = Bilingual(
     "“{words}”遗漏了原文的条件或例外：“{stated}”",
     '"{words}" leaves out a condition or exception in the source: "{stated}"',
 )
+_EXCEPTING = frozenset({"unless", "only", "but"})
+_EVERY_ONE = phrases(load("terms")["every_one"])
 _LISTS_CASES, _LATE = pattern("lists_cases"), pattern("late", "proving")
 
 
@@ -148,7 +150,7 @@ def _is_certain(c: Comparison, sentence: Sentence, qualifier: Qualifier, insists
     )
     # 且无欠款 and "provided that it is not in default" are short, but no paraphrase can do without them.
     is_bar = any(map(is_ruled_out, qualifier.tokens)) and not _used_part(c, qualifier)[0]
-    if is_bar and not (c.question.content or any(token.negates for each in c.told for token in each.tokens)):
+    if is_bar and not (c.question.content or _tells_a_denial(c)):
         return _own_share(c) < FEW_OWN_WORDS and share_present(outcome, [c.claim]) > MOST_OF_IT
     return (
         _own_share(c) < NO_OWN_WORDS
@@ -184,10 +186,14 @@ def _check_thinned(c: Comparison, sentence: Sentence, qualifier: Qualifier, insi
     )
 
 
+def _tells_a_denial(c: Comparison) -> bool:
+    return any(token.negates for each in c.told for token in each.tokens)
+
+
 def _is_sweeping(c: Comparison, exception: Qualifier) -> bool:
     """Whether the answer says 都可以 of the whole class, and nowhere makes room for the part that is excepted."""
-    makes_room = any(each.keys & {"unless", "only", "but"} or any(t.negates for t in each.tokens) for each in c.told)
-    is_whole = any(token.text in ("都", "均", "都能", "均可", "都要") for token in c.claim.tokens)
+    makes_room = _tells_a_denial(c) or any(each.keys & _EXCEPTING for each in c.told)
+    is_whole = any(token.text in _EVERY_ONE for token in c.claim.tokens)
     return is_whole and not (makes_room or exception.is_formal or c.question.content)
 
 
@@ -203,7 +209,7 @@ def _denied_exceptions(c: Comparison) -> Iterator[Finding]:
                 if len(own & said) < max(1, min(len(own), len(said)) * MOST_OF_IT):
                     continue
                 includes = any(token.key in ("regardless", "包括", "includ") and not token.negator for token in clause)
-                is_excepted = bool(c.claim.keys & {"unless", "only", "but"})
+                is_excepted = bool(c.claim.keys & _EXCEPTING)
                 c.signal("exception_unmarked", not is_excepted)
                 if includes and not any(token.negates for token in clause):
                     spot = Spot(sentence, exception.tokens[0])

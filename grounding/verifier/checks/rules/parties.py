@@ -109,9 +109,7 @@ def _rival(c: Comparison, party: Token, parts: Parts) -> Rival | None:
         weight = word.bulk * (1 if word.clause == party.clause else VOTE_FROM_OTHER_CLAUSE)
         if any(each.token.key == party.key for _, each in players):
             # In 门票收入归甲方，其他收入归乙方 the word 收入 speaks for neither.
-            is_shared = (
-                role == "doer" and _is_allotted(c.claim, party) and len({each.token.key for _, each in players}) > 1
-            )
+            is_shared = role == "doer" and len({each.token.key for _, each in players}) > 1
             votes[party.key] += 0 if is_shared else weight
         elif others := [pair for pair in players if all(pair[1].token.key != each.key for each in named)]:
             spot, other = others[0]
@@ -119,10 +117,6 @@ def _rival(c: Comparison, party: Token, parts: Parts) -> Rival | None:
             rivals.setdefault(other.token.key, Rival(other, 0, other.token in spot.clause))
     key = max(rivals, key=votes.__getitem__, default=None)
     return rivals[key]._replace(lead=votes[key] - votes[party.key]) if key and votes[key] > votes[party.key] else None
-
-
-def _is_allotted(parsed: ParsedText, party: Token) -> bool:
-    return any(token.text == "归" for token in parsed.before(party)[:1])
 
 
 def _are_opposed(party: Token, spot: Spot) -> bool:
