@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Project
-from ingestion.models import SnapshotStatus
+from ingestion.models import DocumentStatus, SnapshotStatus
 
 OFFERED_SNAPSHOTS = 200
 
@@ -21,7 +21,8 @@ class ScopeForm(forms.Form):
         self.snapshots = list(sealed.values_list("pk", flat=True)[:OFFERED_SNAPSHOTS])
         chosen = (data or initial).get("snapshot")
         chosen = chosen if chosen in self.snapshots else next(iter(self.snapshots), None)
-        documents = project.documents.filter(pins__snapshot=chosen).order_by("name").values_list("pk", "name")
+        pinned = project.documents.filter(pins__snapshot=chosen).exclude(status=DocumentStatus.PURGED)
+        documents = pinned.order_by("name").values_list("pk", "name")
         self.fields["snapshot"].choices = [(pk, pk) for pk in self.snapshots]  # type: ignore[attr-defined]
         self.fields["document"].choices = [("", _("All documents")), *documents]  # type: ignore[attr-defined]
         # Choosing another snapshot fetches its documents.
