@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.bilingual import Bilingual
 from grounding.memos.checking import citations, figures, meaning, names, quotations, standing
 from grounding.memos.checking.comments import Comment, Report
+from grounding.memos.checking.matter import naming_words
 from grounding.memos.checking.statements import Memo, Statement
 from grounding.memos.checking.subject import Subject
 from grounding.memos.checking.titles import MISSING_LAW
@@ -24,8 +25,9 @@ def check_statement(
     lapsed: standing.Lapsed = standing.never_lapsed,
 ) -> None:
     """Adds to the report what there is to say about it."""
-    submission = Submission(statement.text, None, corpus, earlier=[memo.context_of(statement)])
-    subject = Subject(memo, statement, corpus, examine(submission, policy))
+    earlier = [naming_words(memo, statement, corpus.library)]
+    examination = examine(Submission(statement.text, None, corpus, earlier=earlier), policy)
+    subject = Subject(memo, statement, corpus, earlier, examination)
     for comment in _comments(subject, lapsed):
         # A law that is not there gets one comment, however often it is named.
         is_repeat = comment.rule == MISSING_LAW and comment.message in (each.message for each in report.comments)

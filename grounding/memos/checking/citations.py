@@ -6,6 +6,7 @@ from core.bilingual import Bilingual
 from core.characters import is_wide
 from grounding.memos.checking import thresholds
 from grounding.memos.checking.comments import Comment
+from grounding.memos.checking.counterparts import Counterparts
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject, paragraph_of, passage_of
 from grounding.memos.checking.titles import bearers, check_title, is_of_absent_document, named_before
@@ -72,6 +73,10 @@ def _check_provision(
         subject.borne_out.append((span, adding[0]))
     elif not there:
         yield subject.comment(span, "error" if named else "warning", "reference", _NO_PROVISION)
+    elif not is_history and (home := _home_of_figures(subject, there, reference)):
+        subject.cited.append(home)
+        place = _place([home], home.source is not there[0].source)
+        yield subject.comment(span, "warning", "reference", _OTHER_PROVISION, [home], place=place)
     elif not is_history and _is_unrelated(subject, span, there):
         yield subject.comment(span, "warning", "reference", _UNRELATED, there)
     else:
@@ -110,6 +115,19 @@ def _better_than(subject: Subject, span: Span, there: list[Sentence], reference:
     is_for_phrase = says("cited_for_phrase", subject.text[span[1] :]) and near >= thresholds.LEAST_SHARED_IF_CITED
     is_for_clause = near >= thresholds.LEAST_SHARED_WORDS and share > subject.closeness(span, others)[1]
     return others if is_clear and leads and not (is_for_phrase or is_for_clause) else []
+
+
+def _home_of_figures(subject: Subject, there: list[Sentence], reference: Reference) -> Sentence | None:
+    """Another provision's sentence, if a terse statement's figure belongs there and none belongs in the one cited."""
+    own = _with_amendments(there)
+    ranked = [Counterparts(subject, each, each.value).ranked for each in subject.parsed.values if each.value]
+    best = max((each[0] for each in ranked if each), key=lambda each: each.weight, default=None)
+    if best is None or best.weight < thresholds.COUNTERPART or _refers_to(home := best.spot.sentence, reference):
+        return None
+    cited = (each for found in ranked for each in found if each.spot.sentence in own)
+    is_open = any(each.agrees or each.weight >= thresholds.AGREEING_SHARE * best.weight for each in cited)
+    is_closer = subject.shared([home]) > _fit(subject, there)
+    return home if is_closer and not is_open and home.source in subject.sources else None
 
 
 def _refers_to(sentence: Sentence, reference: Reference) -> bool:

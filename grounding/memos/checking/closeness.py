@@ -17,8 +17,6 @@ def repeats(subject: Subject, span: Span, sentence: Sentence) -> bool:
     passage = [sentence, *sentence.amended_by, *amended]
     near, share = subject.closeness(span, passage)
     whole = subject.shared(passage)
-    if says("own_fact", _clause(subject.text, span)) and not any(says("own_fact", each.written) for each in passage):
-        return False
     if is_writers_own(subject, span):
         return share >= thresholds.CLOSE_DESPITE_OWN_WORDS and near >= thresholds.LEAST_SHARED_WORDS
     if sum(_states(passage, token) for token in subject.parsed.values) >= thresholds.SHARED_FIGURES:
@@ -33,10 +31,43 @@ def _states(passage: list[Sentence], figure: Token) -> bool:
     return any(figure.key == token.key for sentence in passage for token in sentence.parsed.values)
 
 
+def is_fact_beside(subject: Subject, span: Span, value: Quantity, sentence: Sentence) -> bool:
+    """Whether the figure says what happened, where the sentence says what should have."""
+    clause = _clause(subject.text, span)
+    if says("own_fact", clause):
+        return not says("own_fact", sentence.written)
+    if _is_term(subject, span) or subject.knows_change:
+        return False
+    # What was paid or signed is mostly what the contract says. How long it took, or how much it came to, is not.
+    is_measured = value.dimension not in ("money", "date") and (says("past", clause) or says("so_far", clause))
+    is_narrative = sentence.source.profile.kind == "judgment" or says("past", sentence.written)
+    return (is_measured and not is_narrative) or _is_compared(subject, clause, value, sentence)
+
+
+def _is_compared(subject: Subject, clause: str, value: Quantity, sentence: Sentence) -> bool:
+    """Whether the memo gives the sentence's own figure close by, for the same thing."""
+    stated, nearby = {each.key for each in sentence.parsed.values if value.rivals(each.value)}, subject.surroundings
+    words = (word for each in nearby.values if each.key in stated for word in nearby.clauses[each.clause])
+    own = ParsedText(clause).keys
+    return len(stated) == 1 and any(word.kind == "word" and word.bulk == 1 and word.key in own for word in words)
+
+
+def _is_term(subject: Subject, span: Span) -> bool:
+    return says("term", _clause(subject.text, span)) or "|" in subject.text
+
+
 def is_writers_own(subject: Subject, span: Span) -> bool:
     """Whether it is worded as a fact of the case, a sum, an estimate or advice."""
     clause = _clause(subject.text, span)
-    return says("own_fact", clause) or says("own_figure", clause) or says("own_sentence", subject.text[: span[0]])
+    is_past = says("past", clause) and not (subject.knows_change or says("signs", clause) or says("term", clause))
+    is_marked = says("own_fact", clause) or says("own_figure", clause) or says("own_sentence", subject.text[: span[0]])
+    return is_past or is_marked
+
+
+def least_weight(subject: Subject, span: Span) -> float:
+    """What a counterpart must weigh, before the words around this figure are taken to be about it."""
+    is_term = _is_term(subject, span) or bool(subject.cited)
+    return thresholds.COUNTERPART_OF_TERM if is_term else thresholds.COUNTERPART
 
 
 def _clause(text: str, span: Span) -> str:

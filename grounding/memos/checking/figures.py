@@ -6,18 +6,24 @@ from functools import cached_property
 
 from core.bilingual import Bilingual
 from grounding.memos.checking import thresholds
-from grounding.memos.checking.closeness import is_writers_own, names_same_thing, repeats
+from grounding.memos.checking.closeness import is_fact_beside, is_writers_own, least_weight, names_same_thing, repeats
 from grounding.memos.checking.comments import Comment, Severity
+from grounding.memos.checking.counterparts import Counterparts, date_parts_shared
 from grounding.memos.checking.statements import Span
-from grounding.memos.checking.subject import Subject, paragraph_of
+from grounding.memos.checking.subject import Subject
 from grounding.memos.checking.words import says
 from grounding.verifier import Finding
+from grounding.verifier.checks.word_presence import Spot
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.quantity import Quantity
+from grounding.verifier.language.tokens import Token
 
 DIFFERS = Bilingual("此处为“{words}”，原文是“{stated}”。", 'This says "{words}" where the source says "{stated}".')
 _UNFOUND = Bilingual("所查文件中没有与“{words}”对应的内容。", 'Nothing in the documents corresponds to "{words}".')
+_NEAREST = Bilingual(
+    "此处为“{words}”，而最相近的原文是“{stated}”。", 'This says "{words}" where the nearest passage says "{stated}".'
+)
 _SIGNING = 30  # characters between a date and a word for signing
 _LAST_LINES = 5  # of a contract, each of as few words
 _VALUE_RULES = ("value", "value_field")
@@ -27,7 +33,7 @@ def check(subject: Subject) -> Iterator[Comment]:
     for token in subject.parsed.values:
         span = subject.parsed.span(token)
         if token.value and not subject.is_quoted(span) and not _is_slight(subject, span, token.value):
-            yield from _check_figure(subject, span, token.value)
+            yield from _check_figure(subject, token, token.value)
 
 
 def _is_slight(subject: Subject, span: Span, value: Quantity) -> bool:
@@ -36,7 +42,8 @@ def _is_slight(subject: Subject, span: Span, value: Quantity) -> bool:
     return is_small and not (value.dimension == "count" and subject.findings(["value"], span, sure=True))
 
 
-def _check_figure(subject: Subject, span: Span, value: Quantity) -> Iterator[Comment]:
+def _check_figure(subject: Subject, token: Token, value: Quantity) -> Iterator[Comment]:
+    span = subject.parsed.span(token)
     figure = _Figure(subject, span, value)
     signed = _signing_lines(subject, span) if value.dimension == "date" else []
     if subject.is_out_of_scope:
@@ -45,16 +52,28 @@ def _check_figure(subject: Subject, span: Span, value: Quantity) -> Iterator[Com
         subject.borne_out.append((span, signing))
     elif subject.findings(["amended"], span) and not subject.knows_change and (about := figure.same or figure.rival):
         subject.borne_out.append((span, about))  # the comment is on its standing
-    elif (rival := figure.rival) and repeats(subject, span, rival) and not _is_worked_out(subject, span, value, rival):
+    elif (rival := figure.rival) and repeats(subject, span, rival) and not _is_own(subject, span, value, rival):
         yield _wrong(figure, rival, "error")
+    elif spot := _other_counterpart(subject, token, value):
+        yield subject.comment(span, "warning", "value", _NEAREST, [_as_it_stands(spot.sentence)], stated=spot.written)
     elif figure.same:
         subject.borne_out.append((span, figure.same))
-    elif (rival := next((each for each in signed if _is_slip_for(value, each)), None)) or (
-        (rival := figure.namesake) and not _is_worked_out(subject, span, value, rival)
-    ):
+    elif rival := next((each for each in signed if _is_slip_for(value, each)), None):
         yield _wrong(figure, rival, "warning")
     else:
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
+
+
+def _other_counterpart(subject: Subject, token: Token, value: Quantity) -> Spot | None:
+    span = subject.parsed.span(token)
+    if value.dimension == "ordinal" or is_writers_own(subject, span):
+        return None
+    spot = Counterparts(subject, token, value).other_than_given(least_weight(subject, span))
+    return spot if spot and not _is_own(subject, span, value, spot.sentence) else None
+
+
+def _as_it_stands(sentence: Sentence) -> Sentence:
+    return sentence.amended_by[-1] if sentence.edits else sentence
 
 
 @dataclass
@@ -108,26 +127,6 @@ class _Figure:
             rival if self.same and weights[rival] - self._weight(self.same, self.value.follows_from) >= lead else None
         )
 
-    @cached_property
-    def namesake(self) -> Sentence | None:
-        """A contract's sentence that gives the same thing a figure which the memo has nowhere."""
-        subject, governing = self.subject, self.subject.governing
-
-        def is_left_out(other: Quantity) -> bool:
-            # The 一日 of 每逾期一日 is part of a rate.
-            return self.value.rivals(other) and other.written != 1 and other.key not in subject.memo.values
-
-        found = [
-            each
-            for each in dict.fromkeys([*self.passages, *self.further])
-            if (each in subject.cited or not governing.matter_of(each.source).is_general)
-            and not governing.flaw(each)
-            and names_same_thing(subject, self.span, each, is_left_out)
-            and subject.closeness(self.span, paragraph_of(each))[1] >= thresholds.CLOSE_IF_CITED
-        ]
-        best = max(found, key=lambda each: self._weight(each, self.value.rivals), default=None)
-        return None if is_writers_own(subject, self.span) or self.value.dimension == "ordinal" else best
-
     def _is_near(self, sentence: Sentence) -> bool:
         """A law has every usual period somewhere."""
         is_general = self.subject.governing.matter_of(sentence.source).is_general
@@ -148,10 +147,7 @@ def _signing_lines(subject: Subject, span: Span) -> list[Sentence]:
 
 def _is_slip_for(value: Quantity, sentence: Sentence) -> bool:
     """Whether the sentence has a date that differs only in its year, its month or its day."""
-    dates = (token.value.date for token in sentence.parsed.values if token.value)
-    return any(
-        sum(mine == theirs is not None for mine, theirs in zip(value.date, date, strict=True)) == 2 for date in dates
-    )
+    return any(token.value and date_parts_shared(value, token.value) == 2 for token in sentence.parsed.values)
 
 
 def _wrong(figure: _Figure, rival: Sentence, severity: Severity) -> Comment:
@@ -159,15 +155,7 @@ def _wrong(figure: _Figure, rival: Sentence, severity: Severity) -> Comment:
     sure = (each.replacement for each in figure.findings if rival in subject.sentences_of(each.evidence))
     replacement = next(filter(None, sure), None)
     stated = replacement or " / ".join(_rivals(subject, rival, figure.value))
-    return subject.comment(
-        figure.span,
-        severity,
-        "value",
-        DIFFERS,
-        [rival.amended_by[-1] if rival.edits else rival],
-        replacement,
-        stated=stated,
-    )
+    return subject.comment(figure.span, severity, "value", DIFFERS, [_as_it_stands(rival)], replacement, stated=stated)
 
 
 def _states(subject: Subject, sentence: Sentence, value: Quantity) -> bool:
@@ -182,6 +170,10 @@ def _rivals(subject: Subject, sentence: Sentence, value: Quantity) -> list[str]:
     tokens = [each for each in parsed.values if each.value and value.rivals(each.value)]
     free = [each for each in tokens if not any(each.value and other.follows_from(each.value) for other in said)]
     return list(dict.fromkeys(parsed.written(each) for each in free))
+
+
+def _is_own(subject: Subject, span: Span, value: Quantity, rival: Sentence) -> bool:
+    return is_fact_beside(subject, span, value, rival) or _is_worked_out(subject, span, value, rival)
 
 
 def _is_worked_out(subject: Subject, span: Span, value: Quantity, rival: Sentence) -> bool:

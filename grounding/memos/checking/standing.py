@@ -6,6 +6,7 @@ from itertools import chain
 from core.bilingual import Bilingual
 from grounding.memos.checking.comments import Comment, Severity
 from grounding.memos.checking.subject import Subject, overlap
+from grounding.memos.checking.words import says
 
 _AMENDED = Bilingual("此处依据的条款已被变更或删除。", "This rests on text that has since been amended or deleted.")
 
@@ -25,6 +26,10 @@ def check(subject: Subject, lapsed: Lapsed) -> Iterator[Comment]:
 
 def _amended(subject: Subject) -> Iterator[Comment]:
     for finding in subject.findings(["amended"]):
+        # Advice may use an old figure for its own ends, and no amendment changes the day of signing.
+        before = subject.text[: finding.end]
+        if not finding.final and (says("own_sentence", before) or says("signs", before)):
+            continue
         spans = [span for span, _ in subject.borne_out if overlap(span, (finding.start, finding.end))]
         is_figure = (finding.start, finding.end) in spans
         if is_figure or finding.final or any(each.amended_by for _, each in subject.borne_out):

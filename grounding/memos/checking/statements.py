@@ -8,7 +8,6 @@ from itertools import pairwise
 from core.folding import fold
 from grounding.memos.checking.words import phrasing, says
 from grounding.verifier.language.parsed_text import ParsedText
-from grounding.verifier.language.quantities import find_quantities
 from grounding.verifier.language.references import find_references
 from grounding.verifier.language.wordlists import pattern
 from ingestion.reading import read_file_limited
@@ -41,10 +40,6 @@ class Memo:
         self.reading = reading
         self.opening = reading.text[:_OPENING]
 
-    def context_of(self, statement: Statement) -> str:
-        """What the verifier tells from which contract is meant, as it does from a conversation's earlier turns."""
-        return "\n".join([self.opening, statement.before, statement.text])
-
     @cached_property
     def statements(self) -> list[Statement]:
         return [each for each in _statements(self.reading) if _is_checkable(each.text)]
@@ -53,12 +48,6 @@ class Memo:
     def aliases(self) -> dict[str, str]:
         """The titles that its own short names stand for."""
         return {match["alias"]: match["title"] for match in phrasing("alias").finditer(self.reading.text)}
-
-    @cached_property
-    def values(self) -> set[str]:
-        """The keys of all its figures and dates."""
-        lines = (fold(line).text for line in self.reading.text.split("\n"))
-        return {each.quantity.key for line in lines for each in find_quantities(line, 0, len(line))}
 
     @cached_property
     def own_names(self) -> set[str]:

@@ -9,7 +9,7 @@ from grounding.memos.checking.comments import Comment, Passage, Severity
 from grounding.memos.checking.statements import Memo, Span, Statement, quotations_in
 from grounding.memos.checking.thresholds import RIVAL_SENTENCES
 from grounding.memos.checking.words import says
-from grounding.verifier import Citation, Corpus, Finding, Source
+from grounding.verifier import Citation, Corpus, Finding, MemoryCorpus, Source
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import parsed_texts_of, support
 from grounding.verifier.checks.word_presence import best_presence
@@ -19,7 +19,9 @@ from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.provers.builtin.examination import Examination
+from grounding.verifier.thresholds import FEW_MATTERS
 
+_NEARBY = 60  # characters
 _NEIGHBOURS = 3  # words on each side that count as near, in whatever clause
 
 
@@ -30,6 +32,7 @@ class Subject:
     memo: Memo
     statement: Statement
     corpus: Corpus
+    earlier: Sequence[str]  # the words that say which contract it is about
     examination: Examination
     cited: list[Sentence] = field(default_factory=list)  # the provisions that it cites, or should have
     is_out_of_scope: bool = False  # it speaks of a document that is not there
@@ -60,7 +63,27 @@ class Subject:
     def governing(self) -> GoverningText:
         if self.comparisons:
             return self.comparisons[0].corpus
-        return GoverningText(self.corpus, "", self.text, [self.memo.context_of(self.statement)])
+        return GoverningText(self.corpus, "", self.text, self.earlier)
+
+    @cached_property
+    def other_contracts(self) -> MemoryCorpus:
+        """A memo passes from one contract to another without always naming it. Among many, it would have to."""
+        library, governing = self.corpus.library, self.governing
+        keys = sorted(library.particular) if len(library.particular) <= FEW_MATTERS else []
+        others = (library.matters[key] for key in keys if library.matters[key] not in governing.matters)
+        return MemoryCorpus(dict.fromkeys(source for each in others for source in governing.amended(each).sources))
+
+    @cached_property
+    def sentence_values(self) -> set[str]:
+        """The keys of the figures in the whole of its sentence."""
+        return {token.key for token in ParsedText(self.memo.reading.text[slice(*self.statement.sentence)]).values}
+
+    @cached_property
+    def surroundings(self) -> ParsedText:
+        """Its paragraph, for a sentence or so to each side."""
+        (start, end), text = self.statement.sentence, self.memo.reading.text
+        before, after = text[max(0, start - _NEARBY) : start].rpartition("\n")[2], text[end : end + _NEARBY]
+        return ParsedText(before + text[start:end] + after.partition("\n")[0])
 
     @cached_property
     def knows_change(self) -> bool:

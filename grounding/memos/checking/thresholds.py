@@ -4,6 +4,8 @@ The verifier holds whatever it cannot prove. Most of a memo is its writer's own 
 needs a passage that the statement clearly sets out to repeat. Words are counted by their bulk.
 """
 
+import math
+
 # Fewer shared words than this, and a passage is only the nearest that search could find.
 LEAST_SHARED_WORDS = 2.5
 # A citation says which passage is meant, so less is needed.
@@ -23,6 +25,24 @@ SLIGHT_COUNT = 3  # up to here writers count things for themselves
 # A changed party, force or negation is told from a paraphrase only in a near copy.
 NEAR_COPY = 0.85
 SHORTEST_COPY = 6  # words
+
+# Where no passage is repeated, a figure's counterparts are weighed. Two telling words in common weigh about 1.
+# The least weight for a comment: in words that state a term, and in any others.
+COUNTERPART_OF_TERM, COUNTERPART = 0.26, 0.48
+AGREEING_SHARE = 0.75  # a counterpart that agrees, with this share of the weight, leaves it open
+CONTRACT_SENTENCES, OTHER_SENTENCES = 150, 24  # searched out; a short contract is so read whole
+# What a word counts for in another clause, in one with a figure of its own, and just before the statement.
+OTHER_CLAUSE, OTHER_FIGURES_CLAUSE, EARLIER_WORD = 0.5, 0.25, 0.1
+EARLIER_CHARACTERS = 60
+COMMONEST_WORD = 0.3  # beside one that the source has once
+# A law has every usual period somewhere, and a contract that is not named may still be the one meant.
+IF_CITED, IF_LAW, IF_OTHER_CONTRACT, IF_COMPARED = 1.3, 0.85, 0.7, 0.5
+# A miswritten figure mostly keeps its unit and its size, or else has gained or lost noughts.
+DATE_LIKENESS = (0.5, 1.0, 1.5, 1.5)  # by how many of year, month and day are the same
+NEAR_DATE = 0.2  # added for two of the three, which seldom happens by chance
+AMOUNT_LIKENESS = ((2, 1.2), (3, 1.0), (10, 0.6), (math.inf, 0.35))  # by how many times the larger is the smaller
+SLIPS_OF_SCALE = (10, 100, 1000, 10_000)
+OTHER_UNIT_LIKENESS = 0.45
 
 # How many more of a statement's words another provision must have, before the cited one is called wrong.
 OTHER_PROVISION_LEAD = 1.25

@@ -75,11 +75,39 @@ def test_an_error_gets_a_comment_on_its_words_and_the_right_words_get_none(wordi
         ("对方回函称“制冷设备完全由贵司负责保养”。", ["“制冷设备完全由贵司负责保养”"]),
         ("公司章程第十二条另有规定。", ["第十二条"]),
         ("I suggest that we give 30 days' notice to be safe.", ["30 days"]),
+        ("乙方已连续逾期支付租金45日。", ["45日"]),
+        ("The notice to cancel was 9 days.", ["9 days"]),
+        ("温度记录保存一年。条例要求记录的保存期限不得少于二年。", ["一年"]),
     ],
 )
 def test_the_writers_own_words_draw_no_comment_and_are_listed_if_they_could_matter(text, unchecked):
     report = report_on(text)
     assert (report.problems, [each.words for each in report.unchecked]) == ([], unchecked)
+
+
+@pytest.mark.parametrize(
+    ("wording", "right", "wrong"),
+    [
+        ("设备坏了，甲方须{}内来人维修。", "12小时", "24小时"),
+        ("| 罚款上限 | {} |", "五万元", "八万元"),
+        ("伪造记录的罚款最高五万元（{}）。", "《冷链仓储管理条例》第三条", "《冷链仓储管理条例》第一条"),
+        ("To get out we must give {} warning in writing, or cancel by consent.", "14 days'", "21 days'"),
+    ],
+)
+def test_an_error_is_found_in_words_that_repeat_no_passage(wording, right, wrong):
+    assert problems(wording.format(right)) == []
+    [comment] = report_on(wording.format(wrong)).problems
+    assert comment.words in wrong and comment.passage is not None
+
+
+def test_a_memo_is_read_against_the_contract_that_it_named_last():
+    haulage = "公路运输合同\n托运人：白杨果品贸易有限公司\n承运人：赤松货运有限公司\n"
+    haulage += "第一条 托运人逾期支付运费超过十日的，承运人有权解除合同。"
+    corpus = MemoryCorpus(Source.from_text(str(key), text) for key, text in enumerate([CONTRACT, haulage]))
+    memo = "贵司与青禾冷链物流有限公司订有《冷库租赁合同》。\n再看《公路运输合同》。\n"
+    memo += "依第一条，逾期支付超过{}的，对方有权解除合同。"
+    assert problems(memo.format("十日"), corpus) == []
+    assert problems(memo.format("三十日"), corpus) == [("value", "三十日")]
 
 
 def test_a_law_that_is_not_there_gets_one_comment_and_nothing_under_it_is_called_wrong():

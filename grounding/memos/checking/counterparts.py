@@ -1,0 +1,115 @@
+"""The figures of the sources that a memo's figure could stand for, weighed by the words around each.
+
+This finds what a terse or freely worded statement is about, where it repeats no passage.
+"""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+from grounding.memos.checking import thresholds
+from grounding.memos.checking.subject import Subject
+from grounding.verifier import MemoryCorpus
+from grounding.verifier.checks.word_presence import Around, Spot, affinity
+from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import search_terms
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.quantity import Quantity
+from grounding.verifier.language.tokens import Token
+from grounding.verifier.thresholds import NEARNESS_DECAY
+
+
+class Counterpart(NamedTuple):
+    spot: Spot
+    weight: float
+    agrees: bool
+
+
+class Counterparts:
+    def __init__(self, subject: Subject, figure: Token, value: Quantity) -> None:
+        self.subject, self.figure, self.value = subject, figure, value
+
+    @cached_property
+    def ranked(self) -> list[Counterpart]:
+        """The likeliest first."""
+        found = [
+            self._weighed(Spot(sentence, token), token.value)
+            for sentence in self._sentences()
+            for token in sentence.parsed.values
+            if token.value and (self.value.follows_from(token.value) or self.value.rivals(token.value))
+        ]
+        return sorted(found, key=lambda each: -each.weight)
+
+    def other_than_given(self, least: float) -> Spot | None:
+        """The likeliest, if it is another figure and clearly likelier than any that agrees."""
+        best = next(iter(self.ranked), None)
+        if best is None or best.agrees or best.weight < least:
+            return None
+        agreeing = next((each.weight for each in self.ranked if each.agrees), 0)
+        return best.spot if agreeing < thresholds.AGREEING_SHARE * best.weight else None
+
+    def _sentences(self) -> list[Sentence]:
+        """A law has so many sentences that they would crowd a contract's out of one search."""
+        subject, governing = self.subject, self.subject.governing
+        terms = {term: near for token, near in self._words.items() for term in search_terms(token.text)}
+        contracts = MemoryCorpus(each for each in subject.sources if not governing.matter_of(each).is_general)
+        found = [
+            *subject.cited,
+            *subject.candidates,
+            *contracts.search(terms, thresholds.CONTRACT_SENTENCES),
+            *governing.search(terms, thresholds.OTHER_SENTENCES),
+            *subject.other_contracts.search(terms, thresholds.OTHER_SENTENCES),
+        ]
+        return [each for each in dict.fromkeys(found) if subject.knows_change or not governing.flaw(each)]
+
+    @cached_property
+    def _words(self) -> dict[Token, float]:
+        """How much each word of the statement, or just before it, says about the figure."""
+        parsed, figure = self.subject.parsed, self.figure
+        with_figures = {token.clause for token in parsed.values}
+
+        def nearness(token: Token) -> float:
+            is_beside = token.clause == figure.clause or "|" in parsed.raw
+            apart = thresholds.OTHER_FIGURES_CLAUSE if token.clause in with_figures else thresholds.OTHER_CLAUSE
+            return (1 if is_beside else apart) / (1 + NEARNESS_DECAY * (abs(token.place - figure.place) - 1))
+
+        earlier = ParsedText(self.subject.statement.before.rpartition("\n")[2][-thresholds.EARLIER_CHARACTERS :])
+        words = {each: thresholds.EARLIER_WORD for each in earlier.content if each.kind == "word"}
+        words = {each: near for each, near in words.items() if each.key not in parsed.keys}
+        words |= {each: nearness(each) for each in parsed.content if each.kind != "party" and each is not figure}
+        return {each: near * each.bulk for each, near in words.items()}
+
+    def _weighed(self, spot: Spot, stated: Quantity) -> Counterpart:
+        rarity, least = spot.sentence.source.rarity, thresholds.COMMONEST_WORD
+        words = {token: near * (least + (1 - least) * rarity(token.text)) for token, near in self._words.items()}
+        # Between how much of the wording the spot has and what share of it: long and terse statements then compare.
+        weight = affinity(Around(words, {}), spot) / math.sqrt(sum(words.values()) or 1) * self._prior(spot.sentence)
+        agrees = self.value.follows_from(stated)
+        weight += thresholds.NEAR_DATE * (date_parts_shared(self.value, stated) >= 2)
+        # A writer who also gives the source's figure is comparing, and does not misstate it.
+        is_compared = not agrees and stated.key in self.subject.sentence_values
+        likeness = _likeness(self.value, self.value if agrees else stated)
+        return Counterpart(spot, weight * likeness * (thresholds.IF_COMPARED if is_compared else 1), agrees)
+
+    def _prior(self, sentence: Sentence) -> float:
+        if sentence in self.subject.cited:
+            return thresholds.IF_CITED
+        if self.subject.governing.matter_of(sentence.source).is_general:
+            return thresholds.IF_LAW
+        return 1 if sentence.source in self.subject.sources else thresholds.IF_OTHER_CONTRACT
+
+
+def _likeness(value: Quantity, stated: Quantity) -> float:
+    """How readily one is miswritten for the other."""
+    if value.dimension == "date":
+        return thresholds.DATE_LIKENESS[date_parts_shared(value, stated)]
+    if not (value.amount and stated.amount) or value.unit != stated.unit:
+        return thresholds.OTHER_UNIT_LIKENESS
+    ratio = max(value.amount / stated.amount, stated.amount / value.amount)
+    if ratio in thresholds.SLIPS_OF_SCALE:
+        return 1
+    return next(likeness for most, likeness in thresholds.AMOUNT_LIKENESS if ratio <= most)
+
+
+def date_parts_shared(first: Quantity, second: Quantity) -> int:
+    return sum(mine == theirs is not None for mine, theirs in zip(first.date, second.date, strict=True))
