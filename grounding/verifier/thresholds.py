@@ -67,6 +67,7 @@ VALUE_SIGNAL_DAMPING = 0.5  # keeps one weak word from giving a rival value the 
 # Values.
 MOST_OWN_COUNT = 10  # an answer counts things for itself (分三期) up to about here
 MOST_RIVAL_COUNT = 100  # a larger figure in the source is not what such a count misstates
+LEAST_ON_THE_POINT = 0.55  # a sentence with fewer of a claim's words gives its value to something else
 REPLACEMENT_LEAD = 0.3  # a value is offered as the correction only if it fits this much better than the next
 RATE_FOR_PERIOD_LAG = 0.3  # 一年 is read as the source's 每年 unless another period fits this much better
 VALUE_MARGIN = 0.6  # two values within this of each other fit a place equally well
@@ -344,6 +345,7 @@ FRESHNESS_SLOPE = 2.5  # ...and stale by the time that two in five do
 WORTH_IN_CONTEXT = 0.7  # what a word earns in a sentence's heading or lead-in
 MOST_EVIDENCE = 6  # sentences; the model reads no more than about this many
 COMMON_WORD_DISCOUNT = 0.7  # what a word loses when every candidate has it
+WORTH_OF_TITLE = 0.1  # a question's words for the document point to no sentence in it
 WORTH_OF_VALUE = 0.6  # a wrong value must not fetch the sentence that has it
 WHOLLY_PRESENT = 0.9  # a sentence is added only for the very word, not for its characters
 WORTH_OF_QUESTION = 0.4  # the claim's own words decide, and the question breaks ties

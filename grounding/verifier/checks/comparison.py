@@ -262,7 +262,8 @@ class Comparison:
 
     @property
     def whole(self) -> Span:
-        positions = self.written.positions
+        """Without a heading that it is read with, or the claims that stand between the two."""
+        positions = [at for at in self.written.positions if self.written.start <= at < self.written.end]
         return (min(positions), max(positions) + 1) if positions else (self.written.start, self.written.end)
 
     def finding(

@@ -113,12 +113,13 @@ def _check_agreement(c: Comparison) -> Iterator[Finding]:
 
 
 def _may_dispute(c: Comparison, other: Sentence) -> bool:
-    """A law does not dispute a contract's own term, nor does a contract what the law says."""
+    """A law does not dispute a contract's own term, nor a contract the law, nor anything a court's finding."""
     governing, main = c.corpus, c.main.source
     is_law = [each.profile.kind == "law" for each in (main, other.source)]
     is_open = is_law[0] == is_law[1] or not (governing.selection.groups or governing.asked.laws or is_law[0])
     is_apart = not _is_one_matter(c, main, other.source) and not _has_too(other.source, c.main)
-    return is_open and is_apart and not governing.flaw(other)
+    is_report = "judgment" in (main.profile.kind, other.source.profile.kind)
+    return is_open and is_apart and not (is_report or governing.flaw(other))
 
 
 def _disputes(c: Comparison, elsewhere: list[Sentence]) -> Iterator[tuple[Token, Spot, Spot]]:
@@ -142,6 +143,10 @@ def _is_same_point(c: Comparison, token: Token, same: Spot, other: Spot) -> bool
     words = [each for each in c.around(token).words if each.kind == "word"]
     mine, theirs = parsed_texts_of([same.sentence]), parsed_texts_of([other.sentence])
     differs = sum(best_presence(each, mine) == 1 and best_presence(each, theirs) < WORD_IS_PRESENT for each in words)
+    # What a question asks about, such as 退租, tells them apart however much else they share.
+    asked = [each for each in c.question.of_kind("word") if each.bulk == 1 and each.key in same.parsed.keys]
+    if any(best_presence(each, theirs) < WORD_IS_PRESENT for each in asked):
+        return False
     return differs <= (len(words) // SAME_POINT_ONE_IN if token.value else 0) and c.affinity(token, other) >= max(
         SAME_POINT_AFFINITY, SAME_POINT_SHARE * c.affinity(token, same)
     )

@@ -43,13 +43,19 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
         bound = bound_of(spot.parsed, spot.token)
         if (spot.token.key in keys and not bound) or spot.written in c.calculated[result][-1].expression:
             continue
-        if leading and leading[0].key == spot.token.key:
+        if (leading and leading[0].key == spot.token.key) or (bound and _ends_on(comparisons[-1], spot, result)):
             continue
         is_cap = bound and not (bound.is_floor or bound.is_threshold)
         if is_cap and (is_kept := _is_within(result, spot, used)) is not None:
             yield from [] if is_kept else [c.finding("calculation", [result], _BEYOND, spot)]
         elif spot.token.key not in keys and not best_presence(spot.token, said) and (is_cap or _is_beside(spot, c)):
             yield c.finding("calculation", [result], _UNUSED, spot, risk="medium")
+
+
+def _ends_on(last: Comparison, cap: Spot, result: Token) -> bool:
+    """Whether the answer's last amount is the cap itself, so that the sum before it was only a step."""
+    amounts = [token for token in last.claim.values if token.value and token.value.dimension == "money"]
+    return result in amounts[:-1] and amounts[-1].key == cap.token.key
 
 
 def _terms_beside(operands: Sequence[Spot]) -> list[Spot]:

@@ -49,6 +49,10 @@ def _check_bound(c: Comparison, token: Token, same: Spot) -> Iterator[Finding]:
     if mine.is_floor == theirs.is_floor:
         c.signal("bound_edge", mine.is_threshold != theirs.is_threshold)
         return
+    # The claim may be saying where the asker's own figure lies, which code has worked out.
+    sides = {each.order > 0 for each in c.measured if each.limit.token is same.token and each.order}
+    if sides == {mine.is_floor} and mine.negator:
+        return
     c.signal("bound_reversed", 1)
     agreeing = [spot for spot in c.matches(same.token, c.nearby) if _is_floor(spot.parsed, spot.token) == mine.is_floor]
     if agreeing and c.lead(token, same, c.best(token, agreeing)) < REVERSED_LIMIT_LEAD:

@@ -18,7 +18,7 @@ _FAULT, _DUTY, _ASKS_VIEW, _ASKED_PART, _YES_OR_NO, _INFERS, _DENIES, _OBLIGES =
     pattern(name, "proving")
     for name in ("fault", "duty", "asks_view", "asked_part", "asks_yes_or_no", "infers", "denies", "obliges")
 )
-_RELIEVES = pattern("relieves", "proving")
+_RELIEVES, _FURTHER = pattern("relieves", "proving"), pattern("further_condition", "proving")
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,10 @@ def check(c: Comparison) -> Iterator[Finding]:
         c.signal("reply_follows", 1)
         return
     against = next(each for each in measured if each not in agreeing)
+    # A no may rest on another of the provision's conditions, which the answer goes on to give.
+    has_further = _FURTHER.search(against.limit.parsed.text) and _FURTHER.search(c.answer)
+    if against.is_met and not conclusion.affirms and has_further:
+        return
     yield c.finding("conclusion", conclusion.span, _CONTRARY, against.limit, risk="medium", fact=against.fact.written)
 
 

@@ -123,7 +123,7 @@ def _has_own_reasons(c: Comparison, token: Token, same: Spot, rival: Spot) -> bo
     rates = [_rate_of(spot) for spot in (same, rival)]
     if rates[0] != rates[1] and rates[0] in c.claim.keys | c.question.keys:
         return True
-    wants_limit = c.question.of_kind("bound") if c.is_bare else bound_of(c.claim, token)
+    wants_limit = bound_of(c.claim, token) or (c.is_bare and c.question.of_kind("bound"))
     return bool(wants_limit and bound_of(same.parsed, same.token) and not bound_of(rival.parsed, rival.token))
 
 

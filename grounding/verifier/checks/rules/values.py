@@ -4,14 +4,17 @@ from collections.abc import Iterator
 
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import DIFFERS, Comparison
+from grounding.verifier.checks.evidence import parsed_texts_of
 from grounding.verifier.checks.rules.value_fields import check_field, in_form_of, is_taken
-from grounding.verifier.checks.word_presence import Spot
+from grounding.verifier.checks.word_presence import Spot, share_present
 from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.rates import AS_RATES
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.thresholds import (
+    LEAST_ON_THE_POINT,
     MOST_OWN_COUNT,
     MOST_RIVAL_COUNT,
+    NEAR_COPY_SHARE,
     RATE_FOR_PERIOD_LAG,
     REPLACEMENT_LEAD,
     WORD_IS_PRESENT,
@@ -105,9 +108,9 @@ def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot])
         c.signal("value_unmatched", 1)
         return
     close = [*c.spots(lambda other: other.value and value.written and other.value.written == value.written), *close]
-    if instead := c.best(token, close or rivals):
+    if (instead := c.best(token, close or rivals)) and _is_on_the_point(c, token, instead):
         others = [spot for spot in close or rivals if spot.token.key != instead.token.key]
-        is_certain = c.lead(token, instead, c.best(token, others)) > REPLACEMENT_LEAD
+        is_certain = c.lead(token, instead, c.best(token, others)) > REPLACEMENT_LEAD and not c.is_asked(token)
         yield c.finding(
             "value",
             [token],
@@ -117,3 +120,12 @@ def _missing(c: Comparison, token: Token, rivals: list[Spot], close: list[Spot])
         )
     else:
         yield c.finding("value", [token], _ABSENT)
+
+
+def _is_on_the_point(c: Comparison, token: Token, spot: Spot) -> bool:
+    """Whether the source's value can be set against the claim's. A sum that the answer works out has no such value."""
+    is_worked_out = "=" in c.claim.text or any(each.value and each.value.amount for each in c.question.values)
+    if is_worked_out and token.value and token.value.dimension == "money":
+        return spot.sentence is c.main and c.closeness(token) >= NEAR_COPY_SHARE and not c.is_bare
+    label = c.claim.of_kind("word")
+    return not label or share_present(label, parsed_texts_of([spot.sentence])) >= LEAST_ON_THE_POINT

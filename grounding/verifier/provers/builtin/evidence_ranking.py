@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from grounding.verifier.checks.evidence import Evidence, in_context
 from grounding.verifier.checks.word_presence import presence
@@ -50,6 +51,7 @@ from grounding.verifier.thresholds import (
     WORTH_OF_GRAMMAR,
     WORTH_OF_PAIR,
     WORTH_OF_QUESTION,
+    WORTH_OF_TITLE,
     WORTH_OF_VALUE,
 )
 
@@ -152,6 +154,8 @@ def choose(
 ) -> Evidence:
     """`leanings` favour sentences for reasons other than their words, such as being cited; 1 is a clear reason."""
     table = _Table([*claim.content, *question.content], candidates)
+    for key in _naming_the_document(question, candidates) - claim.keys:
+        table.weights[key] *= WORTH_OF_TITLE
     claimed, asked = table.worth(claim.content), table.worth(question.content)
     question_share = 1.0 if len(claim.content) < WORDS_TO_SEARCH_ALONE else WORTH_OF_QUESTION
     phrasing = {pair: WORTH_OF_PAIR * min(claimed.get(key, WORTH_OF_GRAMMAR) for key in pair) for pair in claim.pairs}
@@ -171,6 +175,13 @@ def choose(
     table.found = {sentence: table.found[sentence] for sentence in ranked}
     core = _core(claim, ranked, scores, table)
     return Evidence(core, _aids(claim, question, core, ranked, table), ranked, table.weights)
+
+
+def _naming_the_document(question: ParsedText, candidates: Sequence[Sentence]) -> set[str]:
+    """The 商铺, 租赁 and 合同 of 商铺租赁合同 say which document is meant, and would fetch only its opening."""
+    titles = "|".join(title for source in {each.source for each in candidates} for title in source.titles)
+    pairs = (pair for pair in pairwise(question.content) if pair[0].text + pair[1].text in titles)
+    return {token.key for pair in pairs for token in pair}
 
 
 def _applies(question: ParsedText, sentence: ParsedText) -> float:
