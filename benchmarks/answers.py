@@ -3,7 +3,8 @@
     python -m benchmarks.answers CASES.jsonl [--contracts 200 2000]
 
 Every document of a case is sealed in one snapshot, and nobody confirms anything. For each size of library, thirty
-customers are asked about, once with their own fee and once with another's.
+customers are asked about, once with their own fee and once with another's. The cases are also posted during an
+import, a bulk verification and the check of a long memo, each of which outlasts them.
 """
 
 import argparse
@@ -11,26 +12,32 @@ import json
 import re
 import statistics
 import tempfile
+import threading
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
-from itertools import pairwise
+from itertools import cycle, islice, pairwise, takewhile
 from pathlib import Path
+from typing import Any
 
 from tabulate import tabulate
 
-from benchmarks.importing import contracts
+from benchmarks.importing import FORM, contracts
 from benchmarks.stack import Stack
 
 CUSTOMERS = 30
+NO_WAIT = {"Prefer": "wait=0"}
+DISTURBED_ONE_IN = 3
 
 # A snapshot, a question, an answer, and whether that answer is right.
 Asked = tuple[str, str, str, bool]
 
 
 def sealed(stack: Stack, files: Iterable[tuple[str, bytes]]) -> str:
-    pushes = (stack.api.post("documents/", files={"file": file}, headers={"Prefer": "wait=0"}) for file in files)
+    pushes = (stack.api.post("documents/", files={"file": file}, headers=NO_WAIT) for file in files)
     return stack.seal([push.raise_for_status().json()["id"] for push in pushes])
 
 
@@ -62,6 +69,53 @@ def look_alikes(stack: Stack, count: int) -> list[Asked]:
     ]
 
 
+@contextmanager
+def during_import(stack: Stack, asked: Sequence[Asked]) -> Iterator[None]:
+    def push() -> None:
+        for name, text in takewhile(lambda _: not is_over.is_set(), contracts(5000, seed=1).items()):
+            stack.api.post("documents/", files={"file": (name, text.encode())}, headers=NO_WAIT).raise_for_status()
+
+    is_over = threading.Event()
+    with ThreadPoolExecutor(1) as pusher:
+        pushing = pusher.submit(push)
+        yield
+        is_over.set()
+        pushing.result()
+    sealed(stack, [("last.txt", FORM.encode())])
+
+
+@contextmanager
+def during_bulk(stack: Stack, asked: Sequence[Asked]) -> Iterator[None]:
+    snapshot = asked[0][0]
+    own = [{"question": question, "answer": answer} for each, question, answer, _ in asked if each == snapshot]
+    body = {"snapshot": snapshot, "items": list(islice(cycle(own), 3 * len(asked))), "shadow": True}
+    path = f"bulk-verifications/{stack.api.post('bulk-verifications/', json=body, headers=NO_WAIT).json()['id']}/"
+    yield
+    finish(stack, path, lambda bulk: bulk["done"] == bulk["total"])
+
+
+@contextmanager
+def during_memo(stack: Stack, asked: Sequence[Asked]) -> Iterator[None]:
+    snapshot = asked[0][0]
+    own = [answer for each, _, answer, _ in asked if each == snapshot]
+    files = {"file": ("memo.txt", "\n".join(islice(cycle(own), 12 * len(asked))).encode())}
+    check = stack.api.post("checks/", data={"snapshot": snapshot}, files=files, headers=NO_WAIT).raise_for_status()
+    yield
+    finish(stack, f"checks/{check.json()['id']}/", lambda check: check["status"] == "done")
+
+
+def finish(stack: Stack, path: str, is_done: Callable[[dict[str, Any]], bool]) -> None:
+    if is_done(stack.api.get(path, headers=NO_WAIT).json()):
+        print(f"{path} ended early, so some answers met no other work")
+    while not is_done(stack.api.get(path).json()):
+        time.sleep(1)
+
+
+def worker_gigabytes(stack: Stack) -> float:
+    """Resident, with the pages that it shares."""
+    return max(child.memory_info().rss for child in stack.service("--queues=models").children()) / 2**30
+
+
 def measure(stack: Stack, title: str, questions: Sequence[Asked]) -> list[object]:
     seconds, released = [], Counter[tuple[bool, bool]]()
     for snapshot, question, answer, is_right in questions:
@@ -73,7 +127,7 @@ def measure(stack: Stack, title: str, questions: Sequence[Asked]) -> list[object
     milliseconds = [
         round(1000 * each) for each in (statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1])
     ]
-    return [title, *shares, *milliseconds, round(stack.gigabytes(), 1)]
+    return [title, *shares, *milliseconds, round(worker_gigabytes(stack), 1), round(stack.gigabytes(), 1)]
 
 
 def main() -> None:
@@ -82,9 +136,15 @@ def main() -> None:
     parser.add_argument("--contracts", type=int, nargs="*", default=[200, 2000])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Stack(Path(folder, "home")) as stack:
-        rows = [measure(stack, part, questions) for part, questions in from_cases(stack, options.cases).items()]
+        parts = from_cases(stack, options.cases)
+        rows = [measure(stack, part, questions) for part, questions in parts.items()]
+        asked = [each for questions in parts.values() for each in questions]
+        for place, disturbance in enumerate((during_bulk, during_memo, during_import)):
+            with disturbance(stack, share := asked[place::DISTURBED_ONE_IN]):
+                rows.append(measure(stack, disturbance.__name__.replace("_", " "), share))
         rows += [measure(stack, f"{count} look-alikes", look_alikes(stack, count)) for count in options.contracts]
-    print(tabulate(rows, ["", "Right released", "Wrong released", "Median, ms", "p95, ms", "All of HCP, GB"], "github"))
+    titles = ["", "Right released", "Wrong released", "Median, ms", "p95, ms", "Worker, GB", "All of HCP, GB"]
+    print(tabulate(rows, titles, "github"))
 
 
 if __name__ == "__main__":

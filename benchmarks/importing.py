@@ -40,9 +40,9 @@ CITIES = ("上海", "杭州", "成都", "武汉", "青岛", "厦门", "西安", 
 SERVICES = ("保洁", "仓储", "运维", "咨询", "安保", "检测")
 
 
-def contracts(count: int) -> dict[str, str]:
+def contracts(count: int, seed: int = 0) -> dict[str, str]:
     """Contracts on one form, by file name. Five of the seven articles are filled in afresh for each."""
-    chance, texts = random.Random(0), {}
+    chance, texts = random.Random(seed), {}
     for number in range(count):
         customer = f"{chance.choice(CITIES)}{''.join(chance.sample(SYLLABLES, 3))}科技有限公司"
         texts[f"服务合同-{number:05}.txt"] = FORM.format(

@@ -71,7 +71,9 @@ class Absence:
         words, parsed = self._subject()
         if self._lacks_only_a_figure(sentences):
             return
-        if words and c.evidence.core and share_present(words, [c.main.parsed]) >= SUBJECT_IS_THERE:
+        # That the law has such a term says nothing of the contract.
+        is_own = c.evidence.core and (not sentences or c.main.source in c.corpus.matter_sources)
+        if words and is_own and share_present(words, [c.main.parsed]) >= SUBJECT_IS_THERE:
             yield c.finding("absence", span, _THERE, c.main)
             return
         if not words or not 0 < len(sentences) <= MOST_READ_FOR_ABSENCE or c.claim.values:
