@@ -60,7 +60,7 @@ class EvidenceLookup:
             c, _ = found[index] = self._by_words(written, question, before)
             before = c.evidence.core[-1 if c.evidence.is_copy else 0] if c.evidence.core else None
         comparisons = [c for c, _ in found.values()]
-        sure = [index for index, c in enumerate(comparisons) if not _is_reworded(c)]
+        sure = [index for index, c in enumerate(comparisons) if not (_is_reworded(c) or _is_echo(c, comparisons))]
         for index, (c, leanings) in found.items():
             c.previous = comparisons[index - 1] if index else None
             if c.evidence.is_copy or any(c.quotations.values()):
@@ -165,6 +165,13 @@ def _neighbours(comparisons: Sequence[Comparison], index: int, sure: Sequence[in
     if not before and index:
         before = [index - 1]
     return [comparisons[at] for at in (*before, *after)]
+
+
+def _is_echo(c: Comparison, comparisons: Sequence[Comparison]) -> bool:
+    """Whether it is a bare value, such as an opening "Within 15 days", that a fuller claim gives with its reason."""
+    keys = {token.key for token in c.claim.values}
+    fuller = (each for each in comparisons if not each.is_bare)
+    return c.is_bare and bool(keys) and any(keys <= each.claim.keys for each in fuller)
 
 
 def _is_reworded(c: Comparison) -> bool:
