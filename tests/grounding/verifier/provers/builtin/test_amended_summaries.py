@@ -23,7 +23,8 @@ RIDER = """商铺租赁合同补充协议
 
 
 def table(deposit):
-    return f"以下是《商铺租赁合同》的要点：\n\n| 项目 | 约定 |\n|---|---|\n| 月租金 | 人民币19,000元 |\n| 押金 | {deposit} |"
+    rows = f"| 项目 | 约定 |\n|---|---|\n| 月租金 | 人民币19,000元 |\n| 押金 | {deposit} |"
+    return f"以下是《商铺租赁合同》的要点：\n\n{rows}"
 
 
 def test_an_amendments_figure_is_held_under_another_label(examined):
