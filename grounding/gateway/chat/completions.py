@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils import translation
 from rest_framework.renderers import JSONRenderer
@@ -22,6 +22,20 @@ KEEP_ALIVE_SECONDS = 5.0
 LONGEST_STREAM_SECONDS = 600
 # What the caller can put right. Any other failure is the server's, or its LLM's.
 FAILURE_STATUSES = {"llm_overflow": 400, "lopsided_evidence": 409}
+_OPENING = {"role": "assistant", "content": ""}
+_DONE = b"data: [DONE]\n\n"
+
+
+class Head(NamedTuple):
+    """What a completion and each of its chunks begin with."""
+
+    id: str
+    created: int
+    model: str
+
+
+def _head_of(run: Run) -> Head:
+    return Head(f"{ID_PREFIX}{run.pk}", int(run.created_at.timestamp()), run.snapshot_id)
 
 
 def completion_of(run: Run) -> dict[str, Any]:
@@ -30,27 +44,52 @@ def completion_of(run: Run) -> dict[str, Any]:
         [reply] = run_replies([load_run(run.project, run.pk)])
         if reply["status"] == RunStatus.FAILED:
             raise _failure(reply)
-        message = {"role": "assistant", "content": message_of(reply), "refusal": None}
-    choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": "stop"}
-    return _envelope(run, "chat.completion") | {"choices": [choice], "usage": _usage(reply), "hcp": reply}
+        return _completion(_head_of(run), message_of(reply), reply)
+
+
+def fixed_completion(snapshot_id: str, content: str) -> dict[str, Any]:
+    """HCP's own words, which have no run behind them."""
+    return _completion(Head(f"{ID_PREFIX}none", int(time.time()), snapshot_id), content, None)
 
 
 def events_of(run: Run, *, with_usage: bool) -> Iterator[bytes]:
     """Nothing is said before the verdict. Until then, empty chunks keep the connection open."""
-    yield _chunk(run, {"role": "assistant", "content": ""})
+    yield _chunk(_head_of(run), _OPENING)
     try:
         yield from _waiting(run)
         completion = completion_of(run)
     except Exception as error:
         # The status line has gone, so the protocol sends an error as an event.
         yield _event(error_body(problem_of(error)))
+        yield _DONE
     else:
-        for line in completion["choices"][0]["message"]["content"].splitlines(keepends=True):
-            yield _chunk(run, {"content": line})
-        yield _chunk(run, {}, "stop", hcp=completion["hcp"])
-        if with_usage:
-            yield _chunk(run, {}, choices=[], usage=completion["usage"])
-    yield b"data: [DONE]\n\n"
+        yield from _said(completion, with_usage=with_usage)
+
+
+def fixed_events(completion: dict[str, Any], *, with_usage: bool) -> Iterator[bytes]:
+    yield _chunk(_head_in(completion), _OPENING)
+    yield from _said(completion, with_usage=with_usage)
+
+
+def _head_in(completion: dict[str, Any]) -> Head:
+    return Head(*(completion[name] for name in Head._fields))
+
+
+def _completion(head: Head, content: str, reply: dict[str, Any] | None) -> dict[str, Any]:
+    message = {"role": "assistant", "content": content, "refusal": None}
+    choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": "stop"}
+    usage = _usage(reply["generation"]["counts"] if reply else {})
+    return head._asdict() | {"object": "chat.completion", "choices": [choice], "usage": usage, "hcp": reply}
+
+
+def _said(completion: dict[str, Any], *, with_usage: bool) -> Iterator[bytes]:
+    head = _head_in(completion)
+    for line in completion["choices"][0]["message"]["content"].splitlines(keepends=True):
+        yield _chunk(head, {"content": line})
+    yield _chunk(head, {}, "stop", hcp=completion["hcp"])
+    if with_usage:
+        yield _chunk(head, {}, choices=[], usage=completion["usage"])
+    yield _DONE
 
 
 def _waiting(run: Run) -> Iterator[bytes]:
@@ -59,7 +98,7 @@ def _waiting(run: Run) -> Iterator[bytes]:
         run.sleep_until_finished(KEEP_ALIVE_SECONDS)
         run.refresh_from_db(fields=["status"])
         # Not an SSE comment, which clients that time the gaps between chunks never see.
-        yield _chunk(run, {"content": ""})
+        yield _chunk(_head_of(run), {"content": ""})
 
 
 def _failure(reply: dict[str, Any]) -> RefusedError:
@@ -68,19 +107,14 @@ def _failure(reply: dict[str, Any]) -> RefusedError:
     return RefusedError(code, f"{reply['error']['message']} ({reply['id']})", status)
 
 
-def _usage(reply: dict[str, Any]) -> dict[str, int]:
-    usage = {name: reply["generation"]["counts"].get(name, 0) for name in ("prompt_tokens", "completion_tokens")}
+def _usage(counts: dict[str, int]) -> dict[str, int]:
+    usage = {name: counts.get(name, 0) for name in ("prompt_tokens", "completion_tokens")}
     return usage | {"total_tokens": sum(usage.values())}
 
 
-def _envelope(run: Run, kind: str) -> dict[str, Any]:
-    created = int(run.created_at.timestamp())
-    return {"id": f"{ID_PREFIX}{run.pk}", "object": kind, "created": created, "model": run.snapshot_id}
-
-
-def _chunk(run: Run, delta: dict[str, str], finish_reason: str | None = None, **more: Any) -> bytes:
+def _chunk(head: Head, delta: dict[str, str], finish_reason: str | None = None, **more: Any) -> bytes:
     choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
-    return _event(_envelope(run, "chat.completion.chunk") | {"choices": [choice]} | more)
+    return _event(head._asdict() | {"object": "chat.completion.chunk", "choices": [choice]} | more)
 
 
 def _event(data: dict[str, Any]) -> bytes:

@@ -18,7 +18,7 @@ _completion = inline_serializer(
         "model": CharField(help_text="The snapshot's id."),
         "choices": inline_serializer("ChatChoice", _choice, many=True),
         "usage": DictField(child=IntegerField()),
-        "hcp": Run(),
+        "hcp": Run(allow_null=True, help_text="Null for a greeting, which starts no run."),
     },
 )
 _Model = type(

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
@@ -12,13 +13,15 @@ from accounts.models import Scope
 from grounding.api.requests import asked_in
 from grounding.gateway.chat import schema
 from grounding.gateway.chat.catalogue import model_of, models_for
-from grounding.gateway.chat.completions import completion_of, events_of
+from grounding.gateway.chat.completions import completion_of, events_of, fixed_completion, fixed_events
 from grounding.gateway.chat.errors import error_response
+from grounding.gateway.chat.greetings import reply_to_greeting
 from grounding.gateway.chat.requests import ChatSerializer, run_asked_after
 from grounding.gateway.pins import snapshot_id_for
 from grounding.gateway.protocol_view import ProtocolView
 from grounding.generation.submissions import submit_generation
 from grounding.models import Run, RunKind
+from ingestion.models import Snapshot
 from ingestion.snapshots.sealing import load_snapshot, require_sealed
 
 UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
@@ -30,6 +33,15 @@ class OpenAiView(ProtocolView):
     def get_exception_handler(self) -> Any:
         return error_response
 
+    def snapshot_named(self, model: str) -> Snapshot:
+        snapshot = load_snapshot(self.project, snapshot_id_for(self.key, model))
+        require_sealed(snapshot)
+        return snapshot
+
+
+def _stream(events: Iterator[bytes], headers: dict[str, str]) -> StreamingHttpResponse:
+    return StreamingHttpResponse(events, content_type="text/event-stream; charset=utf-8", headers=headers | UNBUFFERED)
+
 
 class CompletionsView(OpenAiView):
     @extend_schema(
@@ -38,12 +50,14 @@ class CompletionsView(OpenAiView):
     def post(self, request: Request) -> HttpResponseBase:
         """Answer a conversation by the OpenAI protocol, with nothing that has not been verified."""
         body = self.validated(ChatSerializer)
+        with_usage = body.get("stream_options", {}).get("include_usage", False)
+        if content := reply_to_greeting(body["question"]):
+            fixed = fixed_completion(self.snapshot_named(body["model"]).pk, content)
+            return _stream(fixed_events(fixed, with_usage=with_usage), {}) if body["stream"] else Response(fixed)
         run = run_asked_after(self.project, body["question"]) or self._start(body)
         headers = {"Location": f"/api/v1/runs/{run.pk}/"}
         if body["stream"]:
-            events = events_of(run, with_usage=body.get("stream_options", {}).get("include_usage", False))
-            kind = "text/event-stream; charset=utf-8"
-            return StreamingHttpResponse(events, content_type=kind, headers=headers | UNBUFFERED)
+            return _stream(events_of(run, with_usage=with_usage), headers)
         run.sleep_until_finished(self.wait_seconds if "Prefer" in request.headers else LONGEST_WAIT_SECONDS)
         return Response(completion_of(run), headers=headers)
 
@@ -74,6 +88,4 @@ class ModelView(OpenAiView):
     @extend_schema(responses=schema.MODEL)
     def get(self, request: Request, model: str) -> Response:
         """Show which snapshot a model's name means."""
-        snapshot = load_snapshot(self.project, snapshot_id_for(self.key, model))
-        require_sealed(snapshot)
-        return Response(model_of(model, snapshot))
+        return Response(model_of(model, self.snapshot_named(model)))

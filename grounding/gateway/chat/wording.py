@@ -76,7 +76,10 @@ def _body(reply: Reply) -> Iterator[str]:
 
 def _notes(reply: Reply) -> Iterator[str]:
     if reply["status"] == RunStatus.RELEASED:
-        citations = [citation for claim in reply["claims"] for citation in claim["citations"]]
+        # Unmarked, an amendment and the old words that it changes would seem to contradict each other.
+        roles = {(each["document"], each["start"]): each["role"] for each in reply["provisions"]}
+        cited = (citation for claim in reply["claims"] for citation in claim["citations"])
+        citations = [each | {"role": roles.get((each["document"], each["start"]), "")} for each in cited]
         yield from _listed(SOURCES, citations, reply)
     else:
         yield from _listed(PROVISIONS, reply["provisions"], reply)

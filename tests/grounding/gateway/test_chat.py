@@ -212,3 +212,24 @@ def test_bad_requests_get_errors_in_the_protocols_shape(firm, snapshot):
         response = firm.api.post("chat/completions/", good, Authorization=f"Bearer {secret}")
         assert (response.status_code, response.json()["error"]["type"]) == (status, kind)
     assert not Run.objects.exists()
+
+
+def test_a_greeting_gets_fixed_words_and_costs_no_run(client, llm, snapshot):
+    for said, reply in [("ping", "Ask about"), ("Hello!", "Ask about"), ("你好，在吗？", "欢迎"), ("?", "Ask about")]:
+        completion = client.chat.completions.create(model=snapshot, messages=[user(said)])
+        assert (text_of(completion).startswith(reply), completion.hcp, completion.model) == (True, None, snapshot)
+        stream = client.chat.completions.create(model=snapshot, messages=[user(said)], stream=True)
+        assert "".join(chunk.choices[0].delta.content or "" for chunk in stream) == text_of(completion)
+    assert (Run.objects.count(), llm.asked) == (0, [])
+    with pytest.raises(openai.NotFoundError):
+        client.chat.completions.create(model="JSV-19990101-001", messages=[user("ping")])
+    asked = client.chat.completions.create(model=snapshot, messages=[user(f"你好，{QUESTION}")])
+    assert asked.hcp["question"].endswith(QUESTION)
+
+
+def test_the_sources_say_which_of_them_is_the_amendment(llm, firm, chat):
+    amendment = AMENDMENT.partition("第一条")[0] + "第一条 原合同约定的违约金由20万元调整为30万元。"
+    llm.says = WRONG_PENALTY
+    reply = chat(user("逾期还款的违约金是多少？"), model=firm.api.seal(loan=LOAN, rider=amendment))
+    assert content_of(reply).startswith(WRONG_PENALTY)
+    assert "rider.txt 第一条 （修改）" in content_of(reply)
