@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from grounding.generation.quoting.matching import clause_of, focus, has_values, share_met
+from grounding.generation.quoting.relevance import is_beside_the_point
 from grounding.generation.quoting.topic import Topic
 from grounding.retrieval.search import Hit
 from grounding.verifier.governing.phrasing import says
@@ -73,6 +74,7 @@ def _candidates(governing: GoverningText, topic: Topic, hits: Sequence[Hit]) -> 
     shares = {each: share_met(topic, each) for each in _pool(governing, topic, ranks) if _may_answer(governing, each)}
     enough = [each for each, share in shares.items() if share >= _least_share(governing, each)]
     fitting = [each for each in sorted(enough, key=lambda each: -shares[each]) if has_values(topic, each)]
+    fitting = [each for each in fitting if not is_beside_the_point(topic, each)]
     if pattern("asks_all", "proving").search(topic.text):
         fitting = [each for each in fitting if each.items or each.lead_in or not _is_law(governing, each)]
     is_listed = any(term.is_specific for term in topic.terms)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
+from grounding.generation.quoting.relevance import only_supposes
 from grounding.generation.quoting.topic import Topic, is_unasked_breach, searchable, specific_terms
 from grounding.verifier.governing.sentences import Sentence
 from inference.overlap import overlap
@@ -14,6 +15,7 @@ NEARBY = 0.7
 FOR_HEADING = 0.1
 AGAINST_OTHER_SUBJECT = 0.04
 AGAINST_BREACH = 0.3  # default interest is not the interest rate
+AGAINST_SUPPOSITION = 0.15
 WORDING_WEIGHT = 0.4
 LONGEST_PARAGRAPH = 1200  # characters
 
@@ -66,6 +68,7 @@ def focus(topic: Topic, sentence: Sentence) -> float:
     # Pairs of Chinese characters show the order of words. Single English words would add nothing to the terms.
     wording = WORDING_WEIGHT * overlap(re.sub("[a-z]+", " ", topic.text), sentence.written)
     against = AGAINST_OTHER_SUBJECT * len(others) + AGAINST_BREACH * is_unasked_breach(topic, sentence.written)
+    against += AGAINST_SUPPOSITION * only_supposes(topic, sentence)
     return wording + FOR_HEADING * bool(is_headed) - against
 
 

@@ -43,3 +43,41 @@ def test_a_quotation_is_released_only_where_it_answers_the_question(firm, ask):
         assert (question, run["answer"], run["provisional"]) == (question, None, None)
         assert rule in [finding["rule"] for finding in run["findings"]]
     assert ask(snapshot, "赵一鸣的月工资是多少？")["answer"] is None
+
+
+STAFF = """劳动合同
+甲方（用人单位）：青岚置业有限公司
+乙方（劳动者）：林晓舟
+第一条 合同期限为三年，其中试用期四个月。
+第二条 乙方月工资为9,000元。
+第三条 乙方辞职应提前三十日书面通知甲方；试用期内应提前三日通知。
+"""
+HOSTING = """HOSTING AGREEMENT
+This Agreement is between Larkspur Cloud Ltd ("Provider") and Heron Foods Ltd ("Customer").
+1. The Provider shall keep the service available 99.9% of each month, excluding scheduled maintenance.
+2. If availability falls below that level, the Customer receives a credit of 10%.
+3. The Provider's total liability is limited to $100,000.
+4. The Customer may terminate for convenience on 90 days' notice.
+5. The Provider shall answer a ping from the Customer within 2 seconds.
+"""
+
+
+def test_a_clause_that_only_has_the_questions_words_is_not_quoted(firm, ask):
+    snapshot = firm.api.seal(staff=STAFF, hosting=HOSTING)
+    for question, said in [
+        ("林晓舟试用期多长？", "四个月"),
+        ("林晓舟辞职要提前多久通知？", "三十日"),
+        ("What uptime does Larkspur promise?", "99.9%"),
+        ("What is the Provider's liability cap?", "$100,000"),
+        ("Can the Customer terminate for convenience?", "90 days"),
+    ]:
+        assert said in (ask(snapshot, question)["answer"] or ""), question
+    for question in [
+        "公司辞退林晓舟要提前多久通知？",
+        "林晓舟的病假工资是多少？",
+        "Can Larkspur terminate for convenience?",
+        "What is the Customer's liability cap?",
+        "When is Larkspur's scheduled maintenance?",
+        "ping",
+    ]:
+        assert [finding["rule"] for finding in ask(snapshot, question)["findings"]] == ["no_evidence"], question
