@@ -11,6 +11,8 @@ _LENGTH = re.compile(r"(-?[\d.]+)([a-z%]*)")
 _TRANSPARENT = re.compile(r"transparent|(?:rgb|hsl)a?\((?:[^,/]+,[^,/]+,[^,/]+,|[^,/]+/) ?0?\.?0*%? ?\)|#\w{6}00")
 _CLIPPED_AWAY = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)|inset\((?:50|100)%\)|circle\(0\w*\)|scale[xy]?\(0[,)]")
 _GENERATED_WORDS = re.compile(r"""(?<![\w-])content\s*:\s*(?:counter|attr|["'][^"'\\]{0,200}?[^\W_])""")
+_GENERATED_LITERAL = re.compile(r"""(?<![\w-])content\s*:\s*["']([^"'\\;]{1,200})["']\s*(?:[;!]|$)""")
+_PSEUDO_ELEMENT = re.compile(r"::?(before|after)$")
 _MARKED = frozenset({"ins", "s", "strike"})  # an insertion waits for an admin, as struck words do
 # Attributes that old pages use in place of a style.
 _PRESENTATIONAL = {"color": "color", "text": "color", "bgcolor": "background-color", "background": "background-image"}
@@ -38,6 +40,21 @@ def inlined(markup: str, stylesheets: str) -> str:
 
 def adds_words(stylesheet: str) -> bool:
     return _GENERATED_WORDS.search(stylesheet) is not None
+
+
+def generated_as_properties(stylesheet: str) -> str:
+    """A rule for `::before` or `::after` cannot be inlined. These rules hand its words to the element itself."""
+    rules = []
+    for rule in stylesheet.split("}"):
+        selectors, _, body = rule.rpartition("{")
+        if (words := _GENERATED_LITERAL.search(body)) and any(map(str.isalnum, words[1])):
+            parts = (_PSEUDO_ELEMENT.split(each.strip()) for each in selectors.rpartition("{")[2].split(","))
+            rules += [f'{part[0] or "*"}{{words-{part[1]}:"{words[1]}"}}' for part in parts if len(part) > 1]
+    return "".join(rules)
+
+
+def generated_words(element: HtmlElement, side: str) -> str:
+    return style_of(element).get(f"words-{side}", "").strip("\"'")
 
 
 def style_of(element: HtmlElement) -> Declarations:

@@ -46,7 +46,8 @@ def read_html(markup: str, stylesheets: str = "") -> Content:
         return content
     links = [link for link in root.iter("link") if "stylesheet" in link.get("rel", "").lower()]
     if stylesheets or root.find(".//style") is not None:
-        root = _parsed(css.inlined(markup, stylesheets))
+        every = stylesheets + "".join(style.text or "" for style in root.iter("style"))
+        root = _parsed(css.inlined(markup, stylesheets + css.generated_as_properties(every)))
     if (links and not stylesheets) or any(css.adds_words(style.text or "") for style in root.iter("style")):
         content.warnings.append(warning("stylesheet"))
     content.blocks = _Walker(content).blocks_of(root, Look())
@@ -75,10 +76,17 @@ class _Walker:
         return self.blocks
 
     def _children(self, element: Element, within: frozenset[str], look: Look) -> None:
+        self._generated(element, "before")
         self._text(element.text, within, look)
         for child in element:
             self._element(child, within, look)
             self._text(child.tail, within, look)
+        self._generated(element, "after")
+
+    def _generated(self, element: Element, side: str) -> None:
+        """A stylesheet's own words may be a 不. Which rule wins is not worked out in full, so they are doubtful."""
+        if words := css.generated_words(element, side):
+            self.prose.add_unreadable(words)
 
     def _element(self, element: Element, within: frozenset[str], look: Look) -> None:
         tag = element.tag

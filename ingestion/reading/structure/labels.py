@@ -77,7 +77,8 @@ def cell_label(text: str, start: int, end: int) -> Label | None:
 
 def is_caption(text: str) -> bool:
     """Whether words in plain spelling name a subject (违约责任, Governing Law) and assert nothing."""
-    text = text.strip(" \t\n.:-–—")
+    # The point of "Amendment No. 1" ends no sentence.
+    text = words.NUMBER_SIGN.sub("No ", text.strip(" \t\n.:-–—"))
     if is_wide(text):
         return len(text.replace(" ", "")) <= 30 and not words.NOT_IN_CAPTION.search(text)
     major = [word for word in text.split()[:20] if word not in words.MINOR_WORDS and word[0].isalpha()]

@@ -117,6 +117,7 @@ AGREES_TO_ALL = re.compile(
 )
 FIELD = re.compile(rf"[{HAN}()/ ]{{1,16}}:|[A-Z][A-Za-z ()/'’-]{{0,30}}:|[□☐☑☒]")
 NOT_IN_CAPTION = re.compile(r"[。;!?,:_□☐☑☒$]")
+NUMBER_SIGN = re.compile(r"\b(?:No|NO)\. (?=\d)")
 MINOR_WORDS = frozenset({
     "a", "an", "and", "as", "at", "be", "by", "for", "from", "in", "not", "of", "on", "or", "the", "to", "upon",
     "with", "under", "without",

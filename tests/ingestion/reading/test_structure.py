@@ -240,3 +240,8 @@ def test_an_inserted_article_keeps_its_whole_label(labels):
     lines = (f"{label} 甲方付款。" if "条" in label else f"{label}. The fee is due." for label in labels)
     assert articles(read_text("\n".join(lines))) == labels
     assert len(set(map(article_number, (f"§ {label}" for label in labels)))) == len(labels)
+
+
+@pytest.mark.parametrize("title", ["AMENDMENT NO. 1 TO HOSTING AGREEMENT", "Addendum No. 12"])
+def test_a_title_may_have_a_number(title):
+    assert read_text(f"{title}\nThe parties agree as follows.\n1. The fee is $90.").title == title

@@ -131,7 +131,16 @@ def test_a_line_through_an_element_strikes_all_that_it_holds():
     assert marked(read_file(page.encode(), "a.html"), "revised") == ["甲。", "运费", "90"]
 
 
-@pytest.mark.parametrize("head", ['<link rel=stylesheet href="a.css">', '<style>p::before {content: "不"}</style>'])
+@pytest.mark.parametrize("rule", ['.no::before {content: "不"}', "@media screen {q:after, i:after {content:'不';}}"])
+def test_words_that_a_stylesheet_adds_are_read_and_doubted(rule):
+    style = f'<style>{rule} li::before {{content: "•"}}</style>'
+    reading = read_file(f"{style}<p><i>乙方</i><b class=no>得</b>转租。<li>按月付租。".encode(), "a.html")
+    assert (texts(reading), marked(reading, "doubtful")) == (["乙方不得转租。", "按月付租。"], ["不"])
+
+
+@pytest.mark.parametrize(
+    "head", ['<link rel=stylesheet href="a.css">', "<style>p::before {content: attr(title)}</style>"]
+)
 def test_styles_that_cannot_be_applied_are_pointed_out(head):
     assert codes(read_file(f"{head}<p>得转租。".encode(), "a.html")) == ["stylesheet"]
 
