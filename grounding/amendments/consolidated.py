@@ -59,18 +59,26 @@ def provisions_as_amended(snapshot: Snapshot, document: UUID, article: str = "")
     if pin.document.amends_id:
         changes = tuple(change for change in changes if change.kind != "added")
     provisions = consolidated(str(document), pin.document.name, reading, changes)
-    if article and not (provisions := [each for each in provisions if _is_article(each, str(document), article)]):
+    if article and not (provisions := _under(article, provisions, str(document), reading)):
         raise RefusedError("article_not_found", _("This document has no article %s.") % article[:40], 404)
     return provisions
 
 
-def _is_article(provision: Provision, document: str, article: str) -> bool:
+def _under(article: str, provisions: list[Provision], document: str, reading: Reading) -> list[Provision]:
+    """Clause 3.1 of 第三条 is no provision of its own, so it gives the whole article."""
+    own = [each for each in provisions if each.sealed.document == document]
+    clauses = [
+        chunk for chunk in reading.chunks if any("." in step and _is_within(step, article) for step in chunk.path)
+    ]
+    return [each for each in own if _is_within(each.sealed.article or "", article)] or [
+        each for each in own if any(each.sealed.overlaps(document, chunk.start, chunk.end) for chunk in clauses)
+    ]
+
+
+def _is_within(label: str, article: str) -> bool:
     """A number takes in those under it: 5 gives 5.1 and 5.2 too."""
-    wanted = article_number(article) or article_number(f"Section {article}")
-    its = article_number(provision.sealed.article or "")
-    if not wanted or not its or provision.sealed.document != document:
-        return False
-    return (its.parts[: len(wanted.parts)], its.insertion) == wanted
+    wanted, its = article_number(article) or article_number(f"Section {article}"), article_number(label)
+    return bool(wanted and its and (its.parts[: len(wanted.parts)], its.insertion) == wanted)
 
 
 def _amended(words: Words, changes: Sequence[Change]) -> Provision:

@@ -164,3 +164,14 @@ def test_a_stated_link_holds_for_copies_and_outlives_a_purged_version(firm, loan
     assert links_among([copy, note]) == {note: (copy,)}
     firm.login("admin").post(firm.url("document-purge", newer), {"understood": "on"})
     assert amends(firm, note) == loan
+
+
+@pytest.mark.parametrize("article", ["2.1", "第2.1条"])
+def test_a_clause_inside_an_article_gives_that_article(firm, article):
+    lease = push(
+        firm, "lease.txt", "租赁合同\n第一条 租期为三年。\n第二条 费用\n2.1 月租金为900元。\n2.2 押金为800元。"
+    )
+    path = f"snapshots/{seal(firm, lease)}/documents/{lease}/consolidated/"
+    [provision] = firm.api.get(path, article=article).json()["provisions"]
+    assert provision["text"].startswith("第二条 费用")
+    assert firm.api.get(path, article="2.3").json()["code"] == "article_not_found"
