@@ -1,13 +1,11 @@
 """What one response asserts, once its quotes have been looked up."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grounding.generation.drafting.fitting import favours_opposite, fit, fit_denial, is_on_topic
+from grounding.generation.drafting.fitting import favours_opposite, fit, fit_denial, is_on_topic, is_the_amendments_own
 from grounding.generation.drafting.prompts import Brief, most_quotes
 from grounding.generation.drafting.quotes import Quote, locate
 from grounding.generation.drafting.sampling import Given, Response
-from grounding.generation.drafting.template import FieldSpec
 from grounding.runs import generator_findings
 from inference.overlap import overlap
 
@@ -51,7 +49,7 @@ class Returns:
         elif spec.kind in ("composed", "check"):
             self._add_claim(response, given, places, brief.language)
         else:
-            self._add_copies(response, given, places, brief.fields)
+            self._add_copies(response, given, places, brief)
 
     def _add_claim(self, response: Response, given: Given, places: list[list[Quote]], language: str) -> None:
         spec = response.spec
@@ -69,10 +67,8 @@ class Returns:
             flaws.add(generator_findings.MISFIT)
         self._append(response, given.status, value, "", quotes, flaws)
 
-    def _add_copies(
-        self, response: Response, given: Given, places: list[list[Quote]], siblings: Sequence[FieldSpec]
-    ) -> None:
-        spec = response.spec
+    def _add_copies(self, response: Response, given: Given, places: list[list[Quote]], brief: Brief) -> None:
+        spec, siblings = response.spec, brief.fields
         if not places or not all(places):
             self.problems.add(generator_findings.BAD_QUOTE)
         if len(given.quotes) >= max(spec.most, 2):
@@ -82,6 +78,7 @@ class Returns:
             best = max(fits, key=lambda each: each.fits)
             # Clipped words such as 500 may stand in two different values.
             is_clear = best.fits and len({each.key for each in fits if each.fits}) == 1
+            is_clear &= not is_the_amendments_own(spec, best.value, brief.lines[0].paper)
             flaws = set() if is_clear else {generator_findings.MISFIT}
             self._append(response, given.status, best.value.text, best.key, (best.value,), flaws)
 

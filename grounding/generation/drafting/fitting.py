@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.folding import fold
+from grounding.generation.drafting.lines import Paper
 from grounding.generation.drafting.quotes import Quote
 from grounding.generation.drafting.rates import rates_of
 from grounding.generation.drafting.template import TYPED, FieldSpec
@@ -95,7 +96,18 @@ def is_on_topic(spec: FieldSpec, quote: Quote) -> bool:
         each.written for target in line.paper.changed_by(quote.start, quote.end) for each in (*target.context, target)
     ]
     names = [name for party in _definitions(quote) if party.is_party for name in party.names]
-    return bool(re.search(any_word(spec.cues), fold(" / ".join(context + names)).text))
+    return has_cue(spec, " / ".join(context + names))
+
+
+def has_cue(spec: FieldSpec, text: str) -> bool:
+    plurals = (f"{cue}s" for cue in spec.cues if cue.isascii())
+    return bool(re.search(any_word((*spec.cues, *plurals)), fold(text).text))
+
+
+def is_the_amendments_own(spec: FieldSpec, quote: Quote, contract: Paper) -> bool:
+    """The day on which an amendment was signed is not the contract's. Only what it changes or adds is."""
+    paper = quote.line.paper
+    return spec.kind in TYPED and paper is not contract and not paper.changes_by(quote.start, quote.end)
 
 
 def _typed(spec: FieldSpec, setting: _Setting, rivals: tuple[str, ...]) -> Fit:

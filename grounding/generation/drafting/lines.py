@@ -37,11 +37,13 @@ class Paper:
         own = (each for each in self.changes if each.target and each.target.source.key == self.key)
         return [each for each in own if overlap(each.old, (start, end))]
 
-    def changed_by(self, start: int, end: int) -> list[Sentence]:
-        """The sentences that these words of an amendment change."""
+    def changes_by(self, start: int, end: int) -> list[Change]:
+        """Those that these words of an amendment make."""
         own = (each for each in self.changes if each.by.source.key == self.key)
-        here = (each for each in own if any(overlap(part.span, (start, end)) for part in each.sentences))
-        return [each.target for each in here if each.target]
+        return [each for each in own if any(overlap(part.span, (start, end)) for part in each.sentences)]
+
+    def changed_by(self, start: int, end: int) -> list[Sentence]:
+        return [each.target for each in self.changes_by(start, end) if each.target]
 
     @property
     def title(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.folding import fold
-from grounding.generation.drafting.fitting import Fit, fit
+from grounding.generation.drafting.fitting import Fit, fit, has_cue
 from grounding.generation.drafting.lines import Line, Paper
 from grounding.generation.drafting.quotes import Quote
 from grounding.generation.drafting.template import TYPED, FieldSpec
@@ -15,14 +15,24 @@ from grounding.verifier.language.quantities import find_quantities
 def is_settled(spec: FieldSpec, quote: Quote, siblings: Sequence[FieldSpec], papers: Sequence[Paper]) -> bool:
     """A document states its main term before the special ones: the lease's end before that of a rent-free period."""
     paper = quote.line.paper
-    if paper.changes_at(quote.start, quote.end) or spec.kind not in (*TYPED, "name"):
+    if paper.changes_at(quote.start, quote.end) or spec.kind not in (*TYPED, "name", "clause"):
         return False
+    if spec.kind == "clause":
+        # A list is longer than the one sentence that would then be proven.
+        return quote == quote.sentence() and _is_headed(spec, quote)
     found = fit(spec, quote, siblings)
     if old := _replaced_by(quote, papers):
         return found.fits and _is_first(spec, fit(spec, old, siblings), siblings)
     # An amending sentence may state the old value too.
     is_amending = says("replaces", fold(quote.sentence().text).text)
     return not is_amending and _is_first(spec, found, siblings)
+
+
+def _is_headed(spec: FieldSpec, quote: Quote) -> bool:
+    """Whether a cue is in its heading, or in that of the clause which it replaces."""
+    paper = quote.line.paper
+    sentences = paper.changed_by(quote.start, quote.end) or paper.source.overlapping(quote.start, quote.end)
+    return any(each.heading and has_cue(spec, each.heading.written) for each in sentences)
 
 
 def _is_first(spec: FieldSpec, found: Fit, siblings: Sequence[FieldSpec]) -> bool:

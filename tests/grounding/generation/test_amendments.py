@@ -47,3 +47,39 @@ def test_a_quotation_gives_the_amended_term(amended, ask, documents_in):
     run = ask(amended, "逾期还款的违约金是多少？", documents=documents_in(amended)[:1])
     assert run["status"] == "released"
     assert "支付违约金35万元" in run["answer"] and "支付违约金20万元" not in run["answer"]
+
+
+STORE = """冷库租赁合同
+甲方：青岚置业有限公司
+乙方：远舟物流有限公司
+签订日期：2025年3月10日
+第一条 解除
+1.1 乙方拖欠租金超过30日的，甲方有权解除合同。
+1.2 乙方提前退租的，应提前90日书面通知甲方。
+第二条 争议解决
+因本合同发生的争议，提交苏州仲裁委员会仲裁。
+"""
+RIDER = """《冷库租赁合同》补充协议
+甲方：青岚置业有限公司
+乙方：远舟物流有限公司
+一、原合同第二条修改为：“因本合同发生的争议，由苏州市相城区人民法院管辖。”
+签订日期：2025年12月8日
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "quote", "status"),
+    [
+        ("signed_on", "2025年3月10日", "released"),
+        ("signed_on", "2025年12月8日", "pending_review"),
+        ("disputes", "由苏州市相城区人民法院管辖", "released"),
+        ("disputes", "提交苏州仲裁委员会仲裁", "pending_review"),
+        ("termination", "乙方提前退租的", "released"),
+    ],
+)
+def test_an_amendment_gives_a_contract_its_changes_and_not_its_own_date(
+    llm, firm, extract, template_of, name, quote, status
+):
+    llm.says(**{name: quote})
+    run = extract(firm.api.seal(a_store=STORE, b_rider=RIDER), template_of(name, shipped="contract"))
+    assert [field["status"] for field in run["fields"].values()] == [status]
