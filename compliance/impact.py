@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Actor, Project
 from core.bilingual import Bilingual
 from core.changes import changing
 from core.errors import RefusedError
-from grounding.models import Run, RunStatus, StoredVerdict
+from grounding.models import Run, RunKind, RunStatus, StoredVerdict
 from grounding.runs.drafts import Draft
 from grounding.runs.lifecycle import Asked, submit_run
 from grounding.runs.verdicts import citations_of, spans_of
@@ -22,6 +23,8 @@ AFFECTED = Bilingual(
     "有已放行的回答所依据的条文已失效，请重新核验或撤回。",
     "Some released answers rest on text that is no longer in force. Check them again or withdraw them.",
 )
+# An extraction's proven fields are out while its others wait. A held answer's provisional text stops by itself.
+RELIED_ON = Run.OUT & (Q(status=RunStatus.RELEASED) | Q(kind=RunKind.EXTRACTION))
 
 
 class Affected(NamedTuple):
@@ -31,7 +34,7 @@ class Affected(NamedTuple):
 
 def affected_runs(project: Project, documents: Iterable[Document]) -> Iterator[Affected]:
     """Newest first. A request for the law as it then stood is affected only by a misreading."""
-    released = project.runs.filter(status=RunStatus.RELEASED).select_related("release")
+    released = project.runs.filter(RELIED_ON).select_related("release")
     citing = released.filter(release__cited_documents__overlap=[document.pk for document in documents])
     currencies = {historical: Currency(historical=historical) for historical in (False, True)}
     for run in citing.order_by("-created_at").iterator(200):
@@ -60,7 +63,7 @@ def check_again(run: Run, snapshot: Snapshot, *, actor: Actor) -> Run:
     """Verify the very text that was released, as a new run on this snapshot. The old run stays as it is."""
     with changing(run.project_id):
         run.refresh_from_db()
-        if run.status != RunStatus.RELEASED or run.release is None:
+        if run.release is None or not Run.objects.filter(RELIED_ON, pk=run.pk).exists():
             raise RefusedError("run_changed", _("This run has changed in the meantime."))
         latest = [latest_version(document).pk for document in Document.objects.filter(pk__in=run.scope)]
         asked = Asked(question=run.question, messages=run.messages, metadata=run.metadata)

@@ -15,10 +15,10 @@ from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest, project_page
 from accounts.models import Project
-from compliance.impact import affected_runs, check_again
+from compliance.impact import RELIED_ON, affected_runs, check_again
 from compliance.pages.bundle import EXPORTERS
 from core.errors import RefusedError
-from grounding.models import Run, RunStatus, Withdrawal
+from grounding.models import Run, Withdrawal
 from grounding.runs.outcomes import withdraw_run
 from ingestion.documents.amendments import amended_through
 from ingestion.models import Document, SnapshotStatus
@@ -78,7 +78,7 @@ def _act(request: ProjectRequest) -> None:
     form = ActionForm(request.project, request.POST)
     if not form.is_valid():
         raise RefusedError("nothing_chosen", _("Tick at least one answer."), 400)
-    runs = list(form.cleaned_data["runs"].filter(status=RunStatus.RELEASED))
+    runs = list(form.cleaned_data["runs"].filter(RELIED_ON))
     if request.POST.get("action") == "withdraw":
         for run in runs:
             withdraw_run(run, actor=request.user, reason=Withdrawal.OUTDATED)

@@ -17,11 +17,13 @@ from grounding.generation.models import Batch, BatchItem, TemplateVersion
 from grounding.generation.submissions import require_llm, submit_generation
 from grounding.models import RunStatus
 from grounding.runs.lifecycle import require_pinned
+from ingestion.models import DocumentStatus
 from ingestion.snapshots.sealing import load_snapshot, require_sealed
 
 # Only a few runs are started at a time, so that a question never queues behind a whole batch.
 AT_A_TIME = 2
 REFUSED = "refused"
+_PURGED = Q(document__status=DocumentStatus.PURGED)
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def start_batch(
             api_key=actor if isinstance(actor, ApiKey) else None,
             user=actor if isinstance(actor, User) else None,
         )
-        pins = snapshot.pins.filter(document__in=documents) if documents else snapshot.pins.all()
+        pins = snapshot.pins.filter(document__in=documents) if documents else snapshot.pins.exclude(_PURGED)
         chosen = pins.order_by("document__name", "pk").values_list("document", flat=True)
         items = BatchItem.objects.bulk_create(BatchItem(batch=batch, document_id=each) for each in chosen)
         facts = {"snapshot": snapshot.pk, "template": template.pk, "documents": len(items)}

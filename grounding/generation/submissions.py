@@ -2,6 +2,8 @@
 
 from typing import Unpack
 
+from django.utils.translation import gettext as _
+
 from accounts.models import Actor, Project
 from core.changes import changing
 from core.errors import RefusedError
@@ -11,6 +13,7 @@ from grounding.models import Run, RunKind
 from grounding.runs.drafts import Draft
 from grounding.runs.lifecycle import Asked, submit_run
 from inference.llm import LlmError, LlmSettings
+from ingestion.models import DocumentStatus
 
 
 def require_llm() -> None:
@@ -34,5 +37,7 @@ def submit_generation(
         run = submit_run(project, snapshot_id, Draft(""), actor=actor, kind=kind, **asked)
         if template:
             require_llm()
+        if purged := project.documents.filter(pk__in=run.scope, status=DocumentStatus.PURGED).first():
+            raise RefusedError("purged", _("%s has been purged.") % purged.name, 410)
         Generation.objects.create(run=run, template=template, is_chat=is_chat).wake_worker()
     return run

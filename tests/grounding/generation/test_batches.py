@@ -6,8 +6,10 @@ import re
 import openpyxl
 import pytest
 
+from compliance.purge import purge_document
 from grounding.generation.batches import AT_A_TIME
 from grounding.models import Run
+from ingestion.documents.versions import withdraw_document
 from tests.support.cast import LOAN, work
 from tests.support.llm import error
 
@@ -93,3 +95,25 @@ def test_two_contracts_are_compared_by_value_and_what_is_held_is_unknown(firm, s
     page = firm.login("auditor").get(url)
     assert [line.finding for line in page.context["contrasts"]] == ["differs", "same", "unknown"]
     assert "20万" not in page.content.decode()
+
+
+def test_a_purged_document_is_not_extracted_from(firm, start):
+    purged = firm.project.documents.get(name="c.txt")
+    purge_document(purged, actor=None)
+    batch = start()
+    assert batch["total"] == 2
+    body = {"snapshot": batch["snapshot"], "document": str(purged.pk), "template": "loan"}
+    assert firm.api.post("extractions/", body).json()["code"] == "purged"
+    assert "Download the original" not in firm.login("admin").get(firm.url("document", purged.pk)).text
+
+
+def test_released_fields_of_a_held_extraction_are_among_the_affected_answers(firm, start):
+    start()
+    work()
+    withdrawn = firm.project.documents.get(name="c.txt")
+    withdraw_document(withdrawn, actor=None)
+    admin = firm.login("admin")
+    [(run, _, _)] = admin.get(firm.url("impact")).context["rows"]
+    assert (run.scope, run.status) == ([withdrawn.pk], "pending_review")
+    admin.post(firm.url("impact"), {"action": "withdraw", "runs": [run.pk]})
+    assert firm.api.get(f"runs/{run.pk}/").json()["status"] == "withdrawn"
