@@ -26,6 +26,7 @@ from grounding.policies import load_policy
 from grounding.runs.generator_findings import Remarks
 from grounding.runs.lifecycle import attempt, deliver_draft
 from grounding.runs.outcomes import fail_run
+from grounding.verifier.provers.llm.turns import taking_turns
 from inference.llm import LlmError, LlmSettings
 from inference.llm.protocol import Reply
 
@@ -50,11 +51,12 @@ class Writing:
 
     def write(self) -> Drafted | Failure:
         try:
-            self.briefing = self._brief()
-            if self.briefing.lopsided:
-                return "lopsided_evidence", self.briefing.lopsided
-            if not self.template and not (self.settings.is_set and self.briefing.passages):
-                return quote_provisions(self.run.snapshot, self.run.question, self.briefing.governing)
+            with taking_turns():
+                self.briefing = self._brief()
+                if self.briefing.lopsided:
+                    return "lopsided_evidence", self.briefing.lopsided
+                if not self.template and not (self.settings.is_set and self.briefing.passages):
+                    return quote_provisions(self.run.snapshot, self.run.question, self.briefing.governing)
             return self._draft(self.briefing)
         except RefusedError as refusal:
             return refusal.code, Bilingual(refusal.message, refusal.message)

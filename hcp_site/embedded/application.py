@@ -30,7 +30,7 @@ def services(home: Home, host: str, port: int) -> list[Service]:
         # At low priority, so that a long import leaves the processor to verifications.
         _worker("reading", "--concurrency=1", wrapper=("nice", "-n", "15")),
         # These mostly wait for other servers, and threads share one copy of everything.
-        _worker("generation", "--pool=threads", "--concurrency=4"),
+        _worker("generation", "--pool=threads", "--concurrency=32"),
         _worker("proving", "--pool=threads", "--concurrency=32"),
         _worker("deliveries", "--pool=threads", "--concurrency=4"),
         Service("beat", beat),
