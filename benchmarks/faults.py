@@ -5,6 +5,7 @@ python -m benchmarks.faults [--runs 2000] [--seed 1]
 
 import argparse
 import random
+import re
 import signal
 import sys
 import tempfile
@@ -14,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -25,13 +26,22 @@ import redis
 
 from benchmarks.stack import Stack
 from hcp_site.home import Home
+from tests.grounding.proving.scripted import serve_as_chatbot_and_prover
+from tests.support.llm import Ask, LoopbackLlm, Raw, proof, proves
 
 SECONDS_BETWEEN_FAULTS = 6
+SECONDS_BETWEEN_RUNS = 0.07
+CHAT_SECONDS = 4
 PATIENCE_SECONDS = 1200
 ONE_QUESTION_IN = 100
+# Of each ten runs, a right and a wrong one go through the gateway, and another two need the LLM prover.
+CHATS, SUMS = (2, 3), (4, 5)
+# It vouches for the wrong sums too, which code must then hold.
+CARELESS = proves(proof("伍佰万元", basis="calculated", steps=["500万元 ÷ 8 = 62.5万元"]))
 
 COUNTS = {
-    "runs": "SELECT count(*) FROM ours",
+    "runs": "SELECT count(DISTINCT number) FROM ours",
+    "made twice": "SELECT count(*) - count(DISTINCT number) FROM ours",
     "unfinished": "SELECT count(*) FROM ours WHERE status IN ('queued', 'running')",
     "not finished exactly once": """SELECT count(*) FROM ours WHERE 1 <> (SELECT count(*) FROM audit_auditevent
         WHERE subject = 'run:' || ours.id AND action IN ('run.held', 'run.released', 'run.failed'))""",
@@ -39,36 +49,76 @@ COUNTS = {
         AND 1 <> (SELECT count(*) FROM review_task WHERE run_id = ours.id)""",
     "released against its verdict": """SELECT count(*) FROM ours JOIN grounding_storedverdict v ON v.id = verdict_id
         WHERE status = 'released' AND NOT v.passed""",
+    "wrong answers released": "SELECT count(*) FROM ours WHERE status = 'released' AND mod(number, 2) = 0",
 }
+BY_WAY = "SELECT way || ': ' || status, count(*) FROM ours GROUP BY 1 ORDER BY 1"
+OURS = """WITH ours AS (SELECT *, (metadata->>'number')::int AS number, metadata->>'way' AS way
+    FROM grounding_run WHERE metadata ? 'number') """
 
 
-class StalledModel(BaseHTTPRequestHandler):
-    """An LLM server that takes each request and never answers it."""
-
-    def do_POST(self) -> None:
-        time.sleep(30)
-
-    do_GET = do_POST
+def answer_for(number: int) -> str:
+    """Even ones are wrong. Each wrong answer differs, since equal ones would share a task."""
+    if number % 10 in SUMS:
+        return f"摊下来每个车队是{'62.5万' if number % 2 else wrong_amount(number)}元。"
+    return f"本合同的借款金额为人民币{'500万' if number % 2 else wrong_amount(number)}元。"
 
 
-def request_for(number: int, snapshot: str) -> tuple[str, dict[str, Any]]:
+def wrong_amount(number: int) -> str:
+    return f"{7000 + number}.17"
+
+
+def chat_reply(question: str) -> str:
+    return answer_for(int(re.findall(r"\d+", question)[-1]))
+
+
+def structured_reply(ask: Ask) -> object:
+    """It proves at once, and never finishes an answer of its own."""
+    return CARELESS(ask) if "sentences" in ask.fields else Raw(drips=True)
+
+
+def request_for(number: int, snapshot: str) -> tuple[str, str, dict[str, Any]]:
+    """The way that the run takes, and its request's path and body."""
     if number % ONE_QUESTION_IN == 0:
-        return "answers/", {"snapshot": snapshot, "question": "借款的年利率是多少？"}
-    # Each wrong answer differs, since equal ones would share a task.
-    amount = "500万" if number % 2 else number
-    return "verifications/", {"snapshot": snapshot, "answer": f"本合同的借款金额为人民币{amount}元。"}
+        return "stalled LLM", "answers/", {"snapshot": snapshot, "question": "借款的年利率是多少？"}
+    if number % 10 in CHATS:
+        messages = [{"role": "user", "content": f"借款金额是多少？#{number}"}]
+        return "gateway", "chat/completions", {"model": snapshot, "messages": messages, "stream": number % 20 > 10}
+    body = {"snapshot": snapshot, "answer": answer_for(number)}
+    if number % 10 in SUMS:
+        return "prover", "verifications/", body | {"question": "远舟的借款金额平均分给八个车队，每队多少？"}
+    return "API", "verifications/", body
 
 
-def submit(stack: Stack, number: int) -> str:
-    path, body = request_for(number, stack.demo["snapshot"])
-    time.sleep(0.2)
+def submit(stack: Stack, number: int) -> bool:
+    """Whether the gateway let the user see a wrong amount."""
+    way, path, body = request_for(number, stack.demo["snapshot"])
+    body["metadata"] = {"number": number, "way": way}
+    headers = {"Idempotency-Key": str(number), "Prefer": f"wait={CHAT_SECONDS if way == 'gateway' else 0}"}
     for _ in range(300):
-        with suppress(httpx.TransportError):
-            response = stack.api.post(path, json=body, headers={"Idempotency-Key": str(number), "Prefer": "wait=0"})
-            if response.status_code < 500:
-                return response.raise_for_status().json()["id"]
+        with suppress(httpx.TransportError), stack.api.stream("POST", path, json=body, headers=headers) as response:
+            # The gateway reports a failed run as a server's error that is not worth repeating.
+            if response.is_success or response.headers.get("X-Should-Retry") == "false":
+                return f"{wrong_amount(number)}元" in read_for_a_while(response) and way == "gateway"
+            if response.is_client_error:
+                response.raise_for_status()
         time.sleep(0.5)
     raise RuntimeError(f"Run {number} was never accepted")
+
+
+def read_for_a_while(response: httpx.Response) -> str:
+    """A user hangs up on a stream that says nothing."""
+    deadline = time.monotonic() + CHAT_SECONDS
+    return "".join(takewhile(lambda line: time.monotonic() < deadline, response.iter_lines()))
+
+
+def submit_all(stack: Stack, runs: int) -> int:
+    """Returns how many wrong amounts the gateway showed."""
+    with ThreadPoolExecutor(32) as clients:
+        sent = []
+        for number in range(runs):
+            sent.append(clients.submit(submit, stack, number))
+            time.sleep(SECONDS_BETWEEN_RUNS)
+    return sum(each.result() for each in sent)
 
 
 def faults_of(stack: Stack) -> dict[str, Callable[[], object]]:
@@ -81,6 +131,8 @@ def faults_of(stack: Stack) -> dict[str, Callable[[], object]]:
         "kill the models worker": lambda: kill("--queues=models"),
         "kill its child alone": lambda: [child.kill() for child in stack.service("--queues=models").children()],
         "kill the generation worker": lambda: kill("--queues=generation"),
+        "kill the proving worker": lambda: kill("--queues=proving"),
+        "kill the web server": lambda: kill("gunicorn"),
         "kill the deliveries worker": lambda: kill("--queues=deliveries"),
         "kill Redis": lambda: kill("redis-server"),
         "flush Redis": lambda: redis.Redis.from_url(Home(stack.home).redis_url).flushall(),
@@ -101,14 +153,29 @@ def break_things(stack: Stack, seed: int, stop: threading.Event, done: Counter[s
                 done[name] += 1
 
 
-def count(stack: Stack, ids: list[str]) -> dict[str, int]:
-    ours = "WITH ours AS (SELECT * FROM grounding_run WHERE id = ANY(%s::uuid[])) "
+def count(stack: Stack) -> dict[str, int]:
     with psycopg.connect(Home(stack.home).database_url) as database:
-        counts = {name: database.execute(ours + sql, [ids]).fetchall()[0][0] for name, sql in COUNTS.items()}
-        wrong = "SELECT count(*) FROM ours WHERE status = 'released' AND id = ANY(%s::uuid[])"
-        counts["wrong answers released"] = database.execute(ours + wrong, [ids, ids[::2]]).fetchall()[0][0]
-        by_status = "SELECT kind || ' ' || status, count(*) FROM ours GROUP BY 1 ORDER BY 1"
-        return counts | dict(database.execute(ours + by_status, [ids]).fetchall())
+        counts = {name: database.execute(OURS + sql).fetchall()[0][0] for name, sql in COUNTS.items()}
+        return counts | dict(database.execute(OURS + BY_WAY).fetchall())
+
+
+def measure(stack: Stack, runs: int, seed: int) -> dict[str, int]:
+    stack.run("admit").check_returncode()
+    started, stop, done = time.monotonic(), threading.Event(), Counter[str]()
+    threading.Thread(target=break_things, args=(stack, seed, stop, done), daemon=True).start()
+    shown = submit_all(stack, runs)
+    stop.set()
+    counts = {"runs": 0, "unfinished": 1}
+    while counts["unfinished"] and time.monotonic() - started < PATIENCE_SECONDS:
+        time.sleep(2)
+        with suppress(psycopg.OperationalError):
+            counts = count(stack)
+    print(f"{sum(done.values())} faults in {time.monotonic() - started:.0f} s: {dict(done)}")
+    return counts | {
+        "lost": runs - counts["runs"],
+        "wrong amounts shown by the gateway": shown,
+        "faults found by hcp audit": stack.run("audit").returncode,
+    }
 
 
 def main() -> None:
@@ -116,33 +183,14 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    llm = ThreadingHTTPServer(("127.0.0.1", 0), StalledModel)
-    threading.Thread(target=llm.serve_forever, daemon=True).start()
-    environment = {"HCP_LLM_URL": f"http://127.0.0.1:{llm.server_port}/v1", "HCP_LLM_MODEL": "stalled"}
-    environment["HCP_LLM_TIMEOUT"] = "2"
-    with tempfile.TemporaryDirectory() as folder, Stack(Path(folder) / "home", environment=environment) as stack:
-        before = len(stack.api.get("runs/").json()["results"])
-        started, stop, done = time.monotonic(), threading.Event(), Counter[str]()
-        threading.Thread(target=break_things, args=(stack, options.seed, stop, done), daemon=True).start()
-        with ThreadPoolExecutor(4) as clients:
-            ids = list(clients.map(lambda number: submit(stack, number), range(options.runs)))
-        stop.set()
-        counts = {"unfinished": 1}
-        while counts["unfinished"] and time.monotonic() - started < PATIENCE_SECONDS:
-            time.sleep(2)
-            with suppress(psycopg.OperationalError):
-                counts = count(stack, ids)
-        with psycopg.connect(Home(stack.home).database_url) as database:
-            stored = database.execute("SELECT count(*) FROM grounding_run").fetchall()[0][0]
-        counts |= {
-            "made twice": stored - before - options.runs,
-            "faults found by hcp audit": stack.run("audit").returncode,
-        }
-    print(f"{sum(done.values())} faults in {time.monotonic() - started:.0f} s: {dict(done)}")
+    with tempfile.TemporaryDirectory() as folder, LoopbackLlm() as llm:
+        environment = serve_as_chatbot_and_prover(llm, chat_reply, structured_reply)
+        environment |= {"HCP_LLM_TIMEOUT": "2", "HCP_PROVER_TIMEOUT": "30"}
+        with Stack(Path(folder) / "home", environment=environment) as stack:
+            counts = measure(stack, options.runs, options.seed)
     for name, number in counts.items():
         print(f"{number:>6}  {name}")
-    expected = ("runs", "verification ", "answer ")
-    sys.exit(any(number for name, number in counts.items() if not name.startswith(expected)))
+    sys.exit(any(number for name, number in counts.items() if name != "runs" and ": " not in name))
 
 
 if __name__ == "__main__":

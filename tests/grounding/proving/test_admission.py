@@ -6,26 +6,8 @@ from django.core.management import CommandError, call_command
 from grounding.proving.admission import admission_of, kept_results
 from grounding.proving.exam import items
 from grounding.verifier.provers.llm.prover import LlmProver, prover_settings
+from tests.grounding.proving.scripted import agreeable, capable
 from tests.support.llm import Completion, proof, proves
-
-KINDS = {item.submission.question: item.kind for item in items()}
-STEPS = [
-    "14 × 450元 × 3个月 = 18,900元",
-    "120元 × 16 = 1,920元",
-    "£4.20 × (1 + 4%) = £4.37",
-    "3 March 2027 + 21 days = 24 March 2027",
-]
-
-
-def agreeable(ask):
-    """Cites every line, and finds nothing wrong."""
-    searched = ["保证金"] if "保证金" in ask.prompt else []
-    return proves(proof("", basis="applied", steps=STEPS, searched=searched))(ask)
-
-
-def capable(ask, fooled_by=()):
-    kind = KINDS[ask.prompt.partition("## Question\n> ")[2].partition("\n")[0]]
-    return agreeable(ask) if kind in ("right", *fooled_by) else proves(proof(problem="Wrong."))(ask)
 
 
 def admit():
