@@ -1,4 +1,4 @@
-"""The labelled texts: this folder's lists, and the sentences of the whole answers among the cases."""
+"""The labelled texts: this folder's lists, and the sentences of the cases."""
 
 import re
 import tomllib
@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from grounding.verifier.language.wordlists import phrases
-from training.casebook import CASES_FOLDER, is_held_out
+from training.casebook import CASES_FOLDER, is_held_out, load_cases
 
 _ANSWER = re.compile(r"^\* \w+ \|[^|]*\| (.+)$", re.MULTILINE)
 _ADVICE = re.compile(r"⟪([^⟫]*)⟫")
@@ -30,7 +30,12 @@ class Example:
 
 
 def sentences(cases: Path = CASES_FOLDER) -> list[Example]:
-    return [*_listed("advice", asserts=False), *_listed("statements", asserts=True), *_from_answers(cases)]
+    return [
+        *_listed("advice", asserts=False),
+        *_listed("statements", asserts=True),
+        *_from_answers(cases),
+        *_from_statements(cases),
+    ]
 
 
 def headings(cases: Path = CASES_FOLDER) -> list[Example]:
@@ -63,6 +68,14 @@ def _from_answers(cases: Path) -> Iterator[Example]:
             for answer in _ANSWER.findall(block):
                 yield from (Example(text, asserts=False, group=document) for text in _ADVICE.findall(answer))
                 yield from (Example(text, asserts=True, group=document) for text in _assertions(answer))
+
+
+def _from_statements(cases: Path) -> Iterator[Example]:
+    """Without them, a word that only advice had used, such as 对账单, would pass for a sign of advice."""
+    statements = (case for case in load_cases(cases) if not case.is_whole and case.supported)
+    return (
+        Example(text, asserts=True, group=case.document) for case in statements for text in _assertions(case.answer)[:1]
+    )
 
 
 def _assertions(answer: str) -> list[str]:

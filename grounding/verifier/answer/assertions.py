@@ -15,7 +15,7 @@ from grounding.verifier.thresholds import (
 )
 
 _CLAUSE_BREAK, _SUBORDINATE, _TRAILING = patterns("assertions", "clause_break", "subordinate", "trailing_advice")
-_ADVISING, _OPENING = patterns("assertions", "advising", "advice_opening")
+_ADVISING, _OPENING, _ADDRESSES = patterns("assertions", "advising", "advice_opening", "addresses_reader")
 
 
 def is_advice(text: str, question: str = "", told: str = "", model: Model | None = None) -> bool:
@@ -24,6 +24,7 @@ def is_advice(text: str, question: str = "", told: str = "", model: Model | None
     least = LEAST_ADVICE_PROBABILITY if says_it_advises(text) else LEAST_UNMARKED_PROBABILITY
     return (
         len(text) <= LONGEST_ADVICE
+        and (says_it_advises(text) or bool(_ADDRESSES.search(fold(text).text)))
         and model.probability(text) >= least
         and all(model.probability(clause) >= LEAST_CLAUSE_PROBABILITY for clause in clauses(text))
         and asserted_words(text, question, told) is None

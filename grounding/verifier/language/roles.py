@@ -102,7 +102,7 @@ def _reach(role: Role, before: list[Token], after: list[Token]) -> list[Token]:
         return earlier[:1] if marker == "of" else later[:1]
     if role == "doer":
         if marker in _AFTER_THEIR_MATTER:
-            return earlier[:4] if marker.isascii() else [*earlier[:4], *later]
+            return earlier[:4] if marker.isascii() else [*earlier, *later]
         return later[:2] if marker in _CONSULTED else later
     is_marked = bool(before) and before[0].kind == "marker"
     if not before or _is_passive(after) or (is_marked and later and not marker.isascii()):

@@ -8,6 +8,7 @@ from grounding.verifier.checks.limits import in_currency_of
 from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.verdict import Finding
 
 _BEYOND = Bilingual(
@@ -20,6 +21,7 @@ _UNUSED = Bilingual(
 _FACT_UNUSED = Bilingual(
     "“{words}”的计算没有用到问题中的“{fact}”。", 'The calculation of "{words}" leaves out the question\'s "{fact}".'
 )
+_ON_THE_EXCESS = pattern("on_the_excess", "proving")
 
 
 def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Finding]:
@@ -39,6 +41,9 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
         is_figure = token.value and token.value.dimension in ("money", "ratio", "period", "measure")
         if is_figure and token.key not in keys and not best_presence(token, said):
             yield c.finding("calculation", [result], _FACT_UNUSED, risk="medium", fact=c.question.written(token))
+    for spot in _free_allowances(c.operands):
+        if spot.token.key not in keys:
+            yield c.finding("calculation", [result], _UNUSED, spot, risk="medium")
     for spot in _terms_beside(c.operands):
         bound = bound_of(spot.parsed, spot.token)
         if (spot.token.key in keys and not bound) or spot.written in c.calculated[result][-1].expression:
@@ -50,6 +55,15 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
             yield from [] if is_kept else [c.finding("calculation", [result], _BEYOND, spot)]
         elif spot.token.key not in keys and not best_presence(spot.token, said) and (is_cap or _is_beside(spot, c)):
             yield c.finding("calculation", [result], _UNUSED, spot, risk="medium")
+
+
+def _free_allowances(operands: Sequence[Spot]) -> Iterator[Spot]:
+    """The 600吨 of 超过600吨的，就超过部分按每吨50元返利."""
+    for sentence in dict.fromkeys(spot.sentence for spot in operands):
+        unused = [token for token in sentence.parsed.values if Spot(sentence, token) not in operands]
+        starts = [token for token in unused if (bound := bound_of(sentence.parsed, token)) and bound.is_floor]
+        if len(starts) == 1 and _ON_THE_EXCESS.search(sentence.parsed.text):
+            yield Spot(sentence, starts[0])
 
 
 def _ends_on(last: Comparison, cap: Spot, result: Token) -> bool:

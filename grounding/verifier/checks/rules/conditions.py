@@ -14,6 +14,7 @@ from grounding.verifier.thresholds import (
     CONDITION_IS_GONE,
     CONDITION_IS_KEPT,
     ENGLISH_DENIAL_REACH,
+    EXCEPTED_WORDS,
     FEW_OWN_WORDS,
     FOLLOWS_SENTENCE_SHARE,
     HALF_SIGNAL,
@@ -35,7 +36,7 @@ _LISTS_CASES, _LATE = pattern("lists_cases"), pattern("late", "proving")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    findings = [*_denied_exceptions(c), *_check_listed_cases(c), *_unmet(c)]
+    findings = [*_denied_exceptions(c), *_check_listed_cases(c), *_unmet(c), *_excepted(c)]
     insists = _insists(c)
     for sentence in dict.fromkeys([*c.evidence.core, *c.main.lead_ins, *c.evidence.provisos]):
         is_main = c.main in (sentence, sentence.lead_in) or sentence in (*c.main.lead_ins, *c.evidence.provisos)
@@ -68,6 +69,17 @@ def _unmet(c: Comparison) -> Iterator[Finding]:
         is_needed = needed and not (qualifier.excepts or qualifier.is_alternative or _LATE.search(qualifier.written))
         if is_needed and not any(token.key in each.keys for token in needed for each in (c.claim, *c.siblings)):
             yield _finding(c, c.main, qualifier.tokens, sure=True)
+
+
+def _excepted(c: Comparison) -> Iterator[Finding]:
+    """The answer gives a rule, where the asker's case is the one that the same sentence excepts."""
+    said = [c.claim, *c.siblings]
+    for exception in (each for each in c.main.qualifiers if each.is_exception and not each.is_formal):
+        own = {token.key for token in exception.own_words if token.kind == "word" and not token.negator}
+        asked = [token for token in c.question.content if token.key in own and not is_ruled_out(token)]
+        is_asked = sum(token.bulk for token in asked) >= EXCEPTED_WORDS
+        if is_asked and not any(token.key in each.keys for token in asked for each in said):
+            yield _finding(c, c.main, exception.tokens, sure=True)
 
 
 def _finding(c: Comparison, sentence: Sentence, lost: list[Token], sure: bool) -> Finding:

@@ -1,20 +1,24 @@
 """A claim may not exchange "and" for "or", or keep only one of two things that are both needed."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import DIFFERS, Comparison
 from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.thresholds import CLOSE_FOR_ONE_WORD, NEIGHBOUR_REACH, WORD_IS_PRESENT
 from grounding.verifier.verdict import Finding
 
 _ONE_OF_TWO = Bilingual(
-    "“{words}”遗漏了须同时具备的“{stated}”：“{passage}”",
-    '"{words}" leaves out "{stated}", which is also needed: "{passage}"',
+    "“{words}”遗漏了与之并列的“{stated}”：“{passage}”",
+    '"{words}" leaves out "{stated}", which goes with it: "{passage}"',
 )
 _STRICTLY_BOTH = ("且", "并且", "并", "同时")
+_SINCE = frozenset({"after", "from"})
+_ASKS_ALL, _GIVES_ONLY = pattern("asks_all", "proving"), pattern("gives_only", "proving")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -36,14 +40,41 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 
 def check_dropped(c: Comparison) -> Iterator[Finding]:
-    """Finds a copy that drops one of two requirements: 自签字之日起生效 for 自签字并盖章之日起生效."""
+    """Finds a claim that keeps one of two things that go together: 自签字之日起生效 for 自签字并盖章之日起生效."""
+    parsed = c.main.parsed
+    for token in parsed.of_kind("connective"):
+        if lost := _lost_from_copy(c, token) or _lost_side(c, token):
+            stated = parsed.written(lost[0], lost[-1])
+            yield c.finding("condition", c.whole, _ONE_OF_TWO, Spot(c.main, lost[0]), stated=stated)
+
+
+def _lost_from_copy(c: Comparison, joint: Token) -> list[Token]:
     content = c.main.parsed.content
-    for token in c.main.parsed.of_kind("connective") if c.is_verbatim else ():
-        pair, rest = content[max(token.place - 1, 0) : token.place + 1], content[token.place + 1 : token.place + 2]
-        is_inside = len(pair) == 2 and rest and pair[0].clause == rest[0].clause and rest[0].key in c.claim.keys
-        lost = [each for each in pair if best_presence(each, c.told) < WORD_IS_PRESENT]
-        if token.text in _STRICTLY_BOTH and not token.force and is_inside and len(lost) == 1:
-            yield c.finding("condition", c.whole, _ONE_OF_TWO, Spot(c.main, lost[0]))
+    pair, rest = content[max(joint.place - 1, 0) : joint.place + 1], content[joint.place + 1 : joint.place + 2]
+    is_inside = len(pair) == 2 and rest and pair[0].clause == rest[0].clause and rest[0].key in c.claim.keys
+    lost = [each for each in pair if _is_untold(c, each)]
+    is_needed = joint.text in _STRICTLY_BOTH and not joint.force
+    return lost if c.is_verbatim and is_needed and is_inside and len(lost) == 1 else []
+
+
+def _lost_side(c: Comparison, joint: Token) -> list[Token]:
+    """Both sides count in the event that a period runs from, and in a list that is given as complete."""
+    parsed = c.main.parsed
+    ends = [each for each in parsed.after(joint) if each.kind in ("order", "force")][:1]
+    starts_period = joint.text in _STRICTLY_BOTH and any(each.key in _SINCE & c.claim.keys for each in ends)
+    is_closed = _GIVES_ONLY.search(c.claim.text) and _ASKS_ALL.search(c.question.text)
+    if joint.key != "and" or not (starts_period or is_closed):
+        return []
+    sides = parsed.before(joint)[:NEIGHBOUR_REACH], parsed.after(joint)[:NEIGHBOUR_REACH]
+    for side, other in (sides, sides[::-1]):
+        lost = list(takewhile(lambda each: each.kind in ("word", "value") and _is_untold(c, each), side))
+        if sum(each.bulk for each in lost) >= 1 and other and best_presence(other[0], [c.claim]) == 1:
+            return sorted(lost, key=lambda each: each.start)
+    return []
+
+
+def _is_untold(c: Comparison, token: Token) -> bool:
+    return best_presence(token, c.told) < WORD_IS_PRESENT
 
 
 def _joined(parsed: ParsedText, connective: Token) -> tuple[set[str], set[str]]:

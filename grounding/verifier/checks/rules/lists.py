@@ -1,6 +1,7 @@
 """A list that is given as complete must be complete."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import groupby
 
 from core.bilingual import Bilingual
@@ -8,6 +9,7 @@ from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.word_presence import Spot, share_present
 from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.language.numerals import number
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
@@ -33,10 +35,18 @@ def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
         for sentence in c.evidence.core:
             if (opening := sentence.lead_in or sentence) not in seen:
                 seen.add(opening)
-                yield from _check_items(c, [*_items(opening), *_added(c, opening)], said)
+                yield from _check_items(c, [*_items(opening), *_added(c, opening)], said, _total(c))
 
 
-def _check_items(c: Comparison, items: list[Item], said: Sequence[ParsedText]) -> Iterator[Finding]:
+def _total(c: Comparison) -> Fraction | None:
+    """How many items the claim says there are in all: the 3 of 共有以下三种."""
+    words = _GIVES_ALL.search(c.claim.text)
+    return number(words["count"]) if words and words["count"] else None
+
+
+def _check_items(
+    c: Comparison, items: list[Item], said: Sequence[ParsedText], total: Fraction | None
+) -> Iterator[Finding]:
     if len(items) < LEAST_LISTED:
         return
     keys = [{token.key for token in tokens} for _, tokens in items]
@@ -44,6 +54,9 @@ def _check_items(c: Comparison, items: list[Item], said: Sequence[ParsedText]) -
     own = [[token for token in tokens if sum(token.key in each for each in keys) == 1] or tokens for _, tokens in items]
     untold = [item for item, words in zip(items, own, strict=True) if share_present(words, said) < ITEM_IS_TOLD]
     missing = [item for item in untold if not c.corpus.flaw(item[0])]
+    standing = {at: share_present(own[at], said) for at, item in enumerate(items) if not c.corpus.flaw(item[0])}
+    if total and items[0][0].lead_in and total < len(standing):
+        missing = [items[min(standing, key=standing.__getitem__)]]
     is_listing = len(items) - len(untold) > 1 or (c.is_translated and c.main.lead_in)
     if missing and is_listing:
         sentence, tokens = missing[0]

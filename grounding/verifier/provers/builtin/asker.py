@@ -13,6 +13,7 @@ from grounding.verifier.language.wordlists import pattern
 _ASKER, _ADDRESSEE, _OUR_COMPANY, _OTHER_SIDE, _IS_THE = (
     pattern(name, "proving") for name in ("asker", "addressee", "our_company", "other_side", "is_the")
 )
+_OUR_SIDE = pattern("our_side", "proving")
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,10 @@ class _WithPronouns:
 def names_for(parties: Parties, asked: str, house: str) -> tuple[Names, Names]:
     """How to read the names in the answer, and those in the question. `asked` is all that the asker has said.
 
-    Where that does not show who asks, 我司 is `house`, the company whose library it is.
+    Where that does not show who asks, 我们 and 我司 are `house`, the company whose library it is.
     """
-    if not (own := _own_party(parties, asked)):
-        ours = next((token.key for token in parties.find(house)), None)
+    ours = next((token.key for token in parties.find(house)), None)
+    if not (own := _own_party(parties, asked) or (ours if _OUR_SIDE.search(fold(asked).text) else None)):
         return _WithPronouns(parties, {_OUR_COMPANY: ours}) if ours else parties, parties
     others = [key for key in parties.by_key if key != own]
     opposed = {_OTHER_SIDE: others[0]} if len(others) == 1 else {}
