@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grounding.memos.checking import thresholds
 from grounding.memos.checking.subject import Subject
+from grounding.memos.checking.words import says
 from grounding.verifier import MemoryCorpus
 from grounding.verifier.checks.word_presence import Around, Spot, affinity
 from grounding.verifier.governing.sentences import Sentence
@@ -48,6 +49,12 @@ class Counterparts:
         agreeing = next((each.weight for each in self.ranked if each.agrees), 0)
         return best.spot if agreeing < thresholds.AGREEING_SHARE * best.weight else None
 
+    def is_borne_out_apart_from(self, rival: Sentence) -> bool:
+        """Whether the likeliest agrees, and is another sentence of the governing text."""
+        best = next(iter(self.ranked), None)
+        sentence = best.spot.sentence if best and best.agrees else rival
+        return sentence is not rival and sentence.source in self.subject.sources
+
     def _sentences(self) -> list[Sentence]:
         """A law has so many sentences that they would crowd a contract's out of one search."""
         subject, governing = self.subject, self.subject.governing
@@ -68,8 +75,12 @@ class Counterparts:
         parsed, figure = self.subject.parsed, self.figure
         with_figures = {token.clause for token in parsed.values}
 
+        # In 超过了第五条约定的70%, it is the clause before that says of what.
+        own = (each for each in parsed.clauses[figure.clause] if each.kind == "word" and each.bulk == 1)
+        clauses = {figure.clause, figure.clause - all(says("attributes", each.text) for each in own)}
+
         def nearness(token: Token) -> float:
-            is_beside = token.clause == figure.clause or "|" in parsed.raw
+            is_beside = token.clause in clauses or "|" in parsed.raw
             apart = thresholds.OTHER_FIGURES_CLAUSE if token.clause in with_figures else thresholds.OTHER_CLAUSE
             return (1 if is_beside else apart) / (1 + NEARNESS_DECAY * (abs(token.place - figure.place) - 1))
 
@@ -108,6 +119,8 @@ def _likeness(value: Quantity, stated: Quantity) -> float:
     ratio = max(value.amount / stated.amount, stated.amount / value.amount)
     if ratio in thresholds.SLIPS_OF_SCALE:
         return 1
+    if ratio != 1 and sorted(str(value.amount)) == sorted(str(stated.amount)):
+        return thresholds.SWAPPED_DIGITS
     return next(likeness for most, likeness in thresholds.AMOUNT_LIKENESS if ratio <= most)
 
 

@@ -44,7 +44,7 @@ def _is_slight(subject: Subject, span: Span, value: Quantity) -> bool:
 
 def _check_figure(subject: Subject, token: Token, value: Quantity) -> Iterator[Comment]:
     span = subject.parsed.span(token)
-    figure = _Figure(subject, span, value)
+    figure, counterparts = _Figure(subject, span, value), Counterparts(subject, token, value)
     signed = _signing_lines(subject, span) if value.dimension == "date" else []
     if subject.is_out_of_scope:
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
@@ -52,9 +52,9 @@ def _check_figure(subject: Subject, token: Token, value: Quantity) -> Iterator[C
         subject.borne_out.append((span, signing))
     elif subject.findings(["amended"], span) and not subject.knows_change and (about := figure.same or figure.rival):
         subject.borne_out.append((span, about))  # the comment is on its standing
-    elif (rival := figure.rival) and repeats(subject, span, rival) and not _is_own(subject, span, value, rival):
+    elif (rival := figure.rival) and _misstates(figure, rival, counterparts):
         yield _wrong(figure, rival, "error")
-    elif spot := _other_counterpart(subject, token, value):
+    elif spot := _other_counterpart(figure, counterparts):
         yield subject.comment(span, "warning", "value", _NEAREST, [_as_it_stands(spot.sentence)], stated=spot.written)
     elif figure.same:
         subject.borne_out.append((span, figure.same))
@@ -64,12 +64,18 @@ def _check_figure(subject: Subject, token: Token, value: Quantity) -> Iterator[C
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
 
 
-def _other_counterpart(subject: Subject, token: Token, value: Quantity) -> Spot | None:
-    span = subject.parsed.span(token)
-    if value.dimension == "ordinal" or is_writers_own(subject, span):
+def _misstates(figure: "_Figure", rival: Sentence, counterparts: Counterparts) -> bool:
+    subject, span = figure.subject, figure.span
+    is_repeated = repeats(subject, span, rival) and not _is_own(subject, span, figure.value, rival)
+    return is_repeated and (rival in subject.cited or not counterparts.is_borne_out_apart_from(rival))
+
+
+def _other_counterpart(figure: "_Figure", counterparts: Counterparts) -> Spot | None:
+    subject, span = figure.subject, figure.span
+    if figure.value.dimension == "ordinal" or is_writers_own(subject, span):
         return None
-    spot = Counterparts(subject, token, value).other_than_given(least_weight(subject, span))
-    return spot if spot and not _is_own(subject, span, value, spot.sentence) else None
+    spot = counterparts.other_than_given(least_weight(subject, span))
+    return spot if spot and not _is_own(subject, span, figure.value, spot.sentence) else None
 
 
 def _as_it_stands(sentence: Sentence) -> Sentence:
@@ -183,7 +189,10 @@ def _is_worked_out(subject: Subject, span: Span, value: Quantity, rival: Sentenc
     texts = (subject.parsed, rival.parsed, ParsedText(subject.statement.before))
     given = [token.value for text in texts for token in text.values if token.value and token.value != value]
     sums = {each.amount for each in given if each.dimension == "money" and each.amount}
+    # Round sums are multiples of each other by chance, so a period counts only where something is paid by it.
+    is_by_period = bool(subject.parsed.of_kind("rate") or rival.parsed.of_kind("rate"))
+    counting = ("ratio", "count", "number", "measure", *["period"] * is_by_period)
     factors = {
-        each.amount if each.dimension == "ratio" else each.written for each in given if each.dimension != "money"
+        each.amount if each.dimension == "ratio" else each.written for each in given if each.dimension in counting
     }
     return any(amount * factor == value.amount for amount in sums for factor in factors if factor)

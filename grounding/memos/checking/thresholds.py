@@ -39,9 +39,10 @@ COMMONEST_WORD = 0.3  # beside one that the source has once
 IF_CITED, IF_LAW, IF_OTHER_CONTRACT, IF_COMPARED = 1.3, 0.85, 0.7, 0.5
 # A miswritten figure mostly keeps its unit and its size, or else has gained or lost noughts.
 DATE_LIKENESS = (0.5, 1.0, 1.5, 1.5)  # by how many of year, month and day are the same
-NEAR_DATE = 0.2  # added for two of the three, which seldom happens by chance
+NEAR_DATE = 0.27  # added for two of the three, which seldom happens by chance
 AMOUNT_LIKENESS = ((2, 1.2), (3, 1.0), (10, 0.6), (math.inf, 0.35))  # by how many times the larger is the smaller
 SLIPS_OF_SCALE = (10, 100, 1000, 10_000)
+SWAPPED_DIGITS = 1.8
 OTHER_UNIT_LIKENESS = 0.45
 
 # How many more of a statement's words another provision must have, before the cited one is called wrong.
