@@ -11,21 +11,32 @@ from review.models import DeskSettings, ReasonCode
 
 # Code, Chinese label, English label, and the rules that suggest it.
 DEFAULT_REASONS = [
-    ("R1", "数值不一致", "Figures differ", "value value_field value_conflict numeral_form rate comparator"),
-    ("R2", "逻辑矛盾", "Contradiction", "force negation connective condition widening logic disagreement"),
+    (
+        "R1",
+        "数值不一致",
+        "Figures differ",
+        "value value_field value_conflict numeral_form rate comparator calculation starting_point",
+    ),
+    (
+        "R2",
+        "逻辑矛盾",
+        "Contradiction",
+        "force negation connective condition widening logic disagreement conclusion exception incomplete",
+    ),
     ("R3", "术语错误", "Wrong term", "term operative"),
     ("R4", "主体错误", "Wrong party", "party name"),
     (
         "R5",
         "引证错误",
         "Wrong citation",
-        "quotation cut_quotation citation reference stitching standing bad_quote misfit",
+        "quotation cut_quotation citation reference stitching standing bad_quote misfit amended other_matter",
     ),
     (
         "R6",
         "缺乏依据",
         "No support",
-        "wording fit similarity confidence judge proof spread no_evidence no_claim not_found",
+        "wording fit similarity confidence judge proof spread no_evidence no_claim not_found "
+        "absence unselected blank allegation doubtful_source",
     ),
 ]
 

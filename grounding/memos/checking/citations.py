@@ -11,6 +11,7 @@ from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject, paragraph_of, passage_of
 from grounding.memos.checking.titles import bearers, check_title, is_of_absent_document, named_before
 from grounding.memos.checking.words import says
+from grounding.verifier.checks.word_presence import presence
 from grounding.verifier.governing.addresses import sentences_at
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.references import Reference
@@ -120,12 +121,14 @@ def _better_than(subject: Subject, span: Span, there: list[Sentence], reference:
 def _home_of_figures(subject: Subject, there: list[Sentence], reference: Reference) -> Sentence | None:
     """Another provision's sentence, if a terse statement's figure belongs there and none belongs in the one cited."""
     own = _with_amendments(there)
+    if any(presence(figure, each.parsed) for figure in subject.parsed.values for each in own):
+        return None
     ranked = [Counterparts(subject, each, each.value).ranked for each in subject.parsed.values if each.value]
     best = max((each[0] for each in ranked if each), key=lambda each: each.weight, default=None)
     if best is None or best.weight < thresholds.COUNTERPART or _refers_to(home := best.spot.sentence, reference):
         return None
     cited = (each for found in ranked for each in found if each.spot.sentence in own)
-    is_open = any(each.agrees or each.weight >= thresholds.AGREEING_SHARE * best.weight for each in cited)
+    is_open = any(each.weight >= thresholds.AGREEING_SHARE * best.weight for each in cited)
     is_closer = subject.shared([home]) > _fit(subject, there)
     return home if is_closer and not is_open and home.source in subject.sources else None
 

@@ -72,7 +72,8 @@ def _misstates(figure: "_Figure", rival: Sentence, counterparts: Counterparts) -
 
 def _other_counterpart(figure: "_Figure", counterparts: Counterparts) -> Spot | None:
     subject, span = figure.subject, figure.span
-    if figure.value.dimension == "ordinal" or is_writers_own(subject, span):
+    is_plainly_right = figure.same and not figure.findings and repeats(subject, span, figure.same)
+    if is_plainly_right or figure.value.dimension == "ordinal" or is_writers_own(subject, span):
         return None
     spot = counterparts.other_than_given(least_weight(subject, span))
     return spot if spot and not _is_own(subject, span, figure.value, spot.sentence) else None

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from core.folding import fold
 from grounding.memos.checking.words import phrasing, says
+from grounding.verifier.governing.selection import Selection
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.references import find_references
 from grounding.verifier.language.wordlists import pattern
@@ -39,6 +40,7 @@ class Memo:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.opening = reading.text[:_OPENING]
+        self.selections: dict[str, Selection] = {}  # what each paragraph names, since many statements look back at it
 
     @cached_property
     def statements(self) -> list[Statement]:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from grounding.verifier import RULES
+from review.configuration import reason_codes, suggested_reason
 from review.models import Suspension
 from tests.support.cast import LOAN, WRONG
 from tests.support.desk import Desk, task_of
@@ -63,3 +65,9 @@ def test_a_suspended_amendment_stops_runs_on_its_contract(firm, library, outdate
         for name in ("loan", "storage")
     ]
     assert [reply.status_code for reply in replies] == [409, 202]
+
+
+def test_a_code_is_suggested_for_amended_text_and_for_every_other_fault_of_an_answer(firm, outdated):
+    assert Desk(firm, "counsel", outdated).shown("suggested") == "R5"
+    codes, not_faults = reason_codes(firm.project.pk), {"custom", "rule_error", "sign_off", "too_long", "unchecked"}
+    assert {rule for rule in RULES if not suggested_reason(codes, [rule])} == not_faults
