@@ -1,3 +1,4 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 ADDED = {
@@ -8,7 +9,7 @@ ADDED = {
 }
 
 
-def suggest_for_new_rules(apps, schema_editor):
+def suggest_for_new_rules(apps: Apps, schema_editor: object) -> None:
     """A rule that a project has already given to a code stays there."""
     codes = apps.get_model("review", "ReasonCode").objects
     for code in codes.filter(code__in=ADDED):
