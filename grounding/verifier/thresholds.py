@@ -67,6 +67,7 @@ VALUE_SIGNAL_DAMPING = 0.5  # keeps one weak word from giving a rival value the 
 # Values.
 MOST_OWN_COUNT = 10  # an answer counts things for itself (分三期) up to about here
 MOST_RIVAL_COUNT = 100  # a larger figure in the source is not what such a count misstates
+SHORTEST_CASE = 3  # characters; a question may have a shorter name of a case by chance
 EXCEPTED_WORDS = 2  # a question may share one word with an exception by chance
 LEAST_ON_THE_POINT = 0.55  # a sentence with fewer of a claim's words gives its value to something else
 REPLACEMENT_LEAD = 0.3  # a value is offered as the correction only if it fits this much better than the next

@@ -67,6 +67,11 @@ def _stranger(c: Comparison, matter: Matter) -> tuple[str, bool] | None:
     person = phrasing("opening_name").match(governing.question)
     has_person = any(phrasing("surname").match(name) and len(name) < 4 for name in matter.profile.parties)
     guessed = [person["name"]] if person and has_person and tagged(person["name"])[0][1].startswith("nr") else []
+    # 沈老师 is the party whose surname is 沈.
+    surnames = {name[0] for name in matter.profile.parties}
+    guessed = [
+        name for name in guessed if not (name[0] in surnames and phrasing("form_of_address").fullmatch(name[1:]))
+    ]
     unknown = [name for name in (*names, *guessed) if not any(fold(name, tight=True).text in text for text in texts)]
     return (unknown[0], unknown[0] not in guessed) if unknown else None
 

@@ -9,6 +9,7 @@ from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.thresholds import LEAST_BARE_AMOUNT
 from grounding.verifier.verdict import Finding
 
 _BEYOND = Bilingual(
@@ -21,6 +22,7 @@ _UNUSED = Bilingual(
 _FACT_UNUSED = Bilingual(
     "“{words}”的计算没有用到问题中的“{fact}”。", 'The calculation of "{words}" leaves out the question\'s "{fact}".'
 )
+_FIGURES = ("money", "ratio", "period", "measure")
 _ON_THE_EXCESS = pattern("on_the_excess", "proving")
 
 
@@ -38,7 +40,7 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
     said = [each.claim for each in comparisons]
     keys = {token.key for token in used}
     for token in c.question.values if not used.isdisjoint(c.question.values) else ():
-        is_figure = token.value and token.value.dimension in ("money", "ratio", "period", "measure")
+        is_figure = token.value and (token.value.dimension in _FIGURES or _is_greatest_amount(token, c))
         if is_figure and token.key not in keys and not best_presence(token, said):
             yield c.finding("calculation", [result], _FACT_UNUSED, risk="medium", fact=c.question.written(token))
     for spot in _free_allowances(c.operands):
@@ -55,6 +57,12 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
             yield from [] if is_kept else [c.finding("calculation", [result], _BEYOND, spot)]
         elif spot.token.key not in keys and not best_presence(spot.token, said) and (is_cap or _is_beside(spot, c)):
             yield c.finding("calculation", [result], _UNUSED, spot, risk="medium")
+
+
+def _is_greatest_amount(token: Token, c: Comparison) -> bool:
+    """Of bare figures, as in 总价50万，首付20万, only the greatest is surely meant to be worked on."""
+    amounts = {each: each.value.amount or 0 for each in c.question.values if each.value and not each.value.unit}
+    return amounts.get(token, 0) >= max([LEAST_BARE_AMOUNT, *amounts.values()])
 
 
 def _free_allowances(operands: Sequence[Spot]) -> Iterator[Spot]:

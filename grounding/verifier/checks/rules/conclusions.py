@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from core.bilingual import Bilingual
 from grounding.verifier.answer.claims import Span
 from grounding.verifier.checks.comparison import Comparison
-from grounding.verifier.checks.limits import Measured
+from grounding.verifier.checks.limits import Measured, facts_in, measured_against
+from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.verdict import Finding
 
@@ -38,8 +39,13 @@ class Conclusion:
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    if not c.measured or not (conclusion := _conclusion(c)):
+    if not c.measured:
         return
+    if not (conclusion := _conclusion(c)):
+        yield from _check_outside(c)
+        return
+    if not conclusion.affirms:
+        yield from _check_alternative(c, conclusion)
     # Where a limit and the conclusion are about different things, only the wording can settle it.
     measured = [each for each in c.measured if _bears_on(each, conclusion) and not c.corpus.flaw(each.limit.sentence)]
     if not measured:
@@ -56,6 +62,26 @@ def check(c: Comparison) -> Iterator[Finding]:
     if against.is_met and not conclusion.affirms and has_further:
         return
     yield c.finding("conclusion", conclusion.span, _CONTRARY, against.limit, risk="medium", fact=against.fact.written)
+
+
+def _check_outside(c: Comparison) -> Iterator[Finding]:
+    """All that the answer gives is the rule for a case which the asker's figure falls outside."""
+    is_unaware = not (c.siblings or any(token.negates or token.kind == "limiting" for token in c.claim.tokens))
+    outside = [each for each in c.measured if _is_case(each) and not each.is_met]
+    if is_unaware and outside == c.measured and (first := outside[0]).fact.value.key not in c.claim.keys:
+        yield c.finding("conclusion", c.whole, _CONTRARY, first.limit, risk="medium", fact=first.fact.written)
+
+
+def _check_alternative(c: Comparison, conclusion: Conclusion) -> Iterator[Finding]:
+    """A no for want of one limit, where the asker meets another that the same sentence offers after an "or"."""
+    parsed, facts = c.main.parsed, list(facts_in(c.facts))
+    after_or = {clause for clause in range(len(parsed.clauses)) if parsed.clauses[clause][0].key == "or"}
+    for token in parsed.values if not any(each.is_met for each in c.measured) else ():
+        if token.clause in after_or and not best_presence(token, c.told):
+            for each in filter(lambda each: each.is_met, measured_against(Spot(c.main, token), facts)):
+                yield c.finding(
+                    "conclusion", conclusion.span, _CONTRARY, each.limit, risk="medium", fact=each.fact.written
+                )
 
 
 def draws_conclusion(c: Comparison) -> bool:

@@ -17,13 +17,24 @@ def check(c: Comparison) -> Iterator[Finding]:
         same = c.best(token, [spot for spot in stated if _key(spot) == token.key])
         rival = c.best(token, [spot for spot in stated if _is_rate(spot) and _competes(token, spot, c.claim)])
         c.signal("rate_unmatched", same is None)
-        if rival and c.lead(token, rival, same) > (RATE_LEAD if same else UNMATCHED_RATE_AFFINITY):
+        if (
+            rival
+            and not _is_converted(c, token, rival)
+            and c.lead(token, rival, same) > (RATE_LEAD if same else UNMATCHED_RATE_AFFINITY)
+        ):
             has_amount = any(value.clause == token.clause for value in c.claim.values)
             is_elsewhere = (
                 any(token.key in each.parsed.keys for each in c.nearby)
                 or token.text[:RATE_OPENING_LETTERS] in c.main.parsed.text
             )
             yield c.finding("rate", [token], DIFFERS, rival, sure=has_amount or not is_elsewhere)
+
+
+def _is_converted(c: Comparison, rate: Token, stated: Spot) -> bool:
+    """Whether the answer gives the source's rate, and then what code finds that to come to over a longer time."""
+    values = [value for value in c.claim.values if value.clause == rate.clause]
+    is_given = any(_key(stated) in each.keys for each in (c.claim, *c.siblings))
+    return is_given and bool(values) and all(value in c.calculated for value in values)
 
 
 def _key(spot: Spot) -> str:

@@ -17,6 +17,7 @@ from grounding.verifier.thresholds import (
     LEAST_LEAD,
     LIKE_PROVISION_SHARE,
     PRESENCE_POWER,
+    SHORTEST_CASE,
     WORD_IS_PRESENT,
 )
 from grounding.verifier.verdict import Finding
@@ -38,7 +39,11 @@ def check(c: Comparison) -> Iterator[Finding]:
     if (used := c.answered_from) and (words := c.question.of_kind("word")):
         others = [c.main.next, c.main.previous, *c.evidence.candidates]
         rivals = [each for each in dict.fromkeys(others) if each and _is_rival(c, each, used)]
-        yield from [*_check_party(c, words, rivals, used), *_check_case(c, words, rivals, used)][:1]
+        yield from [
+            *_check_party(c, words, rivals, used),
+            *_check_tier(c, rivals),
+            *_check_case(c, words, rivals, used),
+        ][:1]
 
 
 def _is_rival(c: Comparison, sentence: Sentence, used: list[Sentence]) -> bool:
@@ -71,6 +76,21 @@ def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used
         is_better = share >= (ACTING_FIT_SHARE if _acts(c.question, asked) else max(needed, CLEAR_FIT_SHARE_UNOPPOSED))
         if is_better or (_is_like(c, rival) and (share >= needed or _acts(c.question, asked))):
             yield c.finding("fit", c.whole, _OTHER_PARTY, rival, risk="medium", party=c.question.written(asked))
+
+
+def _check_tier(c: Comparison, rivals: list[Sentence]) -> Iterator[Finding]:
+    """The question names the case that a like provision opens with: 一般故障, where the answer is for 重大故障."""
+    own = _opening(c.main)
+    for rival in (each for each in rivals if len(case := _opening(each)) >= SHORTEST_CASE and case in c.question.text):
+        if own and own not in c.question.text and _opening(rival) not in c.answer and _is_like(c, rival):
+            yield c.finding("fit", c.whole, _OTHER_CASE, rival, risk="medium", case=_opening(rival))
+
+
+def _opening(sentence: Sentence) -> str:
+    """Its first clause, if that only names a case."""
+    first, *rest = sentence.parsed.clauses or [[]]
+    is_case = rest and all(token.kind not in ("party", "force", "value") for token in first)
+    return sentence.parsed.text[first[0].start : first[-1].end].removesuffix("的") if is_case else ""
 
 
 def _check_case(c: Comparison, words: list[Token], rivals: list[Sentence], used: list[Sentence]) -> Iterator[Finding]:
