@@ -74,6 +74,7 @@ def test_a_clause_that_only_has_the_questions_words_is_not_quoted(firm, ask):
         assert said in (ask(snapshot, question)["answer"] or ""), question
     for question in [
         "公司辞退林晓舟要提前多久通知？",
+        "林晓舟的合同可以延期吗？",
         "林晓舟的病假工资是多少？",
         "Can Larkspur terminate for convenience?",
         "What is the Customer's liability cap?",
