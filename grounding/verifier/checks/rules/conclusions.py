@@ -44,7 +44,7 @@ def check(c: Comparison) -> Iterator[Finding]:
     if not (conclusion := _conclusion(c)):
         yield from _check_outside(c)
         return
-    if not conclusion.affirms:
+    if not conclusion.affirms and c.evidence.core:
         yield from _check_alternative(c, conclusion)
     # Where a limit and the conclusion are about different things, only the wording can settle it.
     measured = [each for each in c.measured if _bears_on(each, conclusion) and not c.corpus.flaw(each.limit.sentence)]

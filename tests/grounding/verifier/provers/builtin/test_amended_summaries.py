@@ -55,6 +55,12 @@ def test_a_figure_that_the_contract_gives_is_not_absent(rules_of):
     assert rules_of("合同没有写具体金额。", SHOP, RIDER, question="停车位怎么收费？") == {"absence"}
 
 
+def test_a_no_that_has_no_evidence_breaks_no_rule(rules_of):
+    answer = "In short, nope, zebras are not purple.\n\n欠租超过20日，且经催告后5日内仍未支付的，甲方有权解除合同。"
+
+    assert "rule_error" not in rules_of(answer, SHOP, question="Is 12 days enough?")
+
+
 def test_a_name_does_not_swallow_the_duty_after_it(examined):
     [claim] = examined("泊远应负责屋面维修。", SHOP).claims
 
