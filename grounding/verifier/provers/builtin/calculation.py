@@ -13,6 +13,7 @@ from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.limits import in_currency_of
 from grounding.verifier.checks.word_presence import Spot, best_presence
 from grounding.verifier.governing.source import search_terms
+from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.quantity import Quantity
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
@@ -150,7 +151,14 @@ class Calculation:
                 yield from over_periods(figure, rate, wanted)
 
     def _usable(self, figures: Sequence[Figure], c: Comparison) -> list[Figure]:
-        return [figure for figure in figures if self._uses_facts(figure) or self._is_shown(figure, c)]
+        relevant = (figure for figure in figures if self._uses_facts(figure) or self._is_shown(figure, c))
+        return [figure for figure in relevant if not self._mixes_rate_and_cap(figure)]
+
+    def _mixes_rate_and_cap(self, figure: Figure) -> bool:
+        """每日0.3%，最高不超过10%: a sum is compared with its cap, and never multiplied by it."""
+        shares = [self.sources[token] for token in figure.origins if token in self.sources and _is_share(token)]
+        bounds = [bound_of(spot.parsed, spot.token) for spot in shares]
+        return len(shares) > 1 and any(bound and not bound.is_floor for bound in bounds)
 
     def _facts_used(self, figure: Figure) -> int:
         return len(figure.origins & self._facts)
@@ -179,6 +187,10 @@ class Calculation:
 def _is_stated(c: Comparison, token: Token) -> bool:
     """A result may happen to equal some other value of the source, far from the claim's evidence."""
     return bool(best_presence(token, c.evidence.parsed_texts) or (c.stated(token) and not c.question.values))
+
+
+def _is_share(token: Token) -> bool:
+    return token.value is not None and token.value.dimension == "ratio"
 
 
 def _leaf(written: str, token: Token) -> Figure:

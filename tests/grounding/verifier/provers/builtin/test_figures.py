@@ -76,3 +76,10 @@ def test_so_must_a_conclusion_that_comes_last(rules_of, inference, is_held):
     answer = f"甲方逾期付款超过30日的，乙方有权解除合同。{inference}"
 
     assert ("conclusion" in rules_of(answer, HAULAGE, question="望川逾期付款20天，怎么办？")) == is_held
+
+
+def test_a_sum_is_not_reached_by_multiplying_it_by_its_cap(rules_of):
+    reason = "每迟延一日按该单运费的2%支付违约金，即8,000元×2%×6天，最高不超过该单运费的20%。"
+
+    assert "value" in rules_of(f"违约金为192元。{reason}", HAULAGE, question=LATE)
+    assert rules_of(f"违约金为960元。{reason}", HAULAGE, question=LATE) == set()
