@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -70,7 +71,12 @@ class Stack:
 
     def gigabytes(self) -> float:
         """Proportional set size, which counts a page that processes share once."""
-        return sum(p.memory_full_info().pss for p in [psutil.Process(self.process.pid), *self.processes()]) / 2**30
+        size = 0
+        for process in [psutil.Process(self.process.pid), *self.processes()]:
+            # A reader or a database connection may end at any moment.
+            with suppress(psutil.NoSuchProcess):
+                size += process.memory_full_info().pss
+        return size / 2**30
 
     def service(self, word: str) -> psutil.Process:
         """The supervised process whose command line has this word."""
