@@ -24,7 +24,6 @@ class Example:
     kind: str
     document: str
     wrong: tuple[Span, ...] = ()  # in the claim; empty where no words in particular are to blame
-    is_whole: bool = False  # from a whole answer
     opens: bool = False  # the first claim of its answer
 
 
@@ -43,7 +42,7 @@ def examples_of(case: WrittenCase) -> Iterator[Example]:
             blamed = tuple(span for span in wrong if span[0] < span[1] and case.kind != "off_question")
             kind = case.kind if case.supported or wrong else "paraphrase"
             opens = claim.comparison.previous is None
-            yield Example(claim.request, not wrong, kind, case.document, blamed, case.is_whole, opens)
+            yield Example(claim.request, not wrong, kind, case.document, blamed, opens)
 
 
 def without_evidence(case: WrittenCase) -> Iterator[Example]:

@@ -74,14 +74,13 @@ def _check_outside(c: Comparison) -> Iterator[Finding]:
 
 def _check_alternative(c: Comparison, conclusion: Conclusion) -> Iterator[Finding]:
     """A no for want of one limit, where the asker meets another that the same sentence offers after an "or"."""
+    if any(each.is_met for each in c.measured):
+        return
     parsed, facts = c.main.parsed, list(facts_in(c.facts))
-    after_or = {clause for clause in range(len(parsed.clauses)) if parsed.clauses[clause][0].key == "or"}
-    for token in parsed.values if not any(each.is_met for each in c.measured) else ():
-        if token.clause in after_or and not best_presence(token, c.told):
-            for each in filter(lambda each: each.is_met, measured_against(Spot(c.main, token), facts)):
-                yield c.finding(
-                    "conclusion", conclusion.span, _CONTRARY, each.limit, risk="medium", fact=each.fact.written
-                )
+    after_or = (token for token in parsed.values if parsed.clauses[token.clause][0].key == "or")
+    untold = (Spot(c.main, token) for token in after_or if not best_presence(token, c.told))
+    for met in (each for limit in untold for each in measured_against(limit, facts) if each.is_met):
+        yield c.finding("conclusion", conclusion.span, _CONTRARY, met.limit, risk="medium", fact=met.fact.written)
 
 
 def draws_conclusion(c: Comparison) -> bool:

@@ -80,10 +80,12 @@ def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used
 
 def _check_tier(c: Comparison, rivals: list[Sentence]) -> Iterator[Finding]:
     """The question names the case that a like provision opens with: 一般故障, where the answer is for 重大故障."""
-    own = _opening(c.main)
-    for rival in (each for each in rivals if len(case := _opening(each)) >= SHORTEST_CASE and case in c.question.text):
-        if own and own not in c.question.text and _opening(rival) not in c.answer and _is_like(c, rival):
-            yield c.finding("fit", c.whole, _OTHER_CASE, rival, risk="medium", case=_opening(rival))
+    if not (own := _opening(c.main)) or own in c.question.text:
+        return
+    for rival in rivals:
+        case = _opening(rival)
+        if len(case) >= SHORTEST_CASE and case in c.question.text and case not in c.answer and _is_like(c, rival):
+            yield c.finding("fit", c.whole, _OTHER_CASE, rival, risk="medium", case=case)
 
 
 def _opening(sentence: Sentence) -> str:
