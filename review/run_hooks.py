@@ -6,13 +6,14 @@ from uuid import UUID
 from django.conf import settings
 from django.dispatch import receiver
 
-from grounding.models import Run, RunStatus
+from grounding.models import Releaser, Run, RunStatus
 from grounding.runs.drafts import Draft
 from grounding.runs.review_seam import Forecast, ReviewSummary, run_notified
 from grounding.verifier.verdict import Verdict
 from review.decisions import spot_checks
 from review.decisions.signing import cancel_tasks_on
 from review.memory import recalling
+from review.memory.keys import doubt_keys
 from review.memory.withdrawing import forget_claims_of
 from review.models import Referral, Task
 from review.oversight.suspensions import refuse_if_suspended
@@ -25,10 +26,11 @@ def admit(run: Run) -> None:
     run_admitted.send(Run, run=run)
 
 
-def recall(run: Run, draft: Draft, verdict: Verdict) -> Verdict:
-    verdict, recalled = recalling.recall(run, draft, verdict)
+def recall(run: Run, draft: Draft, verdict: Verdict) -> tuple[Verdict, list[str]]:
+    keys = doubt_keys(run, draft, verdict)
+    verdict, recalled = recalling.recall(run, verdict, keys)
     recalling.note_reliance(run, recalled)
-    return verdict
+    return verdict, sorted({*keys.values()} - {each.key for each in recalled})
 
 
 def forecast(run: Run) -> Forecast:
@@ -36,13 +38,15 @@ def forecast(run: Run) -> Forecast:
     return forecast_review(run, run.verdict)
 
 
-def open_review(run: Run) -> None:
+def open_review(run: Run, doubts: list[str]) -> None:
     assert run.verdict is not None
-    refer(run, run.verdict)
+    refer(run, run.verdict, doubts)
 
 
 def announce(run: Run) -> None:
-    cancel_tasks_on(run, actor=None)
+    # What the verifier has just released has never had a task.
+    if (run.status, run.released_by) != (RunStatus.RELEASED, Releaser.VERIFIER):
+        cancel_tasks_on(run, actor=None)
     if run.status == RunStatus.RELEASED:
         spot_checks.draw(run)
     if run.status == RunStatus.WITHDRAWN:

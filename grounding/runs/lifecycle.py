@@ -187,7 +187,8 @@ def settle_verdict(run: Run, draft: Draft, verdict: Verdict) -> None:
     with changing(run.project_id):
         if not run.finish(status=RunStatus.PENDING_REVIEW):
             return
-        verdict = with_history(run, draft, with_standing(run, draft, desk().recall(run, draft, verdict)))
+        verdict, doubts = desk().recall(run, draft, verdict)
+        verdict = with_history(run, draft, with_standing(run, draft, verdict))
         run.verdict = store_verdict(run, draft, verdict, run.policy_id)
         run.save(update_fields=["verdict"])
         if run.shadow:
@@ -195,7 +196,7 @@ def settle_verdict(run: Run, draft: Draft, verdict: Verdict) -> None:
         elif verdict.passed:
             release_run(run, run.verdict, by=_releaser(verdict), actor=None)
         else:
-            hold_run(run)
+            hold_run(run, doubts)
         if run.bulk_id:
             wake_bulk_runs(run.project_id)
 

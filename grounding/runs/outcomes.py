@@ -51,11 +51,11 @@ def release_run(run: Run, verdict: StoredVerdict, *, by: Releaser | None, actor:
             _tell(run, actor, by=str(by), **facts)
 
 
-def hold_run(run: Run) -> None:
+def hold_run(run: Run, doubts: list[str]) -> None:
     """Open a review of a run's first verdict, and meanwhile release what is proven. Call inside `changing`."""
     assert run.verdict is not None
     record(run.project_id, "run.held", run, actor=None, risk=run.verdict.risk)
-    desk().open_review(run)
+    desk().open_review(run, doubts)
     # An earlier decision on the same answer settles it at once.
     if run.status == RunStatus.PENDING_REVIEW:
         release_proven_part(run)

@@ -38,13 +38,16 @@ class Desk(Protocol):
     def admit(self, run: Run) -> None:
         """Raise RefusedError to turn a new run away. Called in the transaction that creates it."""
 
-    def recall(self, run: Run, draft: Draft, verdict: Verdict) -> Verdict:
-        """Prove the claims that reviewers have signed before. Called in the first verdict's transaction."""
+    def recall(self, run: Run, draft: Draft, verdict: Verdict) -> tuple[Verdict, list[str]]:
+        """Prove the claims that reviewers have signed before, and name the doubts that are left for `open_review`.
+
+        Called in the first verdict's transaction.
+        """
 
     def forecast(self, run: Run) -> Forecast:
         """Say what `open_review` would ask for, and change nothing."""
 
-    def open_review(self, run: Run) -> None:
+    def open_review(self, run: Run, doubts: list[str]) -> None:
         """Take on a held run. Called in its verdict's transaction."""
 
     def announce(self, run: Run) -> None:

@@ -11,6 +11,7 @@ from grounding.policies import current_policy
 from grounding.runs.drafts import Draft
 from grounding.runs.rechecks import request_recheck
 from grounding.verifier.verdict import Finding, Verdict
+from review.memory.keys import doubt_keys
 from review.memory.recalling import recall, rests_on_withdrawn
 from review.models import Outcome, SignedClaim, Task
 
@@ -61,7 +62,7 @@ def check_of(task: Task, draft: Draft) -> Check | None:
         found = latest_recheck(run, draft)
     if found is None or found.detail is None:
         return None
-    verdict, recalled = recall(run, draft, found.detail)
+    verdict, recalled = recall(run, found.detail, doubt_keys(run, draft, found.detail))
     return Check(draft, verdict, found.policy_id, recalled)
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from uuid import UUID
 
 from audit.hashing import canonical_sha256
 from core.folding import fold
 from grounding.models import Run
 from grounding.runs.drafts import Draft
+from grounding.runs.verdicts import evidence_in
 from grounding.verifier import RULES
 from grounding.verifier.answer.claims import Claim
 from grounding.verifier.answer.splitting import parse_answer
@@ -44,7 +46,6 @@ def keys_by_part(run: Run, original: Draft, held: Verdict, work: Work) -> dict[i
 class _Doubts:
     def __init__(self, run: Run, draft: Draft, verdict: Verdict) -> None:
         self.run, self.answer, self.verdict = run, draft.answer, verdict
-        self.origins: dict[str, str] = {}
 
     @cached_property
     def written(self) -> list[Claim]:
@@ -66,7 +67,7 @@ class _Doubts:
                     [each.rule, each.risk, _words(self.answer[max(each.start, claim.start) : each.end])]
                     for each in findings
                 ),
-                "evidence": sorted({f"{self._origin(each.source)} {_words(each.quote)}" for each in evidence}),
+                "evidence": sorted({f"{self.origins[each.source]} {_words(each.quote)}" for each in evidence}),
                 "facts": None if stands_alone else list(map(_words, [*self.run.earlier, self.run.question])),
                 # With nothing to cite, or a claim that something is absent, any document might matter.
                 "library": None
@@ -76,14 +77,21 @@ class _Doubts:
             }
         )
 
-    def _origin(self, source: str) -> str:
-        """Names a document through all its versions. Contracts on one form share their words, and not this."""
-        if source not in self.origins:
-            versions = [Document.objects.get(pk=source)]
-            while (earlier := versions[-1].predecessors.order_by("created_at").first()) and earlier not in versions:
-                versions.append(earlier)
-            self.origins[source] = versions[-1].sha256
-        return self.origins[source]
+    @cached_property
+    def origins(self) -> dict[str, str]:
+        """Names each document through all its versions. Contracts on one form share their words, and not this."""
+        documents = Document.objects.filter(pk__in={each.source for each in evidence_in(self.verdict)})
+        return {
+            str(pk): _first_version(pk).sha256 if predecessor else sha256
+            for pk, sha256, predecessor in documents.values_list("pk", "sha256", "predecessors")
+        }
+
+
+def _first_version(document_id: UUID) -> Document:
+    versions = [Document.objects.get(pk=document_id)]
+    while (earlier := versions[-1].predecessors.order_by("created_at").first()) and earlier not in versions:
+        versions.append(earlier)
+    return versions[-1]
 
 
 def _only_restates(claim: ClaimResult, text: str, cited: Sequence[Citation], findings: Sequence[Finding]) -> bool:

@@ -10,24 +10,24 @@ from audit.log import record
 from core.errors import RefusedError
 from grounding.models import Run
 from grounding.policies import load_policy
-from grounding.runs.drafts import Draft
 from grounding.verifier.gate import highest
 from grounding.verifier.verdict import Citation, ClaimResult, Verdict
 from ingestion.documents.file_store import DamagedError
 from review.decisions.citations import as_signed
 from review.decisions.findings import findings_on
 from review.decisions.passages import found_again
-from review.memory.keys import doubt_keys
 from review.models import SignedClaim
 
 
 def standing_claims(project_id: int) -> QuerySet[SignedClaim]:
-    return SignedClaim.objects.filter(project=project_id, withdrawn_at=None).select_related("decision__verdict")
+    """Most lookups find nothing, so the decisions are fetched afterwards and not joined."""
+    return SignedClaim.objects.filter(project=project_id, withdrawn_at=None).prefetch_related("decision__verdict")
 
 
-def recall(run: Run, draft: Draft, verdict: Verdict) -> tuple[Verdict, tuple[SignedClaim, ...]]:
+def recall(run: Run, verdict: Verdict, keys: Mapping[int, str]) -> tuple[Verdict, tuple[SignedClaim, ...]]:
     """The verdict without the doubts that reviewers have settled before, and the signatures that settle them."""
-    keys = doubt_keys(run, draft, verdict)
+    if not keys:
+        return verdict, ()
     remembered = standing_claims(run.project_id).filter(key__in=keys.values(), corrected=False).order_by("pk")
     signed = {each.key: each for each in remembered}
     claims, findings, used = list(verdict.claims), verdict.findings, []

@@ -41,7 +41,7 @@ def task_about(run: Run, verdict: StoredVerdict) -> Task:
     text = " ".join(" · ".join(filter(None, [answer_text(draft.answer), *values])).split())
     findings = by_weight(verdict.detail)
     return Task(
-        project=run.project,
+        project_id=run.project_id,
         run=run,
         risk=verdict.risk,
         confidence=verdict.confidence,

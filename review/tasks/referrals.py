@@ -9,17 +9,16 @@ from grounding.runs.drafts import Draft
 from grounding.runs.review_seam import Forecast
 from grounding.runs.same_answer import fingerprints
 from grounding.runs.verdicts import objection_to, store_verdict
-from review.memory.keys import doubt_keys
-from review.models import Decision, Level, Outcome, Referral, Task, TaskKind
+from review.models import Decision, Outcome, Referral, Task, TaskKind
 from review.tasks.levels import demands_of
 from review.tasks.opening import open_task, task_about
 
 
-def refer(run: Run, verdict: StoredVerdict) -> None:
+def refer(run: Run, verdict: StoredVerdict, doubts: list[str]) -> None:
     fingerprint = _fingerprint(run, verdict)
     task = Task.objects.filter(project=run.project_id, fingerprint=fingerprint).order_by("-pk").first()
     if task is None or not (task.is_open or _still_stands(task, run)):
-        Referral.objects.create(run=run, task=open_task(_task_for(run, verdict, fingerprint)))
+        Referral.objects.create(run=run, task=open_task(_task_for(run, verdict, fingerprint, doubts)))
         return
     Referral.objects.create(run=run, task=task)
     record(run.project_id, "task.joined", task, actor=None, run=str(run.pk))
@@ -28,8 +27,8 @@ def refer(run: Run, verdict: StoredVerdict) -> None:
 
 
 def forecast_review(run: Run, verdict: StoredVerdict) -> Forecast:
-    task = _task_for(run, verdict, _fingerprint(run, verdict))
-    return Forecast(f"L{task.level}", task.signatures_required, task.fingerprint)
+    demands = demands_of(verdict.detail)
+    return Forecast(f"L{demands.level}", demands.signatures, _fingerprint(run, verdict))
 
 
 def waiting_runs(task: Task) -> list[Run]:
@@ -65,13 +64,9 @@ def _still_stands(task: Task, run: Run) -> bool:
     return released is None or objection_to(run, released.detail) is None
 
 
-def _task_for(run: Run, verdict: StoredVerdict, fingerprint: str) -> Task:
+def _task_for(run: Run, verdict: StoredVerdict, fingerprint: str, doubts: list[str]) -> Task:
     task = task_about(run, verdict)
-    task.fingerprint = fingerprint
-    if Draft.from_json(verdict.draft).is_empty:
-        task.kind, task.level = TaskKind.NO_EVIDENCE, Level.L1
-    else:
-        task.kind = TaskKind.HELD
-        task.level, task.signatures_required, task.risk = demands_of(verdict.detail)
-        task.doubts = sorted(set(doubt_keys(run, Draft.from_json(verdict.draft), verdict.detail).values()))
+    task.kind = TaskKind.NO_EVIDENCE if Draft.from_json(verdict.draft).is_empty else TaskKind.HELD
+    task.level, task.signatures_required, task.risk = demands_of(verdict.detail)
+    task.fingerprint, task.doubts = fingerprint, doubts
     return task

@@ -27,7 +27,7 @@ def test_a_wrong_answer_is_held_with_a_task_and_a_finding(firm, snapshot):
 
 
 def test_a_held_verdict_is_not_stored_without_its_task(firm, snapshot, monkeypatch):
-    def broken(run):
+    def broken(run, doubts):
         raise RuntimeError
 
     posted = firm.api.post("verifications/", {"snapshot": snapshot, "answer": WRONG}).json()
