@@ -37,6 +37,7 @@ EVENT_TITLES = {
     "document.linked": _("What a document amends was set"),
     "document.withdrawn": _("Document withdrawn"),
     "document.reinstated": _("Document put back in force"),
+    "document.purge_ordered": _("Purge ordered"),
     "document.purged": _("Document purged"),
     "check.submitted": _("Document sent for checking"),
     "check.finished": _("Document checked"),

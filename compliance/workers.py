@@ -5,6 +5,11 @@ from core.periodic import every
 
 
 @shared_task(time_limit=600)
+def continue_purge(order_id: str) -> None:
+    purge.continue_purge(order_id)
+
+
+@shared_task(time_limit=600)
 def finish_purge(purge_id: str) -> None:
     purge.finish_purge(purge_id)
 

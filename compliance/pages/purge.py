@@ -5,10 +5,12 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from compliance.purge import copies_of, foreseen_reach, purge_document
+from compliance.purge import copies_of, foreseen_reach, purge_document, purge_under_way
 from grounding.models import Run, RunStatus
 from ingestion.documents.intake import load_document
 from ingestion.documents.versions import withdrawn_by_purge
@@ -42,14 +44,18 @@ class WordsForm(forms.Form):
 def purge(request: ProjectRequest, document_id: UUID) -> HttpResponse:
     document = load_document(request.project, document_id)
     if document.status == DocumentStatus.PURGED:
-        return redirect("document", request.project.slug, document.pk)
+        messages.success(request, _("%s has been purged.") % document.name)
+        url = reverse("document", args=[request.project.slug, document.pk])
+        return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
+    if order := purge_under_way(document):
+        context = {"document": document, "done": order.runs_done, "total": request.project.runs.count()}
+        return render(request, "compliance/purging.html", context)
     form = WordsForm(request.POST)
     words = form.cleaned_data["words"] if form.is_valid() else []
     if form.is_valid() and request.POST.get("understood") and "update" not in request.POST:
         if words == request.POST.getlist("listed_words"):
             purge_document(document, actor=request.user, words=words)
-            messages.success(request, _("%s has been purged.") % document.name)
-            return redirect("document", request.project.slug, document.pk)
+            return redirect(request.path)
         messages.warning(request, _("The words have changed. Look at the list again, then purge."))
     return render(request, "compliance/purge.html", {"form": form, "words": words} | _effects(document, words))
 

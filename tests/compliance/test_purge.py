@@ -2,6 +2,9 @@ import io
 import json
 import time
 import zipfile
+from datetime import timedelta
+from unittest.mock import patch
+from uuid import UUID
 
 import pytest
 from django.core.cache import cache
@@ -10,9 +13,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.utils import timezone
 
-from compliance.models import Purge
+from compliance.models import Purge, PurgeOrder
 from compliance.purge import purge_document
 from core import caches
+from core.jobs import MAX_ATTEMPTS
+from grounding.models import Run
 from grounding.runs import lifecycle
 from ingestion.documents.file_store import storage_path
 from review.integrations.webhooks.models import Endpoint
@@ -20,7 +25,7 @@ from tests.support.cast import LOAN, RIGHT, WRONG, work
 from tests.support.desk import Desk, release, task_of
 from tests.support.incidents import reject_run
 from tests.support.llm import LoopbackLlm
-from tests.support.tampering import assert_audit_passes, hcp_audit, past_triggers
+from tests.support.tampering import alerts_to, assert_audit_passes, hcp_audit, past_triggers
 
 RENT = "承租人每月应当支付租金8000元。"
 PENALTY = "乙方逾期还款的，应当向甲方支付违约金20万元。"
@@ -304,3 +309,44 @@ def test_english_names_go_in_their_short_forms_and_everyday_words_stay(firm, sna
     purge(firm, "deal.txt")
     assert tables_holding(("Okafor", "diabetes", "Harlowe", "harlowe")) == set()
     assert firm.project.runs.filter(question="What does the Employer owe?").exists()
+
+
+@pytest.fixture
+def short_turns(monkeypatch):
+    """The request then erases one run, and leaves the others to a worker."""
+    monkeypatch.setattr("compliance.purge.RUNS_A_STEP", 1)
+    monkeypatch.setattr("compliance.purge.FIRST_TURN_SECONDS", 0)
+
+
+def test_a_long_purge_shows_its_progress_and_takes_in_what_came_meanwhile(firm, snapshot, short_turns):
+    runs = [firm.api.verify(snapshot, answer) for answer in (RIGHT, PENALTY, WRONG)]
+    runs.append(firm.api.verify(snapshot, RENT, question="得了肾炎，租金是多少？"))
+    admin, url = firm.login("admin"), firm.url("document-purge", firm.project.documents.get(name="loan.txt").pk)
+    sent = {"understood": 1, "words": "肾炎", "listed_words": "肾炎"}
+    for _press in range(2):
+        assert "Runs searched: 1 of 4" in admin.post(url, sent, follow=True).text
+    assert "evidence_purgeorder" not in tables_holding(["肾炎"])
+
+    order = PurgeOrder.objects.all()
+    order.update(wake_at=timezone.now() + timedelta(hours=1))
+    # Its id comes before all those that are done.
+    with patch.object(Run._meta.pk, "_get_default", lambda: UUID(int=0)):
+        late = firm.api.verify(snapshot, f"{RIGHT}{PENALTY}")
+    assert (late["id"], late["status"]) == (str(UUID(int=0)), "released")
+    order.update(wake_at=timezone.now())
+    work()
+    statuses = [shown(firm, run)["status"] for run in (*runs, late)]
+    assert statuses[:3] + statuses[4:] == ["withdrawn", "withdrawn", "rejected", "withdrawn"]
+    assert (tables_holding((*TRACES, "肾炎")), PurgeOrder.objects.get().words) == (set(), "")
+    assert "loan.txt has been purged." in admin.get(url, follow=True).text
+    assert_audit_passes()
+
+
+def test_a_purge_that_keeps_failing_tells_the_admins_and_can_be_ordered_again(firm, snapshot, short_turns):
+    runs = [firm.api.verify(snapshot, answer) for answer in (RIGHT, PENALTY)]
+    purge_document(firm.project.documents.get(name="loan.txt"), actor=firm.users["admin"])
+    PurgeOrder.objects.update(attempts=MAX_ATTEMPTS)
+    work()
+    assert any("could not finish" in alert for alert in alerts_to(firm))
+    purge(firm)
+    assert ([shown(firm, run)["status"] for run in runs], tables_holding(TRACES)) == (["withdrawn"] * 2, set())
