@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import Actor, Project
 from core.bilingual import Bilingual
 from core.changes import changing
 from core.errors import RefusedError
-from grounding.models import Run, RunKind, RunStatus, StoredVerdict
+from grounding.models import Run, RunKind, RunStatus, StoredVerdict, Withdrawal
 from grounding.runs.drafts import Draft
 from grounding.runs.lifecycle import Asked, submit_run
 from grounding.runs.verdicts import citations_of, spans_of
@@ -40,6 +40,13 @@ def affected_runs(project: Project, documents: Iterable[Document]) -> Iterator[A
     for run in citing.order_by("-created_at").iterator(200):
         if lapse := lapse_of(run, currencies[run.historical]):
             yield Affected(run, lapse.reason)
+
+
+def withdrawn_runs(project: Project, documents: Iterable[Document]) -> QuerySet[Run]:
+    """Those that were affected, until HCP or an admin withdrew them. Newest first."""
+    runs = project.runs.filter(withdrawal__in=(Withdrawal.MISREAD, Withdrawal.SOURCE_LOST, Withdrawal.OUTDATED))
+    citing = runs.filter(release__cited_documents__overlap=[document.pk for document in documents])
+    return citing.select_related("release").order_by("-settled_at")
 
 
 def lapse_of(run: Run, currency: Currency) -> Lapse | None:

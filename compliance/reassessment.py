@@ -100,4 +100,4 @@ def _finish(job: Reassessment) -> None:
     with changing(job.project_id):
         withdrawn = job.project.runs.filter(withdrawal__in=[*WITHDRAWALS.values()], settled_at__gte=job.created_at)
         if job.finish() and withdrawn.filter(release__cited_documents__overlap=job.documents).exists():
-            alert_admins(job.project, WITHDRAWN, "runs")
+            alert_admins(job.project, WITHDRAWN, "impact")

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest, project_page
 from accounts.models import Project
-from compliance.impact import RELIED_ON, affected_runs, check_again
+from compliance.impact import RELIED_ON, affected_runs, check_again, withdrawn_runs
 from compliance.pages.bundle import EXPORTERS
 from core.errors import RefusedError
 from grounding.models import Run, Withdrawal
@@ -61,6 +61,7 @@ def impact(request: ProjectRequest) -> HttpResponse:
     context = {
         "page": page,
         "rows": [(row.run, row.reason, latest.get(row.run.pk)) for row in page],
+        "withdrawn": Paginator(withdrawn_runs(request.project, documents), PAGE_SIZE).page(1),
         "checking": any(not run.is_finished for run in latest.values()),
         "is_filtered": document or source,
         "is_cut": len(affected) == MOST_LISTED,

@@ -61,3 +61,12 @@ def test_only_the_projects_admins_act_on_the_list(firm, stranger, released):
     assert firm.login("auditor").post(firm.url("impact"), body).status_code == 403
     stranger.login("admin").post(stranger.url("impact"), body)
     assert firm.api.get(f"runs/{released[RIGHT]}/").json()["status"] == "released"
+
+
+def test_a_withdrawn_documents_link_lists_the_answers_that_were_withdrawn_with_it(firm, released):
+    loan, admin = firm.project.documents.get(), firm.login("admin")
+    admin.post(firm.url("document-standing", loan.pk), {"action": "withdraw"})
+    work()
+    page = admin.get(firm.url("impact"), {"document": loan.pk})
+    assert {str(run.pk) for run in page.context["withdrawn"]} == set(released.values())
+    assert (UNCHANGED in page.text, "No released answer is affected" in page.text) == (True, False)
