@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.access import ProjectRequest, project_page
 from accounts.models import Role
-from grounding.models import PolicyVersion, Run, RunStatus
+from grounding.models import PolicyVersion, Run, RunStatus, Withdrawal
 from grounding.pages.policy_changes import changes_between
 from grounding.pages.policy_form import PolicyForm
 from grounding.policies import current_policy, load_policy
@@ -21,6 +21,8 @@ from grounding.verifier import PRESETS, Policy
 READERS = (Role.ADMIN, Role.ENGINEER, Role.AUDITOR)
 # What a project has added only makes it stricter, so the strict preset keeps it.
 OWN_SETTINGS = ("custom_rules", "look_alike_terms", "operative_words", "logic")
+# An answer that was withdrawn because its documents lapsed may have been right.
+FOUND_WRONG = (Withdrawal.ESCAPE, Withdrawal.SPOT_CHECK, Withdrawal.SIGNATURE)
 
 
 @project_page(READERS)
@@ -86,4 +88,4 @@ def trial_page(request: ProjectRequest, trial_id: UUID) -> HttpResponse:
 
 def _was_wrong(run: Run) -> bool:
     corrected = run.released_by and run.release is not None and run.release.draft != run.draft
-    return corrected or run.status in (RunStatus.REJECTED, RunStatus.WITHDRAWN)
+    return corrected or run.status == RunStatus.REJECTED or run.withdrawal in FOUND_WRONG

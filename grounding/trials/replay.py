@@ -13,8 +13,8 @@ from core import jobs
 from core.changes import changing
 from core.errors import RefusedError
 from grounding.models import PolicyVersion, Run
-from grounding.policies import current_policy, save_policy
-from grounding.runs.drafts import Draft
+from grounding.policies import current_policy, load_policy, save_policy
+from grounding.runs.drafts import GONE, Draft
 from grounding.runs.generator_findings import is_remark
 from grounding.runs.lifecycle import attempt
 from grounding.runs.verdicts import judge
@@ -53,13 +53,14 @@ def continue_trial(trial_id: str) -> None:
         if trial is None:
             return
         policy, turn_ends = Policy.from_dict(trial.settings), time.monotonic() + TURN_SECONDS
+        base = load_policy(trial.base_id)
         while trial.replayed < len(trial.runs) and time.monotonic() < turn_ends:
             run = Run.objects.select_related("verdict", "snapshot").get(pk=trial.runs[trial.replayed])
-            outcome = attempt(trial, partial(judge, run, Draft.from_json(run.draft), policy))
-            if not isinstance(outcome, Verdict):
+            outcome = attempt(trial, partial(_flipped, run, policy, base))
+            if isinstance(outcome, tuple):
                 trial.finish(outcome)
                 return
-            if _changes(run, outcome):
+            if outcome:
                 trial.changes[str(run.pk)] = sorted({finding.rule for finding in outcome.findings})
             trial.replayed += 1
         progress = {"replayed": trial.replayed, "changes": trial.changes}
@@ -69,11 +70,16 @@ def continue_trial(trial_id: str) -> None:
             trial.wake_worker()
 
 
-def _changes(run: Run, verdict: Verdict) -> bool:
+def _flipped(run: Run, policy: Policy, base: Policy) -> Verdict | None:
+    """The run's verdict under the new policy, if that is not the one it had and the change is the cause."""
     assert run.verdict is not None
+    draft = Draft.from_json(run.draft)
     # What held a run from outside the verifier, such as a generator's doubt, holds it under any policy.
     held_anyway = any(finding.rule not in RULES or is_remark(finding) for finding in run.verdict.detail.findings)
-    return verdict.passed != run.verdict.passed and not held_anyway
+    if held_anyway or draft.answer == GONE or (verdict := judge(run, draft, policy)).passed == run.verdict.passed:
+        return None
+    # An earlier change of policy, an upgrade or a purge may have flipped it already.
+    return verdict if judge(run, draft, base).passed != verdict.passed else None
 
 
 def _stop(trials: QuerySet[PolicyTrial]) -> None:

@@ -94,3 +94,22 @@ def test_the_strict_preset_keeps_custom_rules_and_the_defaults_say_that_they_dro
     assert (policy.sign_off_high_risk, [rule.name for rule in policy.custom_rules]) == (True, ["大额"])
     differences = firm.login("admin").get(firm.url("policy"), {"from": "default"}).context["differences"]
     assert ("Custom rules", [LARGE_SUM.replace("：", ": ")], []) in differences
+
+
+def previewed(firm, **changes):
+    proposal = propose(firm, **changes)
+    work()
+    return firm.login("admin").get(proposal["Location"]).context["changes"]
+
+
+def test_the_preview_leaves_out_runs_that_an_earlier_change_flipped(firm, snapshot):
+    firm.api.verify(snapshot, RIGHT)
+    save(firm, propose(firm, custom_rules=LARGE_SUM))
+    assert previewed(firm, decay=0.9) == []
+
+
+def test_an_answer_that_fell_with_its_document_is_not_called_wrong(firm, snapshot):
+    run = firm.api.verify(snapshot, RIGHT)
+    firm.login("admin").post(firm.url("document-standing", firm.project.documents.get().pk), {"action": "withdraw"})
+    (change,) = previewed(firm, custom_rules=LARGE_SUM)
+    assert (str(change["run"].pk), change["run"].status, change["was_wrong"]) == (run["id"], "withdrawn", False)
