@@ -34,7 +34,9 @@ class ChangeSerializer(serializers.Serializer[Any]):
 
 
 class AmendedProvisionSerializer(serializers.Serializer[Any]):
-    text = serializers.CharField(help_text="As it now reads. An `unclear` change is listed, and not made.")
+    text = serializers.CharField(
+        help_text="As it now reads. A change that is `unclear`, or not yet `effective`, is listed and not made."
+    )
     sealed = WordsSerializer(help_text="As it was written.")
     changes = ChangeSerializer(many=True)
 

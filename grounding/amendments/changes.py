@@ -1,8 +1,11 @@
 """What its amendments do to a contract, as plain data. The verifier works it out."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
+
+from django.utils import timezone
 
 from core.caches import forget_on_purge, heed_purges
 from grounding.amendments.links import amendments_of, contract_of
@@ -14,6 +17,10 @@ from ingestion.models import Document, Pin
 
 CACHED_CONTRACTS = 512
 QUOTE_MARKS = ("“”", "「」", '""')
+# 原合同增加一条：, "The following clause is inserted:". These words are the amendment's, and not the contract's.
+ANNOUNCES_ADDITION = re.compile(
+    r"[^：:。]{0,120}?(?:增加|新增|增设|补充如下|\b(?:inserted|added)\b)[^：:。]{0,80}[：:]\s*(?=\S)"
+)
 
 
 class Paper(NamedTuple):
@@ -48,6 +55,10 @@ class Change:
     effective: str  # an ISO date, or empty
     is_whole: bool  # whether `old` is a whole sentence
 
+    @property
+    def is_pending(self) -> bool:
+        return self.effective > timezone.localdate(timezone=timezone.get_default_timezone()).isoformat()
+
 
 def papers_of(document: Document, snapshot_id: str | None = None) -> list[Paper]:
     """The contract that a document is or amends, then its amendments in force. A snapshot's readings come first."""
@@ -73,12 +84,15 @@ def _changes_in(*papers: Paper) -> tuple[Change, ...]:
 
 def _plain(change: found.Change) -> Change:
     old = _words(change.target.source, *change.old) if change.target and change.old else None
-    new = _words(change.by.source, *_unquoted(change.wording, *change.new)) if change.new else None
+    new = _words(change.by.source, *_new_terms(change, *change.new)) if change.new else None
     return Change(change.kind, old, new, _words(change.by.source, *change.by.span), change.effective, change.is_whole)
 
 
-def _unquoted(wording: str, start: int, end: int) -> tuple[int, int]:
-    """An amendment quotes its new wording, and the contract does not."""
+def _new_terms(change: found.Change, start: int, end: int) -> tuple[int, int]:
+    """An amendment announces and quotes its new wording, and the contract does neither."""
+    wording = change.wording
+    if change.kind == "added" and (announcement := ANNOUNCES_ADDITION.match(wording)):
+        wording, start = wording[announcement.end() :], start + announcement.end()
     return (start + 1, end - 1) if wording[:1] + wording[1:][-1:] in QUOTE_MARKS else (start, end)
 
 

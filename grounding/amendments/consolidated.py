@@ -41,7 +41,8 @@ def consolidated(document: str, name: str, reading: Reading, changes: Sequence[C
     for change in changes:
         if change.kind == "added" and change.new and change.new.document != document:
             applied = [change]
-            provisions.append(Provision(change.new, list(_pieces(change.new, changes, applied, "inserted")), applied))
+            pieces = [] if change.is_pending else list(_pieces(change.new, changes, applied, "inserted"))
+            provisions.append(Provision(change.new, pieces, applied))
     return provisions
 
 
@@ -88,11 +89,11 @@ def _amended(words: Words, changes: Sequence[Change]) -> Provision:
 
 
 def _pieces(words: Words, changes: Sequence[Change], applied: list[Change], marks: str) -> Iterator[Piece]:
-    """The words with each change made in them, and in its own new wording. Each is noted in `applied`."""
+    """The words with each change in force made in them, and in its own new wording. All are noted in `applied`."""
     inside = [each for each in changes if each.old and each.old.overlaps(words.document, words.start, words.end)]
     inside = [each for each in inside if each not in applied]
     applied += inside
-    standing, position = _last_word(inside), words.start
+    standing, position = _last_word([each for each in inside if not each.is_pending]), words.start
     for index, (old, change) in enumerate(standing):
         start, end = max(old.start, position), min(old.end, words.end)
         yield Piece(words.text[position - words.start : start - words.start], marks)

@@ -1,4 +1,5 @@
 import pytest
+import time_machine
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from grounding.amendments.links import links_among
@@ -175,3 +176,34 @@ def test_a_clause_inside_an_article_gives_that_article(firm, article):
     [provision] = firm.api.get(path, article=article).json()["provisions"]
     assert provision["text"].startswith("第二条 费用")
     assert firm.api.get(path, article="2.3").json()["code"] == "article_not_found"
+
+
+def as_it_reads(firm, snapshot, document):
+    provisions = firm.api.get(f"snapshots/{snapshot}/documents/{document}/consolidated/").json()["provisions"]
+    return [provision["text"] for provision in provisions if provision["changes"]]
+
+
+def test_a_change_is_listed_but_not_made_until_its_day_comes(firm, snapshot, loan):
+    later = f"""借款合同补充协议（二）
+{PARTIES}签订日期：2026年9月1日
+第一条 自2090年1月1日起，违约金由30万元调整为35万元。
+"""
+    push(firm, "first.txt", FIRST)
+    push(firm, "later.txt", later)
+    assert as_it_reads(firm, snapshot, loan)[0].endswith("违约金30万元。")
+    assert "Not yet in force" in firm.login("counsel").get(firm.url("document-consolidated", loan)).text
+    with time_machine.travel("2090-01-02"):
+        assert as_it_reads(firm, snapshot, loan)[0].endswith("违约金35万元。")
+
+
+@pytest.mark.parametrize(
+    ("announced", "term"),
+    [
+        ("原合同增加一条：{}", "乙方应当为抵押车辆投保机动车损失保险。"),
+        ("原合同第四条后新增一条：“{}”", "乙方应当为抵押车辆投保机动车损失保险。"),
+        ("{}", "乙方应当向甲方提交下列文件的副本：年度审计报告。"),
+    ],
+)
+def test_an_added_term_reads_without_the_words_that_announce_it(firm, snapshot, loan, announced, term):
+    push(firm, "first.txt", f"借款合同补充协议\n{PARTIES}第一条 {announced.format(term)}\n")
+    assert as_it_reads(firm, snapshot, loan) == [term]
