@@ -9,6 +9,7 @@ from core.characters import plain
 from ingestion.reading.pdf.geometry import Grid, Piece, in_rows
 from ingestion.reading.pdf.spacing import are_apart
 from ingestion.reading.structure import vocabulary as words
+from ingestion.reading.structure.labels import find_label
 
 Item = Piece | Grid
 _NARROWEST = 8  # font sizes
@@ -82,8 +83,22 @@ def _are_columns(left: list[Item], right: list[Item], gutter: float, size: float
         or min(item.left for item in right) - max(item.right for item in left) < size / 2
     ):
         return False
+    if _run_across(*sides):
+        return False
     width = max(min(left_width, right_width), _NARROWEST * size)
     return all(sum(_is_prose(row, width) for row in rows) >= 0.45 * len(rows) for rows in sides)
+
+
+def _run_across(left: list[list[Piece]], right: list[list[Piece]]) -> bool:
+    """Each line on the left begins a clause and breaks off, as where a form's blanks or options happen to line up."""
+    begun, rest = ([plain(" ".join(piece.text for piece in row)) for row in rows] for rows in (left, right))
+    return not any(map(_is_numbered, rest)) and all(
+        (_is_numbered(line) or words.FIELD.match(line)) and not line.endswith(("。", ";", ".")) for line in begun
+    )
+
+
+def _is_numbered(line: str) -> bool:
+    return find_label(line, 0, len(line)) is not None
 
 
 def _is_prose(row: list[Piece], width: float) -> bool:

@@ -45,6 +45,24 @@ def test_drawn_boxes_and_ticks_are_read():
     assert read(pdf).text.split() == ["Delivery:", "☐", "air", "☑", "sea", "☑", "rail"]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [("第一条 争议解决：□提交仲裁", "□向法院起诉。"), ("第二条 付款方式：□现金支付", "□银行转账。")],
+        [("第一条 本合同的履约保证金为", "八万元整。"), ("第二条 本合同的质量保修期为", "两年。")],
+        [
+            ("1. The deposit payable on signing is", "eight per cent of the price."),
+            ("2. The warranty on all the parts runs", "for two years from delivery."),
+        ],
+    ],
+)
+def test_gaps_that_line_up_in_a_forms_clauses_make_no_columns(lines):
+    pdf = Pdf()
+    for y, (begun, rest) in zip((110, 130), lines, strict=True):
+        pdf.write(72, y, begun).write(260, y, rest)
+    assert "".join(read(pdf).text.split()) == "".join("".join(begun + rest for begun, rest in lines).split())
+
+
 def test_a_typed_box_ticked_afterwards_is_ticked():
     pdf = Pdf().write(72, 110, "□现金 □转账").write(72, 140, "□含税 □不含税").write(73, 140, "√")
     pdf.page.add_ink_annot([[(101, 105), (104, 110), (111, 98)]])
