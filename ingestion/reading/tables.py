@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from core.characters import plain
@@ -14,6 +14,7 @@ from ingestion.reading.structure.labels import find_label
 
 _LONGEST_REPEATED = 300
 _LONGEST_HEADER = 60
+_ROWS_COMPARED = 5
 _FIGURE = re.compile(r"[^\w]*\d[\d\s,.:/%‰()年月日万亿元-]*")
 _ROLE = re.compile(rf"{words.ROLES}|(?i:{words.ENGLISH_ROLES})")
 
@@ -70,9 +71,10 @@ def _rows(table: Table) -> Iterator[Prose | TableRow]:
             yield from laid_out(row[0].cell.blocks) if row[0].cell.row == number else ()
             may_open = True
             continue
-        continues = bool(header) and header[-1] is rows[position - 1][1] and _refines(header[-1], row)
+        below = [each for _, each in rows[position + 1 : position + 1 + _ROWS_COMPARED]]
+        continues = bool(header) and header[-1] is rows[position - 1][1] and _refines(header[-1], row, below)
         reshaped = not header or _columns(row) != _columns(header[-1])
-        opens = may_open and reshaped and position + 1 < len(rows) and _names_columns(row)
+        opens = may_open and reshaped and bool(below) and _names_columns(row, below)
         opens = opens or _heads_more_figures(rows, position)
         declared = number < table.header_rows
         if continues or (declared and header):
@@ -132,14 +134,24 @@ def _columns(row: list[_Filled]) -> list[int]:
     return [filled.cell.column for filled in row]
 
 
-def _names_columns(row: list[_Filled]) -> bool:
+def _heads_figures(row: list[_Filled], below: Sequence[list[_Filled]]) -> bool:
+    """Whether a word of the row has only figures under it. In a form, they would be one value above another."""
+    figures = [{filled.cell.column for filled in each if _is_figure(filled)} for each in below]
+    return not any(map(_is_figure, row)) and any(
+        # A form has its names in every other place, so one figure there is enough.
+        len(figures) >= (3 if place % 2 else 1) and all(filled.cell.column in each for each in figures)
+        for place, filled in enumerate(row)
+    )
+
+
+def _names_columns(row: list[_Filled], below: Sequence[list[_Filled]] = ()) -> bool:
     """Whether a first row is a header, and not the first of a form's pairs of name and value."""
     texts = [plain(filled.text) for filled in row]
     if all(_ROLE.match(text) for text in texts if text) and sum(map(bool, texts)) > 1:
         return True
     if not all(texts[1:]) and sum(map(bool, texts)) < max(3, len(texts) * 0.7):
         return False
-    if len(texts) % 2 == 0 and _ROLE.match(texts[0]):
+    if len(texts) % 2 == 0 and _ROLE.match(texts[0]) and not (len(texts) > 2 and _heads_figures(row, below)):
         return False
     return not any(
         len(text) > _LONGEST_HEADER
@@ -151,7 +163,7 @@ def _names_columns(row: list[_Filled]) -> bool:
     )
 
 
-def _refines(upper: list[_Filled], row: list[_Filled]) -> bool:
+def _refines(upper: list[_Filled], row: list[_Filled], below: Sequence[list[_Filled]]) -> bool:
     """Whether the row is a second tier of the header, which names the parts of a wide column."""
     number = max(filled.cell.row for filled in row)
     own = [filled for filled in row if filled.cell.row == number]
@@ -159,7 +171,8 @@ def _refines(upper: list[_Filled], row: list[_Filled]) -> bool:
         sum(wide.cell.column <= part.cell.column < wide.cell.column + wide.cell.columns for part in own) > 1
         for wide in upper
     )
-    return divides and (len(own) < len(row) or not own[0].text) and _names_columns([f for f in row if f.text])
+    is_tier = len(own) < len(row) or not own[0].text or _heads_figures(row, below)
+    return divides and is_tier and _names_columns([filled for filled in row if filled.text], below)
 
 
 def _column_name(cell: GridCell, header: list[list[_Filled]]) -> str:

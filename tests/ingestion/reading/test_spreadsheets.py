@@ -32,6 +32,25 @@ def test_csv_is_a_table_however_it_was_saved(text):
     assert records(read_file(text.encode("gb18030"), "a.csv"))[-2:] == ROWS
 
 
+@pytest.mark.parametrize("role", ["供应商", "Supplier"])
+def test_a_list_whose_first_column_is_a_role_has_a_header_and_a_form_has_none(role):
+    listed = read_file(f"{role},货物,单价,备注\n青禾,木材,250,现货\n白鹭,玻璃,900,订货".encode(), "a.csv")
+    assert records(listed)[-1] == {role: "白鹭", "货物": "玻璃", "单价": "900", "备注": "订货"}
+    form = read_file(f"{role},青禾,联系人,林晓\n账号,6222001,电话,88001234".encode(), "a.csv")
+    assert not any(cell.column for chunk in form.chunks for cell in chunk.cells)
+
+
+def test_captions_over_groups_of_columns_leave_each_column_its_own_name():
+    def fill(book, sheet):
+        sheet.merge_range("A1:B1", "品类")
+        sheet.merge_range("C1:D1", "报价")
+        sheet.write_row("A2", ["货物", "产地", "单价", "运费"])
+        sheet.write_row("A3", ["木材", "龙泉", 250, 30])
+
+    named = {"品类 / 货物": "木材", "品类 / 产地": "龙泉", "报价 / 单价": "250", "报价 / 运费": "30"}
+    assert records(workbook(fill)) == [named]
+
+
 def test_a_table_saved_as_text_is_a_table_and_prose_with_commas_is_not():
     assert records(read_file('货物,件数,单价\n木材,7,250\n玻璃,,"1,900"'.encode(), "a.txt")) == ROWS
     assert (
