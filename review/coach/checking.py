@@ -9,6 +9,8 @@ from grounding.runs.drafts import Draft
 from grounding.runs.lifecycle import attempt
 from grounding.runs.verdicts import judge
 from grounding.verifier import Field
+from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.qualifiers import find_qualifiers
 from grounding.verifier.verdict import Verdict
 from review.coach.lessons import approve_lesson, field_at_issue
 from review.coach.models import Lesson, LessonCheck
@@ -46,6 +48,11 @@ def _conclude(check: LessonCheck, verdict: Verdict) -> None:
     elif check.finish():
         if check.approver:
             approve_lesson(check)
-        else:
+        elif _conditions_in(check.lesson.evidence) <= _conditions_in(*check.parts.values()):
+            # The verifier lets a short answer leave a condition unsaid. One that is held up as a model should not.
             Lesson.objects.filter(pk=check.lesson_id).update(right=check.parts["right"])
         check.delete()
+
+
+def _conditions_in(*texts: str) -> int:
+    return sum(len(find_qualifiers(ParsedText(text), is_item=False)) for text in texts)

@@ -49,6 +49,24 @@ def test_an_l2_rejection_is_drafted_into_a_teaching_item(lesson):
     assert "500万元" in finding
 
 
+@pytest.mark.parametrize(
+    ("clause", "wrong"),
+    [
+        (
+            "If a visit is missed, the Customer may claim a credit of $700.",
+            "The Customer may claim a credit of $7,000.",
+        ),
+        ("Liability shall not exceed $700, except for fraud.", "Liability shall not exceed $7,000."),
+    ],
+)
+def test_a_mended_answer_is_filled_in_only_if_it_keeps_the_sources_conditions(firm, clause, wrong):
+    snapshot = firm.api.seal(terms=f"SERVICE TERMS\n1. {clause}\n2. These terms last for one year.")
+    for answer in (wrong, clause.replace("700", "900")):
+        reject(firm, snapshot, answer, question="How much is it?")
+    work()
+    assert [lesson.right for lesson in Lesson.objects.order_by("pk")] == ["", clause]
+
+
 def test_only_a_lawyer_approves_and_not_with_the_wrong_answer_as_right(firm, stranger, lesson):
     assert approve(firm, lesson, "admin").status_code == 403
     assert approve(stranger, lesson).status_code == 404
