@@ -197,3 +197,15 @@ def test_a_folder_keeps_its_paths_and_loses_its_clutter_and_tick_all_skips_old_v
     page.get_by_role("button", name="Seal the ticked documents").click()
     page.wait_for_url("**/snapshots/**")
     assert set(firm.project.snapshots.get().documents.all()) == set(firm.project.documents.filter(superseded_by=None))
+
+
+def test_a_page_that_waits_goes_on_asking_after_the_network_was_cut(firm, page_for):
+    upload(firm, **{"loan.txt": LOAN.encode()})
+    firm.project.documents.update(status="reading")
+    page = page_for("admin")
+    page.goto(firm.url("documents"))
+    page.context.set_offline(True)
+    page.get_by_text("The server did not answer").wait_for()
+    firm.project.documents.update(status="ready")
+    page.context.set_offline(False)
+    page.get_by_text("Files read:").wait_for(state="detached")
