@@ -10,7 +10,7 @@ from review.decisions.citations import bearing_citations, recited
 from review.decisions.corrections import apply_edits
 from review.decisions.findings import by_weight, claim_of, mendable, risk_of, touches
 from review.decisions.wording import substance
-from review.decisions.work import WHOLE, Part, Place, Work
+from review.decisions.work import WHOLE, Part, Place, Work, words_of
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Assessment:
         """Words that would put it right: those signed before, the source's values, or a rewording that has passed."""
         text = self.part.text
         values = [(each.start, each.end, each.replacement or "") for each in mendable(self.findings)]
-        rewordings = [(each.start, each.end, each.suggestion) for each in self.claims if each.suggestion]
+        rewordings = [_rewording(each, each.suggestion) for each in self.claims if each.suggestion]
         for edits in (values, rewordings):
             edits = [(max(start, 0), min(end, len(text)), words) for start, end, words in edits]
             if self.findings and text and (words := self.signed_wording or apply_edits(text, text, edits)) != text:
@@ -65,6 +65,11 @@ class Assessment:
             return "medium" if before != "low" or substance(part.was) else "low"
         risk: Risk = "high" if substance(part.was) != substance(part.text) else before
         return "medium" if risk == "high" and part.text == self.signed_wording else risk
+
+
+def _rewording(claim: ClaimResult, words: str) -> tuple[int, int, str]:
+    """A claim may start back in a lead-in or a list mark. Its rewording then has those too, and the part has not."""
+    return claim.start, claim.end, words[slice(*words_of(words, 0, len(words)))] if claim.start < 0 else words
 
 
 def assess(

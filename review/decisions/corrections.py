@@ -7,10 +7,11 @@ from rapidfuzz.distance import Indel
 
 from core.bilingual import Bilingual
 from grounding.models import Recheck, Run, StoredVerdict
-from grounding.policies import current_policy
+from grounding.policies import current_policy, load_policy
 from grounding.runs.drafts import Draft
 from grounding.runs.rechecks import request_recheck
 from grounding.verifier.verdict import Finding, Verdict
+from review.decisions.llm_opinions import with_llm_opinions
 from review.memory.keys import doubt_keys
 from review.memory.recalling import recall, rests_on_withdrawn
 from review.models import Outcome, SignedClaim, Task
@@ -62,7 +63,10 @@ def check_of(task: Task, draft: Draft) -> Check | None:
         found = latest_recheck(run, draft)
     if found is None or found.detail is None:
         return None
-    verdict, recalled = recall(run, found.detail, doubt_keys(run, draft, found.detail))
+    verdict = found.detail
+    if "prover" in held.detail.models and draft.answer != held.answer:
+        verdict = with_llm_opinions(verdict, draft.answer, held, load_policy(found.policy_id))
+    verdict, recalled = recall(run, verdict, doubt_keys(run, draft, verdict))
     return Check(draft, verdict, found.policy_id, recalled)
 
 

@@ -13,6 +13,7 @@ REQUESTS_FOR_REVIEW = {"sign_off", "spread"}
 ABOUT_THE_PLACE = {"disagreement", "reference", "stitching"}
 # These say that a claim lacks something, and nothing against the words that it has.
 OMISSIONS = {"condition", "exception", "incomplete"}
+LLM_OBJECTION = "judge"
 ABOUT_THE_WHOLE = {STANDING_RULE, "citation", "custom", "logic", "rule_error", "sign_off", "stitching", "too_long"}
 
 
@@ -45,7 +46,7 @@ def touches(finding: Finding, start: int, end: int) -> bool:
 def claim_of(finding: Finding, verdict: Verdict) -> ClaimResult | None:
     """None if it is about a field or the whole. One that starts back in a lead-in is about the claim it ends in."""
     touched = [claim for claim in verdict.claims if touches(finding, claim.start, claim.end)]
-    if len(touched) > 1 and (finding.rule in ABOUT_THE_WHOLE or is_remark(finding)):
+    if len(touched) > 1 and (finding.rule in {*ABOUT_THE_WHOLE, LLM_OBJECTION} or is_remark(finding)):
         return None
     doubted = [claim for claim in touched if claim.status in ("refuted", "unproven")]
     return (doubted or touched)[-1] if touched else None

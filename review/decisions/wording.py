@@ -1,13 +1,16 @@
 """Comparing a claim with other words: a reviewer's version of it, or a passage that it might cite."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
 from core.caches import forget_on_purge
+from grounding.verifier.answer.claims import Claim
 from grounding.verifier.language.lexicon import OPERATIVE
 from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.verdict import ClaimResult
 
 # A word or a number changes as a whole; Chinese changes by the character.
 TOKEN = re.compile(r"[A-Za-z]+|\d+(?:[.,]\d+)*|.", re.DOTALL)
@@ -41,6 +44,11 @@ def share_found(text: str, within: str) -> float:
 
 def bears_on(passage: str, claim: str) -> bool:
     return bool(values_in(claim) & values_in(passage)) or share_found(claim, passage) >= BEARING
+
+
+def as_read(claim: ClaimResult, written: Iterable[Claim]) -> list[str]:
+    """The parser reads a claim together with its lead-in, its table's header and the headings above it."""
+    return [each.context + each.text for each in written if each.start < claim.end and claim.start < each.end]
 
 
 def changes(old: str, new: str) -> list[tuple[str, str]]:

@@ -16,7 +16,7 @@ from grounding.verifier.verdict import Citation, ClaimResult, Finding, Verdict
 from ingestion.models import Document
 from review.decisions.citations import bearing_citations
 from review.decisions.findings import ABOUT_THE_WHOLE, REQUESTS_FOR_REVIEW, findings_on
-from review.decisions.wording import bears_on, share_found, values_in
+from review.decisions.wording import as_read, bears_on, share_found, values_in
 from review.decisions.work import Work, words_of
 
 # A project that asks for a person, or a check that did not run, is not answered by an earlier signature.
@@ -53,7 +53,6 @@ class _Doubts:
 
     def key(self, claim: ClaimResult, findings: Sequence[Finding]) -> str:
         text = self.answer[slice(*words_of(self.answer, claim.start, claim.end))]
-        # The parser reads a claim together with its lead-in, its table's header and the headings above it.
         written = [each for each in self.written if each.start < claim.end and claim.start < each.end]
         cited = bearing_citations(claim, text, findings)
         qualifying = [each.citation for each in self.verdict.provisions if each.role != "evidence"]
@@ -62,7 +61,7 @@ class _Doubts:
         stands_alone = _only_restates(claim, text, cited, findings) and all(each.reply is None for each in written)
         return canonical_sha256(
             {
-                "claim": [_words(text), *(_words(each.context + each.text) for each in written)],
+                "claim": list(map(_words, [text, *as_read(claim, written)])),
                 "findings": sorted(
                     [each.rule, each.risk, _words(self.answer[max(each.start, claim.start) : each.end])]
                     for each in findings
