@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from review.decisions.work import Part, Place, Work
+from review.decisions.work import LIST_NUMBER, Part, Place, Work
 
 
 def accept(work: Work, index: int) -> Work:
@@ -25,7 +25,7 @@ def reworded(part: Part, text: str) -> Part:
 
 
 def strike(work: Work, index: int) -> Work:
-    """Leaves no half of a pair of bold marks behind, and no bullet or table row with nothing in it."""
+    """Leaves no half of a pair of bold marks behind, no empty bullet or table row, and no gap in a numbered list."""
     part = work.parts[index]
     left = "**" if part.in_answer and part.text.count("**") % 2 else ""
     left += "\n" if part.kind == "gap" and part.text.endswith("\n") else ""
@@ -34,6 +34,7 @@ def strike(work: Work, index: int) -> Work:
     if all(_says_nothing(work.parts[each]) for each in line):
         for each in line:
             work = work.with_part(each, replace(work.parts[each], text=""))
+        work = _renumbered(work)
     return work
 
 
@@ -81,6 +82,21 @@ def _line_of(work: Work, index: int) -> range:
 
 def _with_line_restored(work: Work, index: int) -> Work:
     for each in _line_of(work, index):
-        if (part := work.parts[each]).kind == "gap" and not part.text:
-            work = work.with_part(each, replace(part, text=part.was))
+        if (part := work.parts[each]).kind == "gap" and part.was and not part.text:
+            work = _renumbered(work.with_part(each, replace(part, text=part.was)))
+    return work
+
+
+def _renumbered(work: Work) -> Work:
+    """Each item of a numbered list moves up by as many as have been struck above it."""
+    expected: dict[str, int] = {}
+    struck: dict[str, int] = {}
+    for index, part in enumerate(work.parts):
+        if part.kind != "gap" or part.is_changed or not (mark := LIST_NUMBER.fullmatch(part.was)):
+            continue
+        indent, number = mark[1], int(mark[2])
+        above = struck[indent] if expected.get(indent) == number else 0
+        expected[indent], struck[indent] = number + 1, above + (not part.text)
+        if part.text:
+            work = work.with_part(index, replace(part, text=f"{indent}{number - above}{mark[3]}"))
     return work

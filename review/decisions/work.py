@@ -18,6 +18,7 @@ from grounding.verifier.verdict import Verdict
 Place = tuple[str, int, int]
 
 WHOLE = 0
+LIST_NUMBER = re.compile(r"( *)(\d{1,3})([.)、] *)")
 _LINE_MARKS = re.compile(r"\s*(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)])\s+)*")
 # Or a lead-in, or a blank line.
 _HEADING = re.compile(r"\s*(?:#.*|\*\*[^*]*\*\*|.*[:：]\**)?\s*")
@@ -48,7 +49,9 @@ class Part:
 
     @property
     def is_changed(self) -> bool:
-        """The markup that goes with a struck claim is no change of its own."""
+        """The markup that goes with a struck claim is no change of its own, and neither is an item's new number."""
+        if self.kind == "gap" and LIST_NUMBER.fullmatch(self.was) and LIST_NUMBER.fullmatch(self.text):
+            return False
         if self.kind == "gap" and not self.text.strip():
             return any(map(str.isalpha, self.was))
         return self.text.strip() != self.was.strip()
