@@ -35,6 +35,11 @@ def notify_admins(project_id: int, message: Bilingual, path: str = "") -> None:
     notify(project_id, people_with(project_id, Role.ADMIN), message, path)
 
 
+def mark_read(project_id: int, user: User, path: str) -> None:
+    """Whoever opens a page has no more need to be sent there."""
+    Notification.objects.filter(project=project_id, user=user, path=path, read_at=None).update(read_at=timezone.now())
+
+
 def people_with(project_id: int, *roles: Role) -> list[User]:
     members = Membership.objects.filter(project=project_id, roles__overlap=list(roles), user__is_active=True)
     return [member.user for member in members.select_related("user")]

@@ -10,12 +10,12 @@ from django.utils.translation import pgettext_lazy
 
 from core.marking import Piece, marked
 from grounding.runs.verdicts import citations_of
-from grounding.verifier.verdict import Citation, Step, Verdict
+from grounding.verifier.verdict import Citation, Finding, Step, Verdict
 from review.decisions.assessment import Assessment
 from review.decisions.citations import overlap, place_key
 from review.decisions.wording import bears_on, changes
 
-MOST_NEARBY = 3
+MOST_NEARBY = 2
 STATES = {
     "doubted": _("In doubt"),
     "refuted": _("Contradicted"),
@@ -63,6 +63,7 @@ class Card:
     verdict: Verdict
     held: Verdict
     is_signed: bool
+    is_all_settled: bool
     label: str = ""
     number: int = 0
     shared_with: Sequence[int] = ()
@@ -82,14 +83,24 @@ class Card:
             return "recited"
         if any(claim.proved_by == "reviewer" for claim in each.claims):
             return "signed"
-        if self._is_unexplained():
-            return "doubted"
+        if self.is_doubted_elsewhere:
+            return "accepted" if self.is_signed or self.is_all_settled else "doubted"
         return "plain" if all(claim.status == "no_assertion" for claim in each.claims) else "proven"
 
-    def _is_unexplained(self) -> bool:
+    @property
+    def is_doubted_elsewhere(self) -> bool:
         """Its finding is on a lead-in that another card has. In the oldest verdicts no claim has a status."""
         has_statuses = any(claim.status != "unproven" for claim in self.verdict.claims)
-        return has_statuses and any(claim.status in ("refuted", "unproven") for claim in self.assessment.claims)
+        is_doubted = any(claim.status in ("refuted", "unproven") for claim in self.assessment.claims)
+        return has_statuses and is_doubted and not self.assessment.findings
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Words of a lead-in are found at fault once for each claim under it, and shown once."""
+        distinct: dict[object, Finding] = {}
+        for each in self.assessment.findings:
+            distinct.setdefault((each.rule, each.start, each.end) if self.assessment.part.is_lead_in else each, each)
+        return list(distinct.values())
 
     @property
     def title(self) -> object:
@@ -146,7 +157,7 @@ class Card:
         """Each in the passage that holds it, so that it is read in its sentence."""
         each = self.assessment
         around = (*each.citations, *citations_of(self.verdict), *citations_of(self.held), *self.held.passages)
-        for finding in each.findings or each.held_for:
+        for finding in self.findings or each.held_for:
             if evidence := finding.evidence:
                 yield next(
                     (c for c in around if overlap(c, evidence) and c.start <= evidence.start < evidence.end <= c.end),
@@ -165,8 +176,9 @@ def cards_of(
     """Claims and fields in their order, and then what is about the whole."""
     shown = [each for each in assessments if each.needs_ruling or each.part.kind in ("claim", "field")]
     shown.sort(key=lambda each: each.part.kind == "whole")
+    is_all_settled = not any(each.is_open for each in shown)
     return [
-        Card(each, verdict, held, is_signed, labels.get(each.part.field or "", ""), number)
+        Card(each, verdict, held, is_signed, is_all_settled, labels.get(each.part.field or "", ""), number)
         for number, each in enumerate(shown, start=1)
     ]
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Membership
 from core.localization import localized
 from grounding.runs.verdicts import objection_to
+from review.configuration import reason_codes, suggested_reason
 from review.decisions.corrections import run_of, start_recheck
 from review.decisions.proposals import Proposal
 from review.decisions.signing import standing_signatures
@@ -44,8 +45,15 @@ def signing_context(proposal: Proposal, membership: Membership) -> dict[str, Any
         "passed": proposal.check.verdict.passed,
         "needs_reason": signs and proposal.needs_reason,
         "needs_code": signs and proposal.outcome != Outcome.CONFIRMED,
+        "reason_code": "" if proposal.is_as_proposed else _reason_for_changes(proposal),
         "voids": bool(task.signed) and not proposal.is_as_proposed,
     }
+
+
+def _reason_for_changes(proposal: Proposal) -> str:
+    """What was put right says why the answer was wrong. A doubt that was accepted does not."""
+    rules = [finding.rule for each in proposal.assessments if each.part.is_changed for finding in each.held_for]
+    return suggested_reason(reason_codes(proposal.task.project_id), rules) if rules else ""
 
 
 def _step(proposal: Proposal, membership: Membership) -> str:

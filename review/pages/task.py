@@ -17,6 +17,7 @@ from review.decisions.corrections import held_verdict
 from review.decisions.findings import by_weight
 from review.decisions.working_copies import current_work, forget_unsent, keep_unsent, working_copy
 from review.models import Decision, Signature, Task, TaskKind
+from review.notifications import mark_read
 from review.pages import inquiries
 from review.pages.editor import keep_typed
 from review.pages.forms import ActForm, valid
@@ -36,6 +37,7 @@ Act = dict[str, Any]
 def task_page(request: ProjectRequest, task_id: int) -> HttpResponse:
     task = load_task(request.project, task_id)
     if request.method != "POST":
+        mark_read(task.project_id, request.user, request.path)
         # Looking at a colleague's task takes nothing from them.
         if task.is_open and task.assignee_id == request.user.pk and lease(task, actor=request.user):
             task = load_task(request.project, task_id)

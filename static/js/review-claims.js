@@ -23,13 +23,17 @@ function showClaim(card) {
   markCurrent();
   const words = byId("rendered").querySelector(".current");
   if (words) bringIntoView(byId("reading"), words);
-  const first = card.querySelector(".grounds li");
+  showFirstPassage();
+  document.dispatchEvent(new Event("claim:shown"));
+}
+
+function showFirstPassage() {
+  const first = currentCard()?.querySelector(".grounds li");
   if (!first) {
     shownPlace = undefined;
     htmx.trigger("#viewer", "htmx:abort");
     byId("viewer").replaceChildren(byId("no-passage").content.cloneNode(true));
   } else if (first.dataset.place !== shownPlace) first.querySelector(".ground").click();
-  document.dispatchEvent(new Event("claim:shown"));
 }
 
 // The nearest card in that direction that matches, going round at the ends.
@@ -107,10 +111,19 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id === "hits" && wantsFirstHit) step(document, 1);
   if (target.id === "hits") wantsFirstHit = false;
 });
+// The passage before it would pass for this claim's evidence. It is fetched again once the server answers.
+document.addEventListener("htmx:sendError", ({ detail }) => {
+  if (detail.target.id !== "viewer") return;
+  shownPlace = undefined;
+  byId("viewer").replaceChildren();
+});
+const refillViewer = () => byId("viewer").firstElementChild || showFirstPassage();
+addEventListener("online", refillViewer);
 document.addEventListener("load", ({ target }) => target.closest?.("#viewer") && centreSource(), true);
 document.addEventListener("outbox:shown", () => {
   if (!currentCard()) part = byId("claims").dataset.first;
   markCurrent();
+  refillViewer();
 });
 
 markCurrent();

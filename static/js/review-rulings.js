@@ -1,11 +1,11 @@
 // Ruling on claims, and signing. The page moves on at once; the outbox brings the server along.
-const [answerBox, wordingBox, signOff] = ["answer", "wording", "sign-off"].map(byId);
+const [answerBox, wordingBox, signOff, reasonList] = ["answer", "wording", "sign-off", "reason"].map(byId);
 const isUnsent = () => outbox.waiting.some(({ values }) => values.ruling);
 const isPending = () => "pending" in byId("progress").dataset;
 
 function sendRuling(values, options) {
   byId("sign").disabled = true;
-  byId("progress").classList.add("stale");
+  for (const id of ["progress", "signing"]) byId(id).classList.add("stale");
   outbox.send("check", { part, ...values }, options);
 }
 
@@ -52,7 +52,8 @@ function offerSigning() {
   const { needsReason, needsCode } = byId("signing").dataset;
   // The reason box stays as it is until the check is in, or it would vanish from under someone about to type.
   if (byId("overruling") && !isPending()) byId("overruling").required = needsReason !== undefined;
-  if (byId("reason")) byId("reason").required = needsCode !== undefined;
+  if (reasonList) reasonList.required = needsCode !== undefined;
+  if (needsCode && !("kept" in reasonList.dataset)) reasonList.value = needsCode;
   if (!signOff.open || byId("sign").disabled || document.activeElement.matches("textarea, select")) return;
   (signOff.querySelector(":is(textarea, select):invalid") ?? byId("sign")).focus();
 }
@@ -61,9 +62,10 @@ function awaitCheck() {
   if (isPending() && !isUnsent()) outbox.send("check", {}, { topic: "check", delay: 100 });
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button");
-  if (!button) return;
+  // The second click of a double click would rule on the next claim, unread.
+  if (!button || clicks > 1) return;
   if (button.dataset.ruling) rule(button.dataset);
   if ("edit" in button.dataset) editClaim();
   if ("retry" in button.dataset) outbox.send("check", { retry: "1" });
@@ -82,6 +84,8 @@ document.addEventListener("shortcut", (event) => {
   }
 });
 
+// The reason code follows the corrections until the reviewer chooses one.
+reasonList?.addEventListener("input", () => (reasonList.dataset.kept = ""));
 answerBox?.addEventListener("edited", () => {
   sendRuling({ ruling: "rewrite", text: answerBox.value, part: 0 }, { topic: "rewrite", delay: TYPING_PAUSE });
 });

@@ -12,6 +12,7 @@ from review.decisions.assessment import assess
 from review.decisions.rewriting import rewritten
 from review.decisions.wording import bears_on, substance
 from review.decisions.work import fresh_work
+from review.pages.cards import cards_of
 
 
 def work_of(marked):
@@ -30,7 +31,8 @@ def claims_of(work):
     ("marked", "left"),
     [
         ("{甲付款。}{乙交货。}", "乙交货。"),
-        ("1. {甲付款。}\n2. {乙交货。}", "2. 乙交货。"),
+        ("1. {甲付款。}\n2. {乙交货。}", "1. 乙交货。"),
+        ("9. {甲付款。}\n10. {乙交货。}\n   1. {送到。}\n\n1. {另议。}", "9. 乙交货。\n   1. 送到。\n\n1. 另议。"),
         ("{- **甲**付款。\n}{- 乙交货。}", "- 乙交货。"),
         ("{- 甲付款。}{乙交货。}", "- 乙交货。"),
         ("{## 义务\n\n**付款**\n- 甲付款。}\n- {乙交货。}", "## 义务\n\n**付款**\n- 乙交货。"),
@@ -112,6 +114,27 @@ def assessed(marked, *findings):
     )
     verdict = Verdict(False, 0.5, "high", (ClaimResult(0, len(answer), 0.5, 1.0, ()),), found)
     return [each for each in assess(work, verdict, verdict, {}, {}) if each.findings]
+
+
+def test_a_rewording_does_not_bring_its_lead_in_along():
+    work = work_of("{义务：\n- 甲付9元。}")
+    claim = ClaimResult(0, len(work.answer), 0.5, 1.0, (), suggestion="义务：\n- 甲付8元。")
+    verdict = Verdict(False, 0.5, "high", (claim,), (Finding("judge", Bilingual("存疑", "In doubt"), 6, 11, "high"),))
+    assert [each.suggestion for each in assess(work, verdict, verdict, {}, {}) if each.findings] == ["甲付8元。"]
+
+
+def test_a_doubt_of_a_lead_in_is_shown_once_and_settles_the_claims_under_it():
+    work = work_of("{义务：\n- 甲付款。}\n- {乙交货。}\n{丙担保。}")
+    claims = (ClaimResult(0, 10, 0.5, 1.0, ()), ClaimResult(13, 17, 0.5, 1.0, ()))
+    claims += (ClaimResult(18, 22, 1.0, 1.0, (), status="proven"),)
+    findings = tuple(Finding("name", Bilingual(words, words), 0, 2, "high") for words in ("付款", "交货"))
+    verdict = Verdict(False, 0.5, "high", claims, findings)
+
+    def cards(work):
+        return cards_of(assess(work, verdict, verdict, {}, {}), verdict, verdict, {}, is_signed=False)
+
+    assert [(len(card.findings), card.state) for card in cards(work)[::2]] == [(1, "doubted"), (0, "doubted")]
+    assert cards(rulings.accept(work, cards(work)[0].assessment.index))[2].state == "accepted"
 
 
 def test_a_wrong_word_in_a_lead_in_is_mended_there():

@@ -126,6 +126,7 @@ def test_withdrawing_the_signature_takes_back_what_rests_on_it_and_asks_again(fi
     assert reread(later)["status"] == "released"
     assert "Signature withdrawn" in firm.login("partner").post(url, follow=True).text
     assert [reread(run)["status"] for run in (signed, later)] == ["withdrawn"] * 2
+    assert "has since been withdrawn" in Desk(firm, "counsel", signed).html
     assert ask(WRONG + PENALTY)["status"] == "pending_review"
     assert "signed" not in Desk(firm, "counsel", waiting).rule("").states
 

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from review.configuration import settings_of
-from review.models import Task
+from review.models import Notification, Task
 from tests.support.cast import RIGHT
 from tests.support.desk import Desk, release, task_of
 
@@ -55,6 +55,13 @@ def test_tabs_filters_and_search(firm, hold):
 def test_reviewing_starts_from_any_tab(firm, held, tab):
     reply = firm.login("counsel").post(firm.url("task-next") + f"?tab={tab}")
     assert reply.url.startswith(firm.url("task", task_of(held).pk))
+
+
+def test_opening_a_task_reads_its_notification_and_no_other(firm, held, hold):
+    for run in (held, hold(risk="medium")):
+        Desk(firm, "admin", run).act("reassign", to=firm.users["partner"].pk)
+    Desk(firm, "partner", held)
+    assert [each.read_at is None for each in Notification.objects.order_by("pk")] == [False, True]
 
 
 def test_pages_take_as_many_queries_for_many_tasks_as_for_few(firm, held, hold):

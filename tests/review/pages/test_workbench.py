@@ -161,3 +161,41 @@ def test_hits_are_neither_replaced_nor_shown_for_words_that_have_gone(page):
     expect(page.locator(".hit").first).to_contain_text("违约金")
     page.keyboard.press("Enter")
     assert page.locator("#search.htmx-request, #search .htmx-request").count() == 0
+
+
+def test_a_double_click_rules_on_one_claim(firm, page_for):
+    run = firm.api.verify(firm.api.seal(lease=LEASE), "月租金为人民币9万元。押金为人民币25万元。")
+    page = page_for("counsel", viewport=LAPTOP)
+    page.goto(firm.url("task", task_of(run).pk))
+    page.get_by_role("button", name="Accept", exact=True).dblclick()
+    expect(page.locator("#progress:not(.stale)")).to_contain_text("1 of 2 left")
+
+
+def test_a_cut_shows_neither_the_last_claims_passage_nor_an_old_summary(firm, page_for):
+    run = firm.api.verify(firm.api.seal(lease=LEASE), "月租金为人民币9万元。押金为人民币25万元。")
+    page = page_for("counsel", viewport=LAPTOP)
+    page.goto(firm.url("task", task_of(run).pk))
+    page.context.set_offline(True)
+    page.keyboard.press("t")
+    page.keyboard.press("s")
+    expect(page.locator("#viewer .cited")).to_have_count(0)
+    expect(page.locator("#signing")).to_be_hidden()
+    page.context.set_offline(False)
+    expect(page.locator("#viewer .differs")).to_contain_text("24万元")
+    expect(page.locator("#signing")).to_contain_text("Still in doubt: 1")
+
+
+def test_the_reason_code_follows_what_was_put_right_until_one_is_chosen(firm, page_for):
+    run = firm.api.verify(firm.api.seal(lease=LEASE), "月租金为人民币9万元。房屋主体结构的维修由乙方负责。")
+    page = page_for("counsel", viewport=LAPTOP)
+    page.goto(firm.url("task", task_of(run).pk))
+    for key in "yts":
+        page.keyboard.press(key)
+    code = page.get_by_label("What was wrong")
+    expect(code).to_have_value("R4")
+    code.select_option("R3")
+    page.get_by_role("button", name="Cancel").click()
+    for key in "jt":
+        page.keyboard.press(key)
+    expect(page.locator("#progress")).to_contain_text("agrees with the source")
+    expect(code).to_have_value("R3")
