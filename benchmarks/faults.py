@@ -49,9 +49,11 @@ COUNTS = {
         AND 1 <> (SELECT count(*) FROM review_task WHERE run_id = ours.id)""",
     "released against its verdict": """SELECT count(*) FROM ours JOIN grounding_storedverdict v ON v.id = verdict_id
         WHERE status = 'released' AND NOT v.passed""",
+    "failed though they could be finished": """SELECT count(*) FROM ours WHERE status = 'failed'
+        AND way <> 'stalled LLM'""",
     "wrong answers released": "SELECT count(*) FROM ours WHERE status = 'released' AND mod(number, 2) = 0",
 }
-BY_WAY = "SELECT way || ': ' || status, count(*) FROM ours GROUP BY 1 ORDER BY 1"
+BY_WAY = "SELECT concat_ws(' ', way || ':', status, error->>'code'), count(*) FROM ours GROUP BY 1 ORDER BY 1"
 OURS = """WITH ours AS (SELECT *, (metadata->>'number')::int AS number, metadata->>'way' AS way
     FROM grounding_run WHERE metadata ? 'number') """
 

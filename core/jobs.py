@@ -17,6 +17,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from core.bilingual import Bilingual
+from core.outages import is_outage, pausing_on_outage
 
 logger = logging.getLogger(__name__)
 
@@ -122,11 +123,21 @@ def leased(model: type[J], pk: str, **changes: Any) -> Iterator[J | None]:
         job = model._default_manager.get(pk=pk)
         job._taken_by = owner
         yield job
-    except Exception:
-        owned.update(lease_owner=None, leased_until=None, wake_at=timezone.now())
+    except Exception as error:
+        # An attempt that lost the database says nothing against the job.
+        _give_back(owned, attempts=F("attempts") - int(is_outage(error)))
         raise
     finally:
         done.set()
+
+
+def _give_back(job: models.QuerySet[Any], **changes: Any) -> None:
+    """It waits for the database no longer than the lease would take to lapse."""
+    deadline = timezone.now() + LEASE
+    while timezone.now() < deadline:
+        with pausing_on_outage():
+            job.update(lease_owner=None, leased_until=None, wake_at=timezone.now(), **changes)
+            return
 
 
 def sweep() -> None:

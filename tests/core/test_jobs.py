@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 from celery import current_app
-from django.db import connection
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from core import jobs
@@ -72,6 +72,18 @@ def test_a_document_that_keeps_killing_its_worker_fails_and_blocks_nothing(firm,
     work()
     assert firm.api.get(f"documents/{document.pk}/").json()["error"]["code"] == "gave_up"
     assert firm.api.get(f"documents/{other['id']}/").json()["status"] == "ready"
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    ("statement", "counted"),
+    [("SELECT pg_terminate_backend(pg_backend_pid())", 0), ("SELECT pg_cancel_backend(pg_backend_pid())", 1)],
+)
+def test_an_attempt_counts_unless_it_lost_the_database(document, statement, counted):
+    with pytest.raises(OperationalError), jobs.leased(Document, document.pk), connection.cursor() as cursor:
+        cursor.execute(f"{statement}, pg_sleep(30)")
+    with jobs.leased(Document, document.pk) as again:
+        assert again.attempts == counted + 1
 
 
 @pytest.mark.django_db(transaction=True)

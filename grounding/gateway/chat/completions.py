@@ -9,6 +9,7 @@ from rest_framework.renderers import JSONRenderer
 
 from core.api.problems import problem_of
 from core.errors import RefusedError
+from core.outages import pausing_on_outage
 from grounding.api.replies import run_replies
 from grounding.gateway.chat.errors import error_body
 from grounding.gateway.chat.wording import message_of
@@ -47,6 +48,12 @@ def completion_of(run: Run) -> dict[str, Any]:
         return _completion(_head_of(run), message_of(reply), reply)
 
 
+def completion_within(run: Run, seconds: float) -> dict[str, Any]:
+    for _ in _waits(run, seconds):
+        pass
+    return completion_of(run)
+
+
 def fixed_completion(snapshot_id: str, content: str) -> dict[str, Any]:
     """HCP's own words, which have no run behind them."""
     return _completion(Head(f"{ID_PREFIX}none", int(time.time()), snapshot_id), content, None)
@@ -56,7 +63,9 @@ def events_of(run: Run, *, with_usage: bool) -> Iterator[bytes]:
     """Nothing is said before the verdict. Until then, empty chunks keep the connection open."""
     yield _chunk(_head_of(run), _OPENING)
     try:
-        yield from _waiting(run)
+        for _ in _waits(run, LONGEST_STREAM_SECONDS):
+            # Not an SSE comment, which clients that time the gaps between chunks never see.
+            yield _chunk(_head_of(run), {"content": ""})
         completion = completion_of(run)
     except Exception as error:
         # The status line has gone, so the protocol sends an error as an event.
@@ -92,13 +101,14 @@ def _said(completion: dict[str, Any], *, with_usage: bool) -> Iterator[bytes]:
     yield _DONE
 
 
-def _waiting(run: Run) -> Iterator[bytes]:
-    deadline = time.monotonic() + LONGEST_STREAM_SECONDS
-    while not run.is_finished and time.monotonic() < deadline:
-        run.sleep_until_finished(KEEP_ALIVE_SECONDS)
-        run.refresh_from_db(fields=["status"])
-        # Not an SSE comment, which clients that time the gaps between chunks never see.
-        yield _chunk(_head_of(run), {"content": ""})
+def _waits(run: Run, seconds: float) -> Iterator[None]:
+    """Yields now and then until the verdict. The run outlives a restart of the database, so its chat should too."""
+    deadline = time.monotonic() + seconds
+    while not run.is_finished and (left := deadline - time.monotonic()) > 0:
+        with pausing_on_outage():
+            run.sleep_until_finished(min(left, KEEP_ALIVE_SECONDS))
+            run.refresh_from_db(fields=["status"])
+        yield
 
 
 def _failure(reply: dict[str, Any]) -> RefusedError:

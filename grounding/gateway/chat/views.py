@@ -13,7 +13,13 @@ from accounts.models import Scope
 from grounding.api.requests import asked_in
 from grounding.gateway.chat import schema
 from grounding.gateway.chat.catalogue import model_of, models_for
-from grounding.gateway.chat.completions import completion_of, events_of, fixed_completion, fixed_events
+from grounding.gateway.chat.completions import (
+    completion_of,
+    completion_within,
+    events_of,
+    fixed_completion,
+    fixed_events,
+)
 from grounding.gateway.chat.errors import error_response
 from grounding.gateway.chat.greetings import reply_to_greeting
 from grounding.gateway.chat.requests import ChatSerializer, run_asked_after
@@ -58,8 +64,8 @@ class CompletionsView(OpenAiView):
         headers = {"Location": f"/api/v1/runs/{run.pk}/"}
         if body["stream"]:
             return _stream(events_of(run, with_usage=with_usage), headers)
-        run.sleep_until_finished(self.wait_seconds if "Prefer" in request.headers else LONGEST_WAIT_SECONDS)
-        return Response(completion_of(run), headers=headers)
+        seconds = self.wait_seconds if "Prefer" in request.headers else LONGEST_WAIT_SECONDS
+        return Response(completion_within(run, seconds), headers=headers)
 
     def _start(self, body: dict[str, Any]) -> Run:
         def submit() -> list[UUID]:
