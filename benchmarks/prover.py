@@ -2,9 +2,9 @@
 
     python -m benchmarks.prover CASES.jsonl FOLDER
 
-Each request is known by a hash. Its reply is HASH.reply, anywhere under FOLDER. A request with no reply is saved as
-HASH.request, in subfolders of which none holds two answers to one question. Have a model write each reply from its
-request alone, and run again.
+Each request is known by the hash of its messages and response format. One with no reply is saved as HASH.request, in
+subfolders of which none holds two answers to one question. Have a model write HASH.reply beside each, from the request
+alone, and run again. The replies are then copied into FOLDER itself, where a server that replays them finds them too.
 
 "Careless" gives each wrong answer the proofs of the right answer to the same question, so it shows what code holds.
 """
@@ -12,6 +12,7 @@ request alone, and run again.
 import argparse
 import hashlib
 import json
+import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -55,8 +56,10 @@ def scripted(script: Callable[[Prompt], str]) -> Scripted:
 class Replies:
     def __init__(self, folder: Path) -> None:
         self.folder, self.missing = folder, 0
-        self._replies = {path.stem: path for path in folder.rglob("*.reply")}
-        self._requests = {path.stem for path in folder.rglob("*.request")}
+        for path in folder.glob("*/**/*.reply"):
+            shutil.copy(path, folder)
+        self._replies = {path.stem: path for path in folder.glob("*.reply")}
+        self._requests = {path.stem for path in folder.glob("*/**/*.request")}
 
     def to(self, prompt: Prompt, group: str) -> str:
         body = request_body(prompt, 1, SETTINGS, describe(SETTINGS), "")
