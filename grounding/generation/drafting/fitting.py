@@ -13,6 +13,7 @@ from grounding.generation.drafting.words import (
     CLAUSE_BREAK,
     DENIAL,
     PURPOSES,
+    SIDES,
     SUPPOSITION,
     absence_of,
     any_word,
@@ -165,8 +166,15 @@ def _name(spec: FieldSpec, setting: _Setting) -> Fit:
     if match[0] != max((fold(name).text for name in party.names), key=len) and len(quoted) > len(match[0]):
         return _phrase(setting)
     cued = [each for each in parties if re.search(any_word(spec.cues), fold(" / ".join(each.names)).text)]
+    cued = cued or _by_order(spec, parties)
     key = fold(max(party.names, key=len)).text
     return Fit(setting.quote(*match.span()), party in cued or not cued, key, party in cued)
+
+
+def _by_order(spec: FieldSpec, parties: list[Definition]) -> list[Definition]:
+    """Of two parties that are not called 甲方 and 乙方, the first named is the first party."""
+    sides = [sides for sides in SIDES if len(sides) == len(parties)]
+    return [party for pair in sides for side, party in zip(pair, parties, strict=True) if side in spec.cues]
 
 
 def _phrase(setting: _Setting) -> Fit:

@@ -44,8 +44,10 @@ def rates_of(folded: str, value: Found) -> list[Rate]:
 
 def _rates_in(folded: str) -> list[Rate]:
     known = [Rate(each.start, each.end, each.key.split()[0]) for each in tokenize(folded, None) if each.kind == "rate"]
-    known += [Rate(*match.span(), per) for per, each in EACH.items() for match in each.finditer(folded)]
-    return sorted({each.start: each for each in known}.values())
+    for per, words in EACH.items():
+        found = [Rate(*match.span(), per) for match in words.finditer(folded)]
+        known += [new for new in found if not any(new.start < old.end and old.start < new.end for old in known)]
+    return sorted(known)
 
 
 def _run(rates: list[Rate], position: int) -> list[Rate]:

@@ -229,3 +229,12 @@ def test_proven_fields_outlast_a_rejection_and_can_be_reported_by_their_label(
     assert fields() == [("released", "人民币500万元"), ("rejected", None)]
     incident = report_escape(Run.objects.get(), "R1", actor=firm.users["counsel"], field="借款金额")
     assert (incident.field, fields()[0]) == ("principal", ("withdrawn", None))
+
+
+@pytest.mark.parametrize("is_swapped", [False, True])
+def test_parties_with_roles_of_their_own_are_taken_in_order(llm, firm, extract, template_of, is_swapped):
+    names = ["Tarnwick Plant Hire Limited", "Ostrava Foods UK Limited"]
+    text = f'HIRE AGREEMENT\nThis Agreement is made between {names[0]} ("Owner") and {names[1]} ("Hirer").\n'
+    llm.says(**dict(zip(["party_a", "party_b"], names[::-1] if is_swapped else names, strict=True)))
+    run = extract(firm.api.seal(hire=text), template_of("party_a", "party_b", shipped="contract"))
+    assert [field["value"] for field in run["fields"].values()] == ([None, None] if is_swapped else names)
