@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields
+from itertools import chain, zip_longest
 from uuid import UUID
 
 from core.bilingual import Bilingual
@@ -21,6 +22,8 @@ from inference.overlap import grams
 from ingestion.models import Snapshot
 
 PASSAGES = 8
+FOLLOWED_TURNS = 2
+FOLLOWED_PASSAGES = 4
 MOST_EXAMPLES = 3
 EXAMPLES_COMPARED = 2000
 SIMILAR_ENOUGH = 0.3
@@ -53,7 +56,7 @@ def brief_question(
     snapshot: Snapshot, question: str, scope: Sequence[UUID], policy: Policy, earlier: Sequence[str] = ()
 ) -> Briefing:
     governing = GoverningText(corpus_for(snapshot, scope, [*earlier, question]), question, "", earlier)
-    hits = search_governing(snapshot, governing, question, PASSAGES)
+    hits = _hits(snapshot, governing, question, earlier)
     papers = _papers(governing)
     found = (Passage(hit, tuple(papers[str(hit.document)].lines(hit.start, hit.end))) for hit in hits)
     passages = tuple(passage for passage in found if passage.lines)
@@ -64,6 +67,18 @@ def brief_question(
     together = papers if hits and len(papers) <= SMALL_SCOPE else ()
     in_play = dict.fromkeys([*(str(hit.document) for hit in hits), *together])
     return Briefing(brief, governing, passages, tuple(examples), lopsidedness([papers[key] for key in in_play], policy))
+
+
+def _hits(snapshot: Snapshot, governing: GoverningText, question: str, earlier: Sequence[str]) -> list[Hit]:
+    """A follow-up such as 那20天呢？ has its subject only in the turns before it."""
+    own = search_governing(snapshot, governing, question, PASSAGES)
+    if not earlier:
+        return own
+    conversation = " ".join([question, *reversed(earlier[-FOLLOWED_TURNS:])])
+    followed = search_governing(snapshot, governing, conversation, FOLLOWED_PASSAGES)
+    # By turns, since a small context holds only the first few.
+    hits = filter(None, chain.from_iterable(zip_longest(own, followed)))
+    return list({(hit.document, hit.start): hit for hit in hits}.values())
 
 
 def search_governing(snapshot: Snapshot, governing: GoverningText, query: str, limit: int) -> list[Hit]:

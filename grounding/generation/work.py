@@ -20,6 +20,7 @@ from grounding.generation.drafting.drafter import Drafted, Drafter
 from grounding.generation.drafting.relay import Relay
 from grounding.generation.drafting.template import Template
 from grounding.generation.models import Batch, Exchange, Generation
+from grounding.generation.quoting.follow_ups import spelt_out
 from grounding.generation.quoting.quotations import quote_provisions
 from grounding.models import Run, RunStatus
 from grounding.policies import load_policy
@@ -56,7 +57,8 @@ class Writing:
                 if self.briefing.lopsided:
                     return "lopsided_evidence", self.briefing.lopsided
                 if not self.template and not (self.settings.is_set and self.briefing.passages):
-                    return quote_provisions(self.run.snapshot, self.run.question, self.briefing.governing)
+                    question, governing = spelt_out(self.run.question, self.run.earlier, self.briefing.governing)
+                    return quote_provisions(self.run.snapshot, question, governing)
             return self._draft(self.briefing)
         except RefusedError as refusal:
             return refusal.code, Bilingual(refusal.message, refusal.message)

@@ -84,4 +84,5 @@ def _framed(passage: Sequence[Sentence]) -> str:
         # With its new values in place it is no quotation. The amendment's own words follow.
         return _LEFT_HANGING.sub("", first.reads)
     text = reading.text[first.start : passage[-1].end].strip()
-    return f"《{reading.title}》：“{text}”" if reading.title and language_of(text) == "zh" else f"“{text}”"
+    title = (reading.title or "").replace("《", "〈").replace("》", "〉")
+    return f"《{title}》：“{text}”" if title and language_of(text) == "zh" else f"“{text}”"

@@ -6,6 +6,7 @@ from grounding.generation.quoting.topic import WORDS, Term, Topic, one_sided_ter
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
+from grounding.verifier.language.wordlists import pattern
 
 
 def is_beside_the_point(topic: Topic, sentence: Sentence) -> bool:
@@ -14,6 +15,9 @@ def is_beside_the_point(topic: Topic, sentence: Sentence) -> bool:
 
 def only_supposes(topic: Topic, sentence: Sentence) -> bool:
     """ "If availability falls, …" says less about availability than the sentence that promises it."""
+    lead_in = sentence.lead_in
+    if lead_in and pattern("lists_cases").search(lead_in.parsed.text):
+        return not any(term.words.search(searchable(lead_in.reads)) for term in topic.terms)
     return _has_only_in(topic, sentence, "supposition")
 
 
@@ -61,5 +65,7 @@ def _party_of(term: Term, parsed: ParsedText) -> Token | None:
 
 def _acts(question: ParsedText, name: Token) -> bool:
     """A name may only say which contract is meant: "the Acme termination clause", but "can Acme terminate"."""
-    before, after = question.before(name)[:1], question.after(name)[:1]
-    return any(each.kind == "force" for each in (*before, *after)) or any(each.tag == "v" for each in after)
+    before = [each for each in question.before(name) if each.kind != "stop"][:1]
+    after = question.after(name)[:1]
+    is_subject = any(each.kind == "force" for each in (*before, *after)) or any(each.tag == "v" for each in after)
+    return is_subject or question.text.startswith("'s", name.end)

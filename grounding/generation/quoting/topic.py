@@ -63,7 +63,7 @@ def topic_of(question: str, governing: GoverningText) -> Topic:
     names = tuple(name for each in _NAME.findall(question) if (name := each.lower()) in text)
     names = tuple(name for name in names if searchable(name) not in _subjects()[1].keys() | _idle())
     text = re.sub(rf"(?<![a-z]){any_of(names)}", " ", text) if names else text
-    if re.search(WORDS["asks_overview"], text):
+    if asks_overview(text):
         return Topic(text, (), ())
     named = [*governing.asked.laws, *map(governing.matter_of, governing.matter_sources)]
     titles = searchable(" | ".join(f"{each.profile.title} | {each.profile.name}" for each in named))
@@ -83,6 +83,10 @@ def topic_of(question: str, governing: GoverningText) -> Topic:
     last = searchable(pattern("asked_part", "proving").findall(text)[0])
     point = tuple(term for term in terms if term.words.search(last))
     return Topic(text, tuple(terms), wanted, names, _asks_the_law(governing), point, governing.question)
+
+
+def asks_overview(folded: str) -> bool:
+    return bool(re.search(WORDS["asks_overview"], folded))
 
 
 def _asks_the_law(governing: GoverningText) -> bool:
@@ -169,7 +173,7 @@ def _subjects() -> tuple[re.Pattern[str], dict[str, Term]]:
         searchable(word): term
         for name, weight in (("general", NOUN_WEIGHT), ("specific", SPECIFIC_WEIGHT))
         for group in groups(WORDS[name])
-        for term in [Term(_any(group), weight, name == "specific")]
+        for term in [Term(_any([*group, *phrases(WORDS["met_by"].get(group[0], ""))]), weight, name == "specific")]
         for word in group
     }
     return re.compile(rf"(?:(?<![a-z])|(?![a-z])){any_of(terms)}"), terms

@@ -4,6 +4,7 @@ import threading
 import httpx
 import openai
 import pytest
+from django.db import connection
 
 from accounts.keys import create_key
 from grounding.models import Run
@@ -105,6 +106,19 @@ def test_a_stream_stays_alive_and_says_nothing_before_the_verdict(client, llm, s
     said = "".join(chunk.choices[0].delta.content for chunk in chunks)
     assert (said.startswith(RIGHT), said) == (True, text_of(client.chat.completions.retrieve(last.id)))
     assert (last.choices[0].finish_reason, last.hcp["status"], usage.usage.total_tokens) == ("stop", "released", 120)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_waiting_chat_outlives_its_connection_to_the_database(client, llm, snapshot, monkeypatch, stream):
+    def cut_off(run, seconds):
+        monkeypatch.delattr(Run, "sleep_until_finished")
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(30)")
+
+    monkeypatch.setattr(Run, "sleep_until_finished", cut_off, raising=False)
+    reply = client.chat.completions.create(model=snapshot, messages=[user(QUESTION)], stream=stream)
+    said = "".join(chunk.choices[0].delta.content or "" for chunk in reply) if stream else text_of(reply)
+    assert (said.startswith(RIGHT), Run.objects.count()) == (True, 1)
 
 
 def test_a_stream_never_carries_a_held_word(url, llm, firm, snapshot):
@@ -215,7 +229,14 @@ def test_bad_requests_get_errors_in_the_protocols_shape(firm, snapshot):
 
 
 def test_a_greeting_gets_fixed_words_and_costs_no_run(client, llm, snapshot):
-    for said, reply in [("ping", "Ask about"), ("Hello!", "Ask about"), ("你好，在吗？", "欢迎"), ("?", "Ask about")]:
+    for said, reply in [
+        ("ping", "Ask about"),
+        ("Hello there!", "Ask about"),
+        ("你好，在吗？", "欢迎"),
+        ("?", "Ask about"),
+        ("好的，明白了，谢谢啦", "欢迎"),
+        ("Thanks, that's very helpful!", "Ask about"),
+    ]:
         completion = client.chat.completions.create(model=snapshot, messages=[user(said)])
         assert (text_of(completion).startswith(reply), completion.hcp, completion.model) == (True, None, snapshot)
         stream = client.chat.completions.create(model=snapshot, messages=[user(said)], stream=True)
@@ -225,6 +246,24 @@ def test_a_greeting_gets_fixed_words_and_costs_no_run(client, llm, snapshot):
         client.chat.completions.create(model="JSV-19990101-001", messages=[user("ping")])
     asked = client.chat.completions.create(model=snapshot, messages=[user(f"你好，{QUESTION}")])
     assert asked.hcp["question"].endswith(QUESTION)
+    assert client.chat.completions.create(model=snapshot, messages=[user("好的")]).hcp["question"] == "好的"
+
+
+def test_the_llm_is_shown_the_provision_that_a_follow_up_is_about(chat, llm, firm):
+    others = [f"第{number}条 乙方应当在{number}天内整理第{number}号货架。" for number in range(1, 30)]
+    text = "\n".join(["仓储合同", *others, "第30条 迟交钥匙的，违约金按日计算，每日二百元。"])
+    chat(user("迟交钥匙的违约金怎么算？"), user("那12天呢？"), model=firm.api.seal(storage=text))
+    assert "每日二百元" in llm.asked[0]["messages"][0]["content"]
+
+
+def test_with_no_llm_a_turn_that_only_names_a_contract_asks_the_last_question_of_it(chat, firm):
+    other = LOAN.replace("远舟物流", "栖禾食品").replace("500万", "320万")
+    snapshot = firm.api.seal(first=LOAN, second=other)
+    assert "请说明指哪一份" in content_of(chat(user(QUESTION), model=snapshot))
+    assert "500万" in chat(user(QUESTION), user("远舟"), model=snapshot).json()["hcp"]["answer"]
+    for turns in ([QUESTION, "远舟", "那栖禾呢？"], [f"远舟的{QUESTION}", "那栖禾呢？"]):
+        assert "320万" in chat(*map(user, turns), model=snapshot).json()["hcp"]["answer"]
+    assert chat(user(QUESTION), user("总结一下栖禾的合同"), model=snapshot).json()["hcp"]["answer"] is None
 
 
 def test_the_sources_say_which_of_them_is_the_amendment(llm, firm, chat):

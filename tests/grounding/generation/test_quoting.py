@@ -82,3 +82,35 @@ def test_a_clause_that_only_has_the_questions_words_is_not_quoted(firm, ask):
         "ping",
     ]:
         assert [finding["rule"] for finding in ask(snapshot, question)["findings"]] == ["no_evidence"], question
+
+
+HIRE = """HIRE AGREEMENT
+This Agreement is between Tarnwick Plant Limited ("Owner") and Ostrava Foods Limited ("Hirer").
+1. The Hirer shall pay a deposit of £4,500 before delivery.
+2. The Owner may terminate this Agreement if the Hirer becomes insolvent.
+3. The Hirer may terminate this Agreement on 30 days' written notice.
+4. The Owner's total liability shall not exceed £50,000.
+"""
+CARRIAGE = """运输合同
+甲方：栖禾食品有限公司
+乙方：澜溪物流有限公司
+第一条 乙方迟延送达的，每小时支付违约金150元。
+第二条 甲方应在收货后48小时内提出异议，逾期视为货物完好。
+第三条 未经甲方书面同意，乙方不得将运输业务转包。
+第四条 有下列情形之一的，甲方有权解除合同：
+（一）乙方擅自转包；
+（二）乙方被吊销许可证。
+"""
+
+
+def test_another_partys_term_or_a_subject_named_in_passing_is_no_answer(firm, ask):
+    hire, carriage = firm.api.seal(hire=HIRE), firm.api.seal(carriage=CARRIAGE)
+    for snapshot, question, said, unsaid in [
+        (hire, "Can the Owner terminate?", "insolvent", "30 days"),
+        (carriage, "迟到了怎么赔？", "150元", "48小时"),
+        (carriage, "能转包吗？", "书面同意", "解除"),
+    ]:
+        answer = ask(snapshot, question)["answer"] or ""
+        assert (question, said in answer, unsaid in answer) == (question, True, False)
+    for question in ["What is the Hirer's liability cap?", "Is the deposit refundable?"]:
+        assert [finding["rule"] for finding in ask(hire, question)["findings"]] == ["no_evidence"], question
