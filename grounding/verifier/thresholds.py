@@ -297,7 +297,7 @@ FULL_SIGNAL_SENTENCES = 3  # that a claim rests on, after its first
 CLOSE_WORDING_SLOPE = 4  # close wording counts for nothing once a quarter of the words are the claim's own
 
 # The LLM prover: what it is shown.
-SURE_CONFIDENCE = 0.95  # nearly all wrong answers that the built-in prover passes have a claim under this
+SURE_CONFIDENCE = 0.98  # nearly all wrong answers that the built-in prover passes have a claim under this
 MOST_SHOWN_TOKENS = 48_000  # a long contract with its amendments; past this, models read less well and cost more
 MOST_MATTERS_SHOWN = 4  # a question that compares contracts seldom names more
 EXTRACT_TOKENS = 2500  # about twenty articles of a statute

@@ -23,6 +23,8 @@ from grounding.verifier.verdict import Basis, Finding, Step
 logger = logging.getLogger(__name__)
 
 _RELIABLE = {"source": ("value_field", "starting_point", "condition"), "calculated": ("value_field",)}
+# A doubt of this kind that arises from the proof's own lines is not one that the proof has settled.
+_ABOUT_LINES = ("amended", "doubtful_source")
 
 _BROKEN = Bilingual("核对证明时出错（{cause}）。", "The proof could not be checked ({cause}).")
 _NO_LINES = Bilingual("“{words}”的证明没有指出原文。", 'The proof of "{words}" points to no text of the documents.')
@@ -41,6 +43,7 @@ class Checked:
     basis: Basis
     steps: tuple[Step, ...]
     findings: list[Finding]
+    other_results: Sequence[Finding] = ()  # those of its findings that speak against the claim, whoever proves it
 
 
 def check_proofs(claims: Sequence[Comparison], proofs: Sequence[Proof], read_whole: Sequence[Source]) -> list[Checked]:
@@ -63,15 +66,17 @@ def _checked(comparisons: list[Comparison], proofs: Sequence[Proof], read_whole:
     shared = [each for each in governed.check_answer(resting) if each.final] if resting else []
     checked = []
     for c, proof in zip(comparisons, proofs, strict=True):
+        other_results = list(accounts.other_results(c, proof))
         findings = [
             *accounts.check(c, proof),
+            *other_results,
             *proof_pointers.check(c, proof, comparisons),
             *proof_absence.check(c, proof, read_whole),
             *_check_basis(c, proof, accounts),
             *(each for each in shared if each.start < c.written.end and c.written.start < each.end),
         ]
         kept = [finding for finding in findings if finding.rule not in c.policy.disabled_rules]
-        checked.append(Checked(c, proof.basis, accounts.steps(proof), kept))
+        checked.append(Checked(c, proof.basis, accounts.steps(proof), kept, other_results))
     return checked
 
 
@@ -97,7 +102,7 @@ def _check_basis(c: Comparison, proof: Proof, accounts: Accounts) -> Iterator[Fi
         yield from _check_effects(c)
         yield from _check_reading(c, proof, accounts)
         found = (finding for check in governed.CLAIM_CHECKS for finding in check(c))
-        yield from (finding for finding in found if finding.final or finding.rule == "doubtful_source")
+        yield from (finding for finding in found if finding.final or finding.rule in _ABOUT_LINES)
     if proof.basis == "no_assertion":
         if _asserts(c):
             yield c.finding("proof", c.whole, _ASSERTS, risk=c.risk())

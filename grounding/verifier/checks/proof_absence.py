@@ -66,6 +66,8 @@ def _subjects(c: Comparison) -> Iterator[list[Token]]:
 
 
 def says_absent(c: Comparison) -> bool:
-    """Unless it repeats the source's own 没有约定的, or what the asker said of their contract."""
+    """Unless it repeats the source's own 没有约定的 or the asker's, or speaks of an option that was not chosen."""
+    if any(void.kind == "unselected" for line in c.evidence.core for void in line.source.voids.get(line, ())):
+        return False
     others = [*(line.parsed.text for line in c.evidence.whole), c.question.text.replace("有没有", "")]
     return bool(_ABSENCE.search(c.claim.text)) and not any(map(_ABSENCE.search, others))

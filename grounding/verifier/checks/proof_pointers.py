@@ -1,5 +1,6 @@
 """A claim's provision numbers, titles, names and quotations must be those of its proof's lines."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from core.bilingual import Bilingual
@@ -16,6 +17,7 @@ from grounding.verifier.language.references import Reference
 from grounding.verifier.verdict import Finding
 
 _ELSEWHERE = Bilingual("证明所引的原文不在“{words}”中。", 'The text that the proof rests on is not in "{words}".')
+_CLAUSE_NUMBER = re.compile(r"(\d+(?:\.\d+)+)\s")
 
 
 def check(c: Comparison, proof: Proof, claims: Sequence[Comparison]) -> Iterator[Finding]:
@@ -51,9 +53,18 @@ def _is_borne_out(c: Comparison, reference: Reference) -> bool:
     if reference.title:
         is_asked_about = any(has_title(source, reference.title) for source in c.corpus.matter_sources)
         return is_asked_about or any(_has_title(line, reference.title) for line in lines)
-    return any(is_at(line, reference) for line in lines) or _is_mentioned(
-        reference, [line.parsed for line in in_context(lines)]
-    )
+    is_there = any(is_at(line, reference) or _stands_under(line, reference) for line in lines)
+    return is_there or _is_mentioned(reference, [line.parsed for line in in_context(lines)])
+
+
+def _stands_under(line: Sentence, reference: Reference) -> bool:
+    """By the number that a reader sees last before it. One that opens a table's header starts no clause of its own."""
+    for before in reversed(line.source.sentences[: line.index + 1]):
+        if number := _CLAUSE_NUMBER.match(line.source.reading.text, before.chunk.start):
+            return number[1] == ".".join(step.number for step in reference.steps)
+        if before.is_heading or not before.shares_provision(line):
+            break
+    return False
 
 
 def _has_title(line: Sentence, title: str) -> bool:

@@ -54,6 +54,9 @@ class Accounts:
         for token in c.claim.values:
             if not (self._is_proven(c, proof, token) or self._is_repeated(c, proof, token)):
                 yield c.finding("proof", [token], _UNACCOUNTED)
+
+    def other_results(self, c: Comparison, proof: Proof) -> Iterator[Finding]:
+        """Sound steps that end in another figure than the claim's."""
         if proof.basis == "calculated" and (last := self._unstated_result(c, proof)):
             words = [c.claim.values[0], c.claim.values[-1]]
             yield c.finding("proof", words, _OTHER_RESULT, expression=last.expression, result=last.result)

@@ -49,6 +49,8 @@ def check(c: Comparison) -> Iterator[Finding]:
 
 def _is_plain(c: Comparison, void: Void, stretch: list[Token]) -> bool:
     """Whether the claim follows the void too closely to have come from anywhere else."""
+    if void.kind == "unselected" and says("may_rule_out", c.claim.text):
+        return False
     is_long = len(c.claim.content) >= LEAST_COPIED_WORDS or bool(c.claim.values)
     is_within = is_long and share_present(c.claim.content, [void.sentence.sealed]) >= COPIED_SHARE
     return is_within or share_present(stretch, [c.claim]) >= RESTS_ON

@@ -31,7 +31,7 @@ def graded(c: Comparison, finding: Finding) -> Finding:
         return replace(finding, risk="medium") if finding.risk == "high" else finding
     if _is_final(c, finding):
         return replace(finding, final=True)
-    if finding.rule in _DOUBTS_IN_A_PARAPHRASE and _is_paraphrase(c, finding) and not c.policy.look_alike_terms:
+    if finding.rule in _DOUBTS_IN_A_PARAPHRASE and is_paraphrase(c, finding) and not c.policy.look_alike_terms:
         c.signal(f"firm_{finding.rule}", 1)
         return replace(finding, by_model=True)
     return finding
@@ -45,7 +45,7 @@ def _is_final(c: Comparison, finding: Finding) -> bool:
     return finding.rule in _ALWAYS_FINAL or (finding.rule in _FINAL_IN_A_COPY and _is_copy(c, finding))
 
 
-def _is_paraphrase(c: Comparison, finding: Finding) -> bool:
+def is_paraphrase(c: Comparison, finding: Finding) -> bool:
     """A few words among other claims, such as a short conclusion, are one too."""
     is_short = bool(c.siblings) and len(c.claim.content) <= LEAST_COPIED_WORDS
     # A value and the name of its field, as in a table's row, leave no room to paraphrase.
@@ -57,7 +57,8 @@ def _is_paraphrase(c: Comparison, finding: Finding) -> bool:
 
 def _is_copy(c: Comparison, finding: Finding) -> bool:
     """A claim that works on the asker's figures, or joins several sentences, is no copy however few its own words."""
-    if c.is_translated or c.question.values or c.written.reply is not None or len(c.evidence.core) != 1:
+    has_figures = any(each.values for each in c.facts)
+    if c.is_translated or has_figures or c.written.reply is not None or len(c.evidence.core) != 1:
         return False
     if share_present(c.main.parsed.content, [c.claim]) < FOLLOWS_SENTENCE_SHARE:
         return False

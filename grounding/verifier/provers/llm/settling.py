@@ -6,10 +6,12 @@ from dataclasses import replace
 from core.bilingual import Bilingual
 from grounding.verifier.answer.claims import Span
 from grounding.verifier.checks import governed
-from grounding.verifier.checks.comparison import excerpt
+from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.proof import Checked
 from grounding.verifier.governing.source import Source
+from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.policy import Policy
+from grounding.verifier.provers.builtin.finality import is_paraphrase
 from grounding.verifier.provers.llm.proofs import Edit, overlaps
 from grounding.verifier.provers.llm.reply import Opinion
 from grounding.verifier.thresholds import CHECKED_PROOF_CONFIDENCE, LEFT_IF_UNSETTLED
@@ -74,7 +76,16 @@ def with_proofs(verdict: Verdict, checked: Sequence[Checked], opinion: Opinion, 
         for each in (*kept, *(governed.provisions(resting) if resting else ()))
     }
     findings = dict.fromkeys([*settled.findings, *failures])
-    return replace(settled, findings=tuple(findings), provisions=tuple(provisions.values()))
+    settled = replace(settled, findings=tuple(findings), provisions=tuple(provisions.values()))
+    # Steps that end in another figure are an objection: the built-in prover may have passed a sum on the wrong base.
+    others = (each for proof in checked for each in proof.other_results if each not in findings)
+    return _with_doubts(settled, [replace(each, rule="judge") for each in others if not _touches(each, objected)])
+
+
+def _with_doubts(verdict: Verdict, findings: Sequence[Finding]) -> Verdict:
+    spans = list(map(_span, findings))
+    claims = [_doubted(claim) if _touches(claim, spans) else claim for claim in verdict.claims]
+    return replace(verdict, claims=tuple(claims), findings=(*findings, *verdict.findings))
 
 
 def with_proven(verdict: Verdict, proven: Mapping[ClaimResult, ClaimResult], policy: Policy) -> Verdict:
@@ -101,10 +112,8 @@ def with_recorded(verdict: Verdict, before: Verdict, policy: Policy) -> Verdict:
     proven = {
         claim: recorded[_span(claim)] for claim in verdict.claims if claim.status in _OPEN and _span(claim) in recorded
     }
-    verdict = with_proven(verdict, proven, policy)
     objections = [each for each in before.findings if each.rule == "judge"]
-    claims = [_doubted(claim) if _touches(claim, list(map(_span, objections))) else claim for claim in verdict.claims]
-    return replace(verdict, claims=tuple(claims), findings=(*objections, *verdict.findings))
+    return _with_doubts(with_proven(verdict, proven, policy), objections)
 
 
 def with_suggestions(verdict: Verdict, answer: str, edits: Sequence[Edit], opinion: Opinion) -> Verdict:
@@ -122,15 +131,22 @@ def with_suggestions(verdict: Verdict, answer: str, edits: Sequence[Edit], opini
 
 
 def _is_unanswered(claim: ClaimResult, proof: Checked, verdict: Verdict) -> bool:
-    """Whether the proof only points at the very text in which a rule has found a fault."""
-    lines = {(line.source.key, line.start) for line in proof.comparison.evidence.core}
-    faults = [each for each in verdict.findings if each.rule in _SELDOM_WRONG and not each.by_model]
+    """Whether the proof only points at the very text in which a rule has found a fault, and could read it well."""
+    c = proof.comparison
+    lines = {(line.source.key, line.start) for line in c.evidence.core}
     return any(
-        citation and (citation.source, citation.start) in lines
-        for fault in faults
-        if _touches(fault, [_span(claim)])
+        citation and (citation.source, citation.start) in lines and _is_well_read(c, fault)
+        for fault in verdict.findings
+        if fault.rule in _SELDOM_WRONG and not fault.by_model and _touches(fault, [_span(claim)])
         for citation in (fault.evidence, *claim.citations[:1])
     )
+
+
+def _is_well_read(c: Comparison, fault: Finding) -> bool:
+    """A rule misreads a claim that is built otherwise than its source, but no wording completes a list."""
+    if fault.rule == "incomplete" and pattern("asks_all", "proving").search(c.question.text):
+        return True
+    return not (c.is_translated or is_paraphrase(c, fault))
 
 
 def _objections(verdict: Verdict, opinion: Opinion) -> Iterator[Finding]:

@@ -127,23 +127,68 @@ def test_advice_may_name_a_topic_but_not_grant_a_right(proven):
     assert not proven("保密期是2年。建议到期后直接公开稿件。", reply).passed
 
 
-@pytest.mark.parametrize(("cited", "passes"), [("保密", False), ("抽检", True)])
-def test_a_sure_fault_stands_if_the_proof_cites_the_line_that_it_was_found_in(server, corpus_of, cited, passes):
-    submission = Submission(ANSWER, "保密期多久？", corpus_of(PRINTING))
+@pytest.mark.parametrize(
+    ("answer", "cited", "passes"),
+    [
+        ("保密期是2年。", "保密", False),
+        ("保密期是2年。", "抽检", True),
+        ("印厂得替你们守口如瓶，这个要求管2年。", "保密", True),
+        ("The printer must keep the manuscript secret for two years.", "保密", True),
+    ],
+)
+def test_a_sure_fault_stands_if_the_claim_follows_the_very_line_that_its_proof_cites(
+    server, corpus_of, answer, cited, passes
+):
+    submission = Submission(answer, "保密期多久？", corpus_of(PRINTING))
     source = submission.corpus.sources[0]
     line = next(each for each in source.sentences if cited in each.written)
-    fault = Finding("condition", Bilingual("", ""), 0, len(ANSWER), "high", source.cite(line))
+    fault = Finding("condition", Bilingual("", ""), 0, len(answer), "high", source.cite(line))
     server.reply = SOUND
     prover = replace(LlmProver.connect(LlmSettings(server.url, key=KEY)), may_release=True)
     assert prove(submission, replace(left_open(submission), findings=(fault,)), Policy(), prover).passed is passes
 
 
 @pytest.mark.parametrize(
-    ("proved_by", "confidence", "awaits"), [("rules", 0.9, False), ("model", 0.99, False), ("model", 0.9, True)]
+    ("proved_by", "confidence", "awaits"), [("rules", 0.9, False), ("model", 0.99, False), ("model", 0.96, True)]
 )
 def test_a_passed_answer_waits_for_the_llm_only_if_the_built_in_prover_is_unsure(proved_by, confidence, awaits):
     claim = ClaimResult(0, 5, confidence, 1.0, (), status="proven", proved_by=proved_by)
     assert awaits_llm(Verdict(True, confidence, "low", (claim,), ())) is awaits
+
+
+@pytest.mark.parametrize(("total", "passes"), [("54,000元", True), ("3,600元", False)])
+def test_steps_that_end_elsewhere_hold_a_sum_that_the_built_in_prover_passed(server, corpus_of, total, passes):
+    submission = Submission(f"这批画册的总价是{total}。", "总价多少？", corpus_of(PRINTING))
+    claim = ClaimResult(0, len(submission.answer), 0.9, 1.0, (), status="proven", proved_by="model")
+    passed = Verdict(True, 0.9, "low", (claim,), ())
+    server.reply = proves(proof("单价", basis="calculated", steps=["3,000 × 18元 = 54,000元"]))
+    prover = replace(LlmProver.connect(LlmSettings(server.url, key=KEY)), may_release=True)
+    verdict = prove(submission, passed, Policy(), prover)
+    assert (verdict.passed, prove_as_before(submission, passed, Policy(), verdict).passed) == (passes, passes)
+
+
+RATES = """印刷价目合同
+第一条 价格
+1.1 价格均含税。
+1.2 项目 | 单价（元）
+胶装 | 4
+精装 | 9
+第二条 交货
+2.1 交货方式：☑送货上门 ☐到厂自提。"""
+
+
+@pytest.mark.parametrize(("clause", "passes"), [("1.2", True), ("1.3", False), ("2.1", False)])
+def test_a_row_is_in_the_clause_whose_number_opens_its_table(proven, clause, passes):
+    verdict = proven(f"按第{clause}条，精装的单价是9元。", proves(proof("精装")), "精装多少钱？", texts=[RATES])
+    assert verdict.passed is passes
+
+
+@pytest.mark.parametrize(
+    ("answer", "passes"),
+    [("到厂自提需要双方另行协商。", True), ("合同没有约定这种方式。", True), ("可以到厂自提。", False)],
+)
+def test_a_proof_may_rule_out_an_unticked_option_but_not_grant_it(proven, answer, passes):
+    assert proven(answer, proves(proof("交货方式", basis="applied")), "能自己去取吗？", texts=[RATES]).passed is passes
 
 
 def test_steps_are_recorded_as_code_redid_them(proven):
