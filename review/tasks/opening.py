@@ -54,7 +54,8 @@ def task_about(run: Run, verdict: StoredVerdict) -> Task:
 
 
 def _document_of(run: Run, verdict: StoredVerdict) -> str | None:
-    if place := place_of(verdict.detail):
+    """The one that the run names comes first, so that faults of a contract and of its amendments count together."""
+    if len(run.scope) != 1 and (place := place_of(verdict.detail)):
         return place.source
     in_scope = run.scope or list(run.snapshot.pins.values_list("document", flat=True)[:2])
     return str(in_scope[0]) if len(in_scope) == 1 else None

@@ -67,6 +67,12 @@ def test_a_suspended_amendment_stops_runs_on_its_contract(firm, library, outdate
     assert [reply.status_code for reply in replies] == [409, 202]
 
 
+def test_rejections_on_a_contract_and_on_its_amendment_are_one_row(firm, library, outdated, ids):
+    for run in (outdated, firm.api.verify(library, WRONG, documents=[ids["loan"]])):
+        Desk(firm, "counsel", run).reject()
+    assert firm.project.tasks.get(level=3).document.name == "loan.txt"
+
+
 def test_a_code_is_suggested_for_amended_text_and_for_every_other_fault_of_an_answer(firm, outdated):
     assert Desk(firm, "counsel", outdated).shown("suggested") == "R5"
     codes, not_faults = reason_codes(firm.project.pk), {"custom", "rule_error", "sign_off", "too_long", "unchecked"}
