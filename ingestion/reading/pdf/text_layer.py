@@ -27,6 +27,7 @@ _VIVID = 80  # between a colour's strongest and weakest primary, of 255
 _LARGEST_HEADING = 3.5  # times the body's size
 _SMALLEST = 1.5  # points
 _SAME_DIRECTION = 3  # degrees
+_FEWEST_STACKED = 12  # characters
 
 
 @dataclass(slots=True)
@@ -59,7 +60,21 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
     unmapped = {font for font, is_mapped in drawn_fonts.items() if not is_mapped}
     _Collector(layer, to_upright, angle, _garbled_fonts(lines) | unmapped).collect(lines)
     add_check_boxes(page, to_upright, face, layer.drawings)
+    if _is_set_vertically(lines):
+        for fragment in face.fragments:
+            fragment.glyphs = [(character, left, right, ("doubtful",)) for character, left, right, _ in fragment.glyphs]
     return layer
+
+
+def _is_set_vertically(lines: list[Raw]) -> bool:
+    """Most characters stand alone, each under the one before. Read across, they make words that nobody wrote."""
+    texts = ["".join(span["text"] for span in line["spans"]).strip() for line in lines]
+    alone = [line["bbox"] for line, text in zip(lines, texts, strict=True) if len(text) == 1 and is_wide(text)]
+    stacked = sum(
+        abs(lower[0] - upper[0]) < 1 and abs(lower[1] - upper[3]) < (upper[3] - upper[1]) / 2
+        for upper, lower in pairwise(alone)
+    )
+    return stacked > max(_FEWEST_STACKED, sum(map(len, texts)) / 2)
 
 
 def _span_text(span: Raw) -> str:

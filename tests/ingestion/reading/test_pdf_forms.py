@@ -63,6 +63,17 @@ def test_gaps_that_line_up_in_a_forms_clauses_make_no_columns(lines):
     assert "".join(read(pdf).text.split()) == "".join("".join(begun + rest for begun, rest in lines).split())
 
 
+def test_a_page_set_in_vertical_lines_proves_nothing():
+    pdf = Pdf()
+    for x, line in ((200, "第一条租金每月二万元"), (180, "第二条押金为四万元整")):
+        for place, character in enumerate(line):
+            pdf.write(x, 100 + 12 * place, character)
+    reading = read(pdf)
+    assert "".join("".join(marked(reading, "doubtful")).replace("|", "").split()) == "".join(
+        reading.text.replace("|", "").split()
+    )
+
+
 def test_a_typed_box_ticked_afterwards_is_ticked():
     pdf = Pdf().write(72, 110, "□现金 □转账").write(72, 140, "□含税 □不含税").write(73, 140, "√")
     pdf.page.add_ink_annot([[(101, 105), (104, 110), (111, 98)]])
