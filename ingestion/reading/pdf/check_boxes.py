@@ -15,18 +15,18 @@ _REACH = 3  # font sizes between a box and its words
 
 
 @dataclass(frozen=True, slots=True)
-class _Box:
+class Box:
     area: Rectangle
     is_ticked: bool
 
 
 def add_check_boxes(page: pymupdf.Page, to_upright: Transform, face: Face, drawings: Drawings) -> None:
-    boxes = [_Box(to_upright.rectangle(field.rect), _is_on(field)) for field in page.widgets(_FIELDS)]
+    boxes = [Box(to_upright.rectangle(field.rect), _is_on(field)) for field in page.widgets(_FIELDS)]
     for shape in sorted(filter(_is_square, drawings.small), key=lambda shape: shape.area[0] - shape.area[2]):
         if not any(_holds(box.area, shape.area) for box in boxes) and (box := _drawn_box(shape, face, drawings)):
             boxes.append(box)
     for box in boxes:
-        _put(box, face)
+        put_box(box, face)
     _tick_typed_boxes(face, drawings)
     face.fragments = [fragment for fragment in face.fragments if fragment.glyphs]
 
@@ -69,15 +69,15 @@ def _has_drawn_tick(area: Rectangle, drawings: Drawings) -> bool:
     )
 
 
-def _drawn_box(shape: Shape, face: Face, drawings: Drawings) -> _Box | None:
+def _drawn_box(shape: Shape, face: Face, drawings: Drawings) -> Box | None:
     """Not a frame round a character, a solid bullet, or a square with no words on its line."""
     inside, is_marked = _inside(shape.area, face), _has_drawn_tick(shape.area, drawings)
     is_box = (shape.is_outline or is_marked) and all(character in _MARKS for character in inside)
     has_words = any(any(character.isalpha() for character in each.text) for each in _level_with(shape.area, face))
-    return _Box(shape.area, bool(inside) or is_marked) if is_box and has_words else None
+    return Box(shape.area, bool(inside) or is_marked) if is_box and has_words else None
 
 
-def _put(box: _Box, face: Face) -> None:
+def put_box(box: Box, face: Face) -> None:
     """In the line of the words beside it, in place of whatever its appearance drew."""
     left, top, right, bottom = box.area
     level = _level_with(box.area, face)

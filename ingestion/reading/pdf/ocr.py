@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from core.characters import is_wide, plain
 from ingestion.reading.pdf.geometry import Face, Fragment, Glyph, Rectangle, Transform, share_within, trimmed
+from ingestion.reading.pdf.scanned_boxes import add_scanned_boxes
 from ingestion.reading.pdf.seals_and_rules import Image, find_rules, lift_seals, unread_ink
 from ingestion.reading.structure.vocabulary import DIGITS, HAN, UNITS
 
@@ -64,6 +65,7 @@ def read_image(image: Image) -> tuple[Face, bool]:
     with ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1)) as pool:
         lines = pool.map(lambda quad: _fragments(_crop(upright, quad), quad * scale, sealed), filter(_is_level, quads))
         face.fragments = [fragment for line in lines for fragment in line]
+    add_scanned_boxes(upright, scale, face)
     face.fragments += unread_ink(upright, scale, face.fragments)
     face.horizontals, face.verticals = find_rules(upright, scale, face.fragments)
     return face, bool(seals)

@@ -50,10 +50,15 @@ def unread_ink(image: Image, scale: float, text: list[Fragment]) -> list[Fragmen
     return found
 
 
+def ink_of(image: Image) -> Image:
+    """1 where the page is darker than around it, and 0 elsewhere."""
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    return np.asarray(cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 25, 14))
+
+
 def find_rules(image: Image, scale: float, text: list[Fragment]) -> tuple[list[Rule], list[Rule]]:
     """Horizontal and vertical, in points. A rule is longer than any stroke of a character."""
-    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-    ink = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 25, 14)
+    ink = ink_of(image)
     size = float(np.median([fragment.size for fragment in text])) if text else 12
     return _rules(ink, scale, 2.5 * size), _rules(np.ascontiguousarray(ink.T), scale, 1.35 * size)
 

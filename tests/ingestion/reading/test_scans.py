@@ -37,6 +37,16 @@ def test_a_scan_is_read_whichever_way_up_and_marked_as_ocr(format, name, turn):
         )
 
 
+@pytest.mark.parametrize("turn", [0, 1.5])
+def test_a_scans_boxes_are_read_ticked_or_not_and_square_characters_are_no_boxes(turn):
+    pdf = page("货物在出口口岸交付，回单由买方保管。").write(92, 100, "卖方负责运输。").write(92, 130, "买方自行提货。")
+    for top in (90, 120):
+        pdf.page.draw_rect((74, top, 85, top + 11), width=0.7)
+    pdf.page.draw_polyline([(76, 125), (79, 129), (87, 117)], width=1.2)
+    text = compact(read_file(pdf.scan("PNG", turn), "a.png").text).replace("□", "☐")
+    assert text == "货物在出口口岸交付，回单由买方保管。☐卖方负责运输。☑买方自行提货。"
+
+
 def test_a_hidden_ocr_layer_is_not_believed():
     pdf = Pdf(height=200).picture(page(CLAUSE).scan()).write(72, 70, CLAUSE.replace("9,", "孔"), render_mode=3)
     reading = read_file(pdf.bytes(), "a.pdf")
