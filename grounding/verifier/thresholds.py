@@ -222,6 +222,7 @@ TOLD_CHANGE = 0.2  # "is raised to" says that some value changes, so the likest 
 UNTOLD_CHANGE = 0.75  # a value that is merely stated replaces another only on plainly the same point
 TIED_PLACES = 0.03  # two old values that fit this equally leave the effect unclear
 LIKE_VALUE = 0.06  # for the same unit, or a like size: enough to break such a tie and no more
+SHORTEST_TELLING_WORDING = 8  # characters; a statute may have shorter new wording by chance
 NEAR_VALUE = 3  # the reach within which words describe a value
 
 # Governing text: how far a sentence is favoured as evidence. 1 is a clear reason.
@@ -380,6 +381,7 @@ LINK_BY_TITLE = 5  # many contracts share a title
 LINK_BY_KIND = 3  # and more a kind, such as 租赁
 LINK_BY_PARTY = 8  # for each party in common
 SUBJECT_WORDS_A_POINT = 100  # words of the subject only break ties
+LEAST_OF_EDITION = 0.6  # of an earlier text's length; a shorter text of a law may be an extract, and supersedes nothing
 SHORT_CODE = 4  # characters; a number no longer than this may be a year
 SHORT_INSTRUCTION = 3  # words; an amendment's sentence with no more adds no term
 

@@ -41,6 +41,9 @@ def _amend(contract: Source, amendments: Sequence[Source], doubtful: Collection[
     main, *others = sources = [Source(each.key, each.name, each.reading) for each in (contract, *amendments)]
     for source in others:
         source.contract, source.parties = main, _shared_parties(main, source)
+        if source.profile.revises:
+            # An answer cites new wording by the law's own title.
+            source.titles = [*source.titles, *main.titles]
     every = [_doubted(each) if each.by.source.key in doubtful else each for each in consolidate(main, others)]
     pending = [each for each in every if day and each.effective > day]
     changes = [each for each in every if each not in pending]

@@ -1,6 +1,7 @@
 """What an amendment does to one passage."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -50,3 +51,33 @@ def _value_keys(sentences: list[Sentence], span: Span | None) -> set[str]:
 
 def overlap(first: Span | None, second: Span | None) -> bool:
     return bool(first and second and first[0] < second[1] and second[0] < first[1])
+
+
+def following_from(history: Sequence[Change], found: Sequence[Change], effective: str) -> list[Change]:
+    """New changes with their day, each also for the other wordings that its term has had."""
+    chained = (other for each in found for other in _chained(history, each))
+    known = {(each.target, each.old or each.new): each for each in (*found, *chained)}
+    return [replace(each, effective=effective) for each in known.values()]
+
+
+def _chained(history: Sequence[Change], change: Change) -> Iterator[Change]:
+    """The same change for the wordings that its text replaced, and for those that replaced it."""
+    for earlier in history if change.target else ():
+        if earlier.target is change.target and overlap(earlier.old, change.old):
+            yield from _on_new_wording(earlier, change)
+        elif earlier.old_value and earlier.by is change.target and overlap(earlier.new, change.old):
+            kind = "unclear" if change.kind == "deleted" else change.kind
+            yield replace(change, kind=kind, target=earlier.target, old=earlier.old, old_value=earlier.old_value)
+
+
+def _on_new_wording(earlier: Change, change: Change) -> Iterator[Change]:
+    if earlier.new_value and earlier.new:
+        yield replace(change, target=earlier.by, old=earlier.new, old_value=earlier.new_value)
+    elif not change.new_value:
+        yield from (replace(change, target=each, old=each.span) for each in earlier.sentences if earlier.new)
+    else:
+        for sentence in earlier.sentences:
+            values = [each for each in sentence.parsed.values if overlap(sentence.parsed.span(each), earlier.new)]
+            rivals = [each for each in values if each.value and each.value.rivals(change.new_value.value)]
+            for token in rivals if len({each.key for each in rivals}) == 1 else ():
+                yield replace(change, target=sentence, old=sentence.parsed.span(token), old_value=token)

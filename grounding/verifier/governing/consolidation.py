@@ -1,17 +1,19 @@
 """Follows a contract through its amendments in date order."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from core.folding import fold
 from grounding.verifier.governing.addresses import is_at
-from grounding.verifier.governing.changes import Change, overlap
+from grounding.verifier.governing.changes import Change, following_from
 from grounding.verifier.governing.dating import effective_date, signing_date, starts_on
+from grounding.verifier.governing.editions import superseded
 from grounding.verifier.governing.effects import Effects
 from grounding.verifier.governing.instructions import Instruction, is_formality, read_instructions
+from grounding.verifier.governing.links import is_earlier_edition
 from grounding.verifier.governing.phrasing import phrasing, says
+from grounding.verifier.governing.revisions import revise
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
 from grounding.verifier.language.numerals import number
@@ -19,11 +21,6 @@ from grounding.verifier.language.tokens import Token
 from grounding.verifier.thresholds import SHORT_INSTRUCTION
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
-
-
-class Piece(NamedTuple):
-    text: str
-    change: Change | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +39,12 @@ class _Amendment:
 
 def consolidate(contract: Source, amendments: Sequence[Source]) -> list[Change]:
     """Every change, oldest first. One that changes amended text is listed for each earlier wording."""
+    decisions = [each for each in amendments if each.profile.revises]
+    editions = [each for each in amendments if is_earlier_edition(each.profile, contract.profile)]
+    if decisions or editions:
+        others = [each for each in amendments if each not in (*decisions, *editions)]
+        changes = [change for each in editions for change in superseded(contract, each)]
+        return [*changes, *revise(contract, decisions), *(consolidate(contract, others) if others else ())]
     body, *riders = _parts(contract)
     later = [*riders, *(part for source in amendments for part in _parts(source))]
     is_dated = all(each.signed or each.effective for each in later)
@@ -52,23 +55,6 @@ def consolidate(contract: Source, amendments: Sequence[Source]) -> list[Change]:
     for amendment in later:
         history.apply(amendment)
     return history.changes
-
-
-def marked(contract: Source, changes: Sequence[Change]) -> list[Piece]:
-    """The contract's text, with each changed passage beside its latest change, and then what was added."""
-    text, pieces, position = contract.reading.text, [], 0
-    own = [(each.old, each) for each in changes if each.old and each.target and each.target.source is contract]
-    for (start, end), _ in sorted(own, key=lambda pair: (pair[0][0], -pair[0][1])):
-        if start >= position:
-            latest = [each for old, each in own if old == (start, end)][-1]
-            pieces += [Piece(text[position:start], None), Piece(text[start:end], latest)]
-            position = end
-    later = [each for each in changes if each.kind == "added" or (each.target and each.target.source is not contract)]
-    return [*pieces, Piece(text[position:], None), *(Piece(_old_words(each), each) for each in later)]
-
-
-def _old_words(change: Change) -> str:
-    return change.target.source.reading.text[slice(*change.old)] if change.target and change.old else ""
 
 
 def _parts(source: Source) -> Iterator[_Amendment]:
@@ -157,29 +143,4 @@ class _History:
         return [*own, *(sentence for each in (*restated, *added * (not own)) for sentence in each.sentences)]
 
     def _record(self, found: Sequence[Change], effective: str) -> None:
-        known = {
-            (each.target, each.old): each for each in (*found, *(e for each in found for e in self._chained(each)))
-        }
-        self.changes += [replace(each, effective=effective) for each in known.values()]
-
-    def _chained(self, change: Change) -> Iterator[Change]:
-        """The same change for the term's other wordings: those that it replaced, and those that replaced it."""
-        for earlier in self.changes if change.target else ():
-            if earlier.target is change.target and overlap(earlier.old, change.old):
-                yield from _on_new_wording(earlier, change)
-            elif earlier.old_value and earlier.by is change.target and overlap(earlier.new, change.old):
-                kind = "unclear" if change.kind == "deleted" else change.kind
-                yield replace(change, kind=kind, target=earlier.target, old=earlier.old, old_value=earlier.old_value)
-
-
-def _on_new_wording(earlier: Change, change: Change) -> Iterator[Change]:
-    if earlier.new_value and earlier.new:
-        yield replace(change, target=earlier.by, old=earlier.new, old_value=earlier.new_value)
-    elif not change.new_value:
-        yield from (replace(change, target=each, old=each.span) for each in earlier.sentences if earlier.new)
-    else:
-        for sentence in earlier.sentences:
-            values = [each for each in sentence.parsed.values if overlap(sentence.parsed.span(each), earlier.new)]
-            rivals = [each for each in values if each.value and each.value.rivals(change.new_value.value)]
-            for token in rivals if len({each.key for each in rivals}) == 1 else ():
-                yield replace(change, target=sentence, old=sentence.parsed.span(token), old_value=token)
+        self.changes += following_from(self.changes, found, effective)

@@ -28,7 +28,8 @@ def cut_sentences(source: "Source") -> list[Sentence]:
         previous = sentences[-1] if sentences else None
         lead_in = None if chunk.cells else last_of_chunk.get(chunk.lead_in) or _unmarked_lead_in(previous, chunk)
         # An amendment's recital opens the whole document, and is no part of any one instruction.
-        is_recital = lead_in and source.profile.kind == "amendment" and not lead_in.chunk.path
+        is_amending = source.profile.kind == "amendment" or source.profile.revises
+        is_recital = lead_in and is_amending and not lead_in.chunk.path
         lead_in = None if is_recital and lead_in and not says("has_reference", lead_in.written.lower()) else lead_in
         is_in_table = chunk.kind == "row" and previous and previous.chunk.kind == "row"
         paragraph += chunk.kind != "heading" and not lead_in and not is_in_table

@@ -44,6 +44,12 @@ def effective_date(lines: Sequence[str]) -> str:
     )
 
 
+def adoption_date(preamble: Sequence[str]) -> str:
+    """The latest day on which a law's preamble says that it was passed or amended."""
+    dated = (each for line in preamble if says("adopted", line) for each in dates_in(line))
+    return max((each.day for each in dated if not phrasing("taking_effect").match(each.after)), default="")
+
+
 def starts_on(folded: str) -> str:
     """The date in 自2026年1月1日起，租金调整为…"""
     return next((each.day for each in dates_in(folded) if is_start(each.before, each.after)), "")

@@ -1,16 +1,17 @@
 """Links each amendment to what it amends."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from core.folding import fold
 from grounding.verifier.governing.dating import dates_in
 from grounding.verifier.governing.names import code_of, core_name
-from grounding.verifier.governing.phrasing import phrasing
+from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.governing.profile import Profile
-from grounding.verifier.governing.source import search_terms
+from grounding.verifier.governing.source import search_terms, short_title
 from grounding.verifier.thresholds import (
+    LEAST_OF_EDITION,
     LINK_BY_DATE,
     LINK_BY_KIND,
     LINK_BY_NUMBER,
@@ -41,7 +42,31 @@ def find_links(profiles: Mapping[str, Profile], stated: Mapping[str, tuple[str, 
         if profile.kind == "amendment" and key not in links:
             near = _near(profile, index)
             links[key] = amended_by(profile, {each: amendable[each] for each in near} if near else amendable)
-    return links
+        elif profile.revises and key not in links and (link := amended_by(profile, profiles)).amended:
+            links[key] = link
+    return dict(_editions(profiles)) | links
+
+
+def _editions(profiles: Mapping[str, Profile]) -> Iterator[tuple[str, Link]]:
+    """An earlier edition of a law belongs with the latest, which says what of it still holds."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for key, profile in profiles.items():
+        if profile.adopted and not profile.revises:
+            texts[law_name(profile.title)].append(key)
+    for keys in texts.values():
+        latest = max(keys, key=lambda key: (profiles[key].adopted, profiles[key].characters))
+        yield from ((key, Link((latest,))) for key in keys if is_earlier_edition(profiles[key], profiles[latest]))
+
+
+def is_earlier_edition(earlier: Profile, law: Profile) -> bool:
+    is_whole = law.characters >= LEAST_OF_EDITION * earlier.characters
+    is_same = bool(law.title) and law_name(earlier.title) == law_name(law.title) and not earlier.revises
+    return "" < earlier.adopted < law.adopted and is_same and is_whole and not says("draft", law.title)
+
+
+def law_name(title: str) -> str:
+    """One form for a law's title, whatever edition it is of."""
+    return phrasing("edition").sub("", short_title(title))
 
 
 def _near(amendment: Profile, index: Mapping[object, list[str]]) -> list[str]:
@@ -52,6 +77,11 @@ def _near(amendment: Profile, index: Mapping[object, list[str]]) -> list[str]:
 
 
 def amended_by(amendment: Profile, candidates: Mapping[str, Profile]) -> Link:
+    if amendment.revises:
+        # Every text of the law is linked. Which of them lack the change is for their wording to show.
+        names = set(map(law_name, amendment.revises))
+        laws = {key: each for key, each in candidates.items() if each.kind in ("law", "other") and not each.revises}
+        return Link(tuple(key for key, each in laws.items() if law_name(each.title or each.name) in names))
     recital = _Recital(amendment)
     fits = {key: recital.fit(each) for key, each in candidates.items() if each.kind in _AMENDABLE}
     best = max(fits.values(), default=0)

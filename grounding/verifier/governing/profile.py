@@ -8,17 +8,20 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from core.folding import fold
-from grounding.verifier.governing.dating import effective_date, signing_date
+from grounding.verifier.governing.dating import adoption_date, effective_date, signing_date
+from grounding.verifier.governing.orders import revised_titles
 from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.language.lexicon import meaning
 from ingestion.reading.types import Reading
 
-VERSION = 1  # raise it when `profile_of` changes, so that stored profiles are made again
+VERSION = 2  # raise it when `profile_of` changes, so that stored profiles are made again
 
 Kind = Literal["law", "contract", "amendment", "judgment", "other"]
 
 _OPENING, _CLOSING, _SUBJECT = 2000, 500, 400  # characters
+_PREAMBLE = 4000  # the Criminal Law lists a dozen amendments
 _LONGEST_TITLE = 60
+_TITLE_LINES = 3  # the body that decides, or an order that promulgates, may stand above a title
 _MOST_FIGURES = 400
 _FIGURE = re.compile(r"\d|[一二两三四五六七八九十百千万壹贰叁肆伍陆柒捌玖拾]")
 _CLAUSE_END = re.compile(r"[，；。;\n]|[,.](?!\d)")
@@ -38,6 +41,8 @@ class Profile:
     recital: str = ""  # an amendment's opening, which says what it amends
     characters: int = 0
     figures: bytes = b""  # a checksum of each clause of a contract that has a figure in it
+    adopted: str = ""  # when a law was passed or last amended
+    revises: tuple[str, ...] = ()  # the folded titles of the laws that a decision amends
 
     @property
     def family(self) -> str:
@@ -60,8 +65,13 @@ def profile_of(reading: Reading, name: str) -> Profile:
     if kind in ("contract", "other") and _closes_as_amendment(fold(title).text, text):
         kind = "amendment"
     name = PurePosixPath(name).name
-    if kind == "law":
-        return Profile(kind, title, name, characters=len(text))
+    if says("enacting_line", fold(title).text):
+        # Some official files leave the title to their name.
+        kind, title = "law", PurePosixPath(name).stem
+    revises = revised_titles([fold(title).text, *head[:_TITLE_LINES]], text) if len(parties) < 2 else ()
+    if kind == "law" or revises:
+        adopted = adoption_date(_lines(text[: min(body, _PREAMBLE)]))
+        return Profile("law", title, name, characters=len(text), adopted=adopted, revises=revises)
     return Profile(
         kind,
         title,

@@ -17,6 +17,8 @@ class Qualifying(NamedTuple):
 
 def qualifiers_of(sentence: Sentence, sources: Sequence[Source]) -> list[Qualifying]:
     """`sources` are the documents of the sentence's matter, the amended one first."""
+    # Each edition of a law refers to its own articles, by its own numbers.
+    sources = [sentence.source] if sentence.source.is_superseded else [s for s in sources if not s.is_superseded]
     exceptions = [*_referring(sentence, sources), *_referred_to(sentence, sources[0]), *_following(sentence)]
     found = [Qualifying(each, "exception") for each in exceptions]
     found += [Qualifying(each, "definition") for each in _definitions(sentence, sources[0])]

@@ -47,6 +47,7 @@ class Sentence:
     amended_by: Sequence["Sentence"] = field(default=(), repr=False)
     former: "Sentence | None" = field(default=None, repr=False)  # its wording before the edits
     is_former: bool = False
+    moved: tuple[str, "Source"] | None = field(default=None, repr=False)  # its article's new number, and what gave it
 
     @property
     def written(self) -> str:

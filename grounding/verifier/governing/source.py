@@ -54,6 +54,7 @@ class Source:
         self.reading = reading
         self.amends = amends
         self.contract = self  # in a matter as amended, an amendment has its contract here
+        self.is_superseded = False  # and an earlier edition of a law is marked so
         self.amended: dict[Hashable, Any] = {}  # its matter as amended, for each set of amendments
 
     @classmethod
@@ -92,7 +93,11 @@ class Source:
 
     @cached_property
     def titles(self) -> list[str]:
-        names = (self.reading.title, self.name, *code_titles(self.reading.text))
+        names = (
+            self.reading.title,
+            self.name,
+            *code_titles(self.reading.text),
+        )
         return [title for title in map(short_title, names) if len(title) > 1]
 
     @cached_property

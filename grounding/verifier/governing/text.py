@@ -103,7 +103,7 @@ class GoverningText(MemoryCorpus):
         """How far to favour a sentence as evidence, apart from its words. 1 is a clear reason, -1 one against."""
         matter, flaw, said = self.matter_of(sentence.source), self.flaw(sentence), fold(claim).text
         leaning = 0.0
-        if flaw == "amended":
+        if flaw == "amended" or (sentence.source.is_superseded and not self.amended(matter).pending):
             leaning -= 0 if self.asks_past or says("says_past", said) else AGAINST_OLD_TEXT
         elif flaw == "allegation":
             leaning -= 0 if says("says_alleged", said) else AGAINST_VOID_TEXT

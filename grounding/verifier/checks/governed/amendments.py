@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.bilingual import Bilingual
+from grounding.verifier.answer.claims import Cited
 from grounding.verifier.checks.comparison import Comparison, excerpt
 from grounding.verifier.checks.governed.history import new_wording, tells_history
 from grounding.verifier.checks.governed.reliance import name_of, own_words, quoted_only_from, tokens_in
 from grounding.verifier.checks.word_presence import Spot, presence, share_present
+from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.changes import Change, overlap
 from grounding.verifier.governing.phrasing import says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
+from grounding.verifier.language.references import Reference
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.thresholds import RESTS_ON
 from grounding.verifier.verdict import Finding
@@ -41,9 +44,14 @@ _UNLINKED = Bilingual(
     "《{amendment}》与多份合同相符，无法确定它变更的是哪一份，须由管理员确认：“{passage}”",
     '{amendment} fits several contracts, and an admin must say which it amends: "{passage}"',
 )
+_RENUMBERED = Bilingual(
+    "“{words}”是修改前的条文序号，经《{amendment}》调整，现为第{number}条。",
+    '"{words}" is an old number. {amendment} has made it Article {number}.',
+)
 
 
 def check(c: Comparison) -> Iterator[Finding]:
+    yield from _old_number(c)
     matters = dict.fromkeys(c.corpus.matter_of(each.source) for each in c.evidence.core)
     for matter in matters:
         amended = c.corpus.amended(matter)
@@ -59,6 +67,15 @@ def check(c: Comparison) -> Iterator[Finding]:
             )
 
 
+def _old_number(c: Comparison) -> Iterator[Finding]:
+    if c.main.moved and not (c.corpus.asks_past or c.corpus.amended(c.corpus.matter_of(c.main.source)).pending):
+        number, decision = c.main.moved
+        inside = [Cited(token.reference, c.claim.span(token)) for token in c.claim.tokens if token.reference]
+        for cited in (*c.written.cited, *inside):
+            if cited.reference.steps and is_at(c.main, Reference(cited.reference.steps[:1])):
+                yield c.finding("amended", cited.span, _RENUMBERED, amendment=name_of(decision), number=number)
+
+
 def _others(c: Comparison, sentence: Sentence) -> list[str]:
     own = c.corpus.matter_of(sentence.source).key
     return [key for key in c.corpus.library.matters_of[sentence.source.key] if key != own]
@@ -68,8 +85,7 @@ def _stale(c: Comparison, change: Change, changes: Sequence[Change]) -> Finding 
     assert change.target
     assert change.old
     words = _old_value(c, change) if change.old_value else _old_words(c, change)
-    latest = _latest(change, changes)
-    if not words or tells_history(c, latest, words):
+    if not words or tells_history(c, latest := _latest(change, changes), words):
         return None
     is_plain = (bool(change.old_value) and _is_used(change, [c.main])) or share_present(
         c.claim.content, [change.target.sealed]

@@ -26,9 +26,8 @@ def _governing(c: Comparison, sentence: Sentence) -> Iterator[Provision]:
     if matter not in governing.matters:
         return
     if sentence.is_former or not governing.flaw(sentence):
-        yield Provision(
-            sentence.source.cite(sentence), "evidence" if sentence.source.key == matter.key else "amendment"
-        )
+        is_own = sentence.source.key == matter.key or sentence.source.is_superseded
+        yield Provision(sentence.source.cite(sentence), "evidence" if is_own else "amendment")
     yield from (Provision(each.source.cite(each), "amendment") for each in sentence.amended_by)
     for each, role in qualifiers_of(sentence, governing.amended(matter).sources)[:_MOST_QUALIFIERS]:
         if not governing.flaw(each):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from grounding.verifier import Source
 from grounding.verifier.governing.amended import as_amended
-from grounding.verifier.governing.consolidation import consolidate, marked
+from grounding.verifier.governing.consolidation import consolidate
 from grounding.verifier.governing.links import Link, find_links
 from grounding.verifier.governing.profile import Profile
 
@@ -68,14 +68,13 @@ def test_an_amendment_is_linked_by_number_date_or_title(recital, link):
     assert find_links({key: profile(text) for key, text in texts.items()}, {}) == {"rider": link}
 
 
-def test_the_consolidated_text_marks_each_change():
+def test_each_change_has_its_old_and_new_words():
     contract = Source.from_text("contract", PURCHASE)
     rider = Source.from_text(
         "rider", f"补充协议\n{PARTIES}一、单价改为每张95元。\n二、删除原合同第二条。\n三、乙方每批附送检验报告和色卡。"
     )
-    pieces = marked(contract, consolidate(contract, [rider]))
-    assert "".join(piece.text for piece in pieces) == PURCHASE
-    assert [(text, change.kind, change.wording) for text, change in pieces if change] == [
+    changes = consolidate(contract, [rider])
+    assert [(PURCHASE[slice(*each.old or (0, 0))], each.kind, each.wording) for each in changes] == [
         ("90元", "replaced", "95元"),
         ("乙方负责包装。", "deleted", ""),
         ("", "added", "乙方每批附送检验报告和色卡。"),
