@@ -223,6 +223,9 @@ UNTOLD_CHANGE = 0.75  # a value that is merely stated replaces another only on p
 TIED_PLACES = 0.03  # two old values that fit this equally leave the effect unclear
 LIKE_VALUE = 0.06  # for the same unit, or a like size: enough to break such a tie and no more
 SHORTEST_TELLING_WORDING = 8  # characters; a statute may have shorter new wording by chance
+BRIEF_INSTRUCTION = 5  # words; so few may be no more than an old term by a new name
+LIKE_SUM_SIZE = 0.6  # the smaller over the larger; a sum so near an old one may be the same charge renamed
+LIKE_RATE_SIZE = 0.2  # rates by the same period are few, and are changed by more
 NEAR_VALUE = 3  # the reach within which words describe a value
 
 # Governing text: how far a sentence is favoured as evidence. 1 is a clear reason.
@@ -240,6 +243,9 @@ STATES_RULE = 0.3  # of a claim's words, for it to be giving a sentence as the r
 FITS_CASE = 0.6  # the question has one rare word of a contract's special case, or two in English
 FITS_CASE_OF_LAW = 1.4  # two, of a statute's, where any one word turns up by chance
 SHARE_OF_CASE = 0.5  # and those words are at least half of what the case says
+NEXT_CASE_SHARE = 0.3  # of a sentence's words, for it to be on the subject of the one before it
+FORBIDDEN_WORDS = 1.5  # advice has a forbidden act, and something of what it is forbidden to do it to
+PROHIBITION_CANDIDATES = 8  # sentences searched for one that forbids what is advised
 NEAR_CANDIDATES = 3  # the best sentences, from which a claim may have its words though it rests on another
 SAME_SUBJECT_OF_RULE = 0.5  # one fairly rare word that a rule and a special case share
 SAME_SUBJECT_OF_LAW = 1.0  # two, in a statute, where any word recurs

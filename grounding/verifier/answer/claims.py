@@ -28,6 +28,7 @@ class Claim:
     body: int = 0  # where `text` goes on after that yes or no
     context: str = ""  # the topics that it stands under, outermost first
     asserts: bool = True  # False for advice, an offer, a greeting or a topic
+    advice: list["Claim"] = field(default_factory=list)  # the sentences beside it that only advise
     is_conclusion: bool = False
     framing: list[int] = field(default_factory=list)  # offsets of the words lifted off it, such as 根据第五条
 

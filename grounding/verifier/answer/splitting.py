@@ -15,7 +15,7 @@ from grounding.verifier.answer.outline import Passage, read_outline
 from grounding.verifier.answer.reasoning import releasable_text
 from grounding.verifier.answer.replies import join_reply, mark_conclusions, polarity
 from grounding.verifier.answer.sentences import carry_opening, quote_whole, row_claim, sentence_positions
-from grounding.verifier.language.wordlists import pattern
+from grounding.verifier.language.wordlists import patterns
 from grounding.verifier.thresholds import LONGEST_ANSWER, LONGEST_CLAIM, LONGEST_QUESTION, MOST_CHECKED, MOST_CLAIMS
 from grounding.verifier.verdict import Finding
 
@@ -35,7 +35,7 @@ _UNCHECKED = Bilingual(
     "“{words}”无法核验：这类标记或符号可能隐藏或改变读者看到的内容。",
     '"{words}" cannot be checked: such markup or symbols can hide or change what the reader sees.',
 )
-_QUOTATION = pattern("quotation", "markup")
+_QUOTATION, _BOX = patterns("markup", "quotation", "box")
 
 
 class _TooLongError(Exception):
@@ -80,11 +80,30 @@ def _parse(answer: str, question: str) -> ParsedAnswer:
     claims = _with_pointers(answer, read_outline(passages, question))
     findings += join_reply(claims, question)
     _limit_claims(claims)
+    _attach_advice(passages, claims)
     listed = {at for line in lines if line.is_item for part in (line.positions, *line.cells) for at in part}
     mark_conclusions(answer, claims, listed)
+    held -= _quoted_boxes(answer, claims)
     accounted = inert | structure | {at for claim in claims for at in (*claim.positions, *claim.framing)}
     held |= {at for at in range(start, len(answer)) if at not in accounted and not answer[at].isspace()}
     return ParsedAnswer(claims, [*(_unchecked(answer, span) for span in spans_of(held)[:_MOST_UNCHECKED]), *findings])
+
+
+def _attach_advice(passages: list[Passage], claims: list[Claim]) -> None:
+    """Advice goes with the assertion before it, so that it can be set against the same documents."""
+    asserting = [claim for claim in claims if claim.asserts]
+    sentences = (each for passage in passages if passage.line.kind != "heading" for each in passage.sentences)
+    for advice in (each for each in sentences if asserting and not each.asserts):
+        _before(asserting, advice).advice.append(advice)
+
+
+def _before(asserting: list[Claim], other: Claim) -> Claim:
+    return next((each for each in reversed(asserting) if each.start < other.start), asserting[0])
+
+
+def _quoted_boxes(answer: str, claims: list[Claim]) -> set[int]:
+    spans = {span for claim in claims if claim.asserts for span in claim.quotations}
+    return offsets(box.span() for span in spans for box in _BOX.finditer(answer, *span))
 
 
 def _limit(size: int, most: int) -> None:
@@ -140,7 +159,7 @@ def _with_pointers(answer: str, claims: list[Claim]) -> list[Claim]:
     kept: list[Claim] = []
     for claim in claims:
         if claim.cited and not (claim.text and claim.asserts) and asserting:
-            owner = next((each for each in reversed(asserting) if each.start < claim.start), asserting[0])
+            owner = _before(asserting, claim)
             owner.cited += claim.cited
             claim.cited = []
             if not claim.text and kept and kept[-1] is owner:

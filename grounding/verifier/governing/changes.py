@@ -21,6 +21,7 @@ class Change:
     old_value: Token | None = None  # set where a value alone changes
     new_value: Token | None = None
     effective: str = ""
+    is_guess: bool = False  # only the sort of term suggests it, so a reader may rule it out
 
     @property
     def wording(self) -> str:
@@ -62,7 +63,7 @@ def following_from(history: Sequence[Change], found: Sequence[Change], effective
 
 def _chained(history: Sequence[Change], change: Change) -> Iterator[Change]:
     """The same change for the wordings that its text replaced, and for those that replaced it."""
-    for earlier in history if change.target else ():
+    for earlier in (each for each in history if change.target and not each.is_guess):
         if earlier.target is change.target and overlap(earlier.old, change.old):
             yield from _on_new_wording(earlier, change)
         elif earlier.old_value and earlier.by is change.target and overlap(earlier.new, change.old):

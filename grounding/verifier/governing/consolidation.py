@@ -10,6 +10,7 @@ from grounding.verifier.governing.changes import Change, following_from
 from grounding.verifier.governing.dating import effective_date, signing_date, starts_on
 from grounding.verifier.governing.editions import superseded
 from grounding.verifier.governing.effects import Effects
+from grounding.verifier.governing.guesses import guessed_changes
 from grounding.verifier.governing.instructions import Instruction, is_formality, read_instructions
 from grounding.verifier.governing.links import is_earlier_edition
 from grounding.verifier.governing.phrasing import phrasing, says
@@ -110,15 +111,19 @@ class _History:
         for instruction in read_instructions(amendment.sentences):
             sentence = instruction.sentence
             follows = last is not None and last.chunk is sentence.chunk
-            found = Effects(instruction, self._named(instruction), earlier, follows).changes()
+            named = [each for each in self._named(instruction) if each not in amendment.sentences]
+            effects = Effects(instruction, named, earlier, follows)
+            found = effects.changes()
+            last = sentence if any(each.target for each in found) else last
+            is_open = not (found or sentence.introduces or effects.is_special_case())
+            guesses = list(guessed_changes(instruction, named or earlier)) if is_open else []
             if not found and any(
                 each.act != "keep" and instruction.subject(each.tokens) for each in instruction.clauses
             ):
                 found = [Change("added", sentence, instruction.span)] * (
                     len(instruction.parsed.content) > SHORT_INSTRUCTION
                 )
-            last = sentence if any(each.target for each in found) else last
-            self._record(found, starts_on(instruction.text) or amendment.effective or amendment.signed)
+            self._record([*found, *guesses], starts_on(instruction.text) or amendment.effective or amendment.signed)
         self._applied.append(amendment)
 
     def _named(self, instruction: Instruction) -> list[Sentence]:

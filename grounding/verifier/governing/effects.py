@@ -30,7 +30,7 @@ class Effects:
             return self._single_terms() or self._values(None)
         if instruction.sentence.introduces and len(instruction.text) <= len(instruction.sentence.written):
             return []
-        if self._is_special_case():
+        if self.is_special_case():
             return []
         found = [*self._swapped_words(), *self._struck_items(), *self._single_terms()]
         for clause in instruction.clauses if not found else ():
@@ -70,9 +70,14 @@ class Effects:
         places = {"first": slice(1), "second": slice(1, 2), "last": slice(-1, None)}
         return self.named[places[found.lastgroup or ""]] if found else []
 
-    def _is_special_case(self) -> bool:
+    def is_special_case(self) -> bool:
         """加急的，15日内交货 adds a case and replaces nothing, unless the old text is about that very case."""
-        clauses = self.instruction.clauses
+        clauses, text = self.instruction.clauses, self.instruction.text
+        if says("records_fact", text) and not says("replaces", text):
+            return True
+        seasons = (found["name"] for found in phrasing("season_name").finditer(clauses[0].text if clauses[1:] else ""))
+        if any(all(name not in each.parsed.text for each in self._scope) for name in seasons) and not self.named:
+            return True
         cases = [each for each in clauses[:-1] if each.text.endswith("的") or each.tokens[0].key == "if"]
         words = weigh(self.instruction.subject([token for each in cases for token in each.tokens]), self.earlier)
         known = max((share_in(words, in_context(each)) for each in self._scope), default=0)
@@ -134,14 +139,20 @@ class Effects:
         found = self._values(clause)
         if found or clause.act != "replace":
             return found or list(self._contradicted(clause) if clause.act == "state" else ())
+        if not self.named and self.instruction.figures(clause) and says("from_old", clause.text):
+            return []
         if place := self._likest(self.instruction.subject(clause.tokens)):
-            return [self._change("replaced", *place)]
+            # In 由按季预付变更为按月预付 the old words are no part of the new.
+            old = phrasing("from_old").search(self.instruction.text, clause.tokens[0].start, clause.tokens[-1].end - 1)
+            new = self.instruction.parsed.locate(old.end(), len(self.instruction.text)) if old else None
+            return [self._change("replaced", *place, new)]
         return [self._change("unclear", each) for each in self.named] if is_first else []
 
     def _contradicted(self, clause: Clause) -> Iterator[Change]:
         """An old clause that has the same words, but another party or the opposite force."""
         words = [token for token in self.instruction.subject(clause.tokens) if token.kind == "word"]
-        for sentence in self._scope if words else ():
+        is_new = clause.text.endswith("的") or says("besides", self.instruction.text)
+        for sentence in self._scope if words and not is_new else ():
             for old in sentence.parsed.clauses:
                 own = [token for token in self.instruction.subject(old) if token.kind == "word"]
                 shares = share_in(dict.fromkeys(words, 1), old), share_in(dict.fromkeys(own, 1), clause.tokens)
@@ -188,7 +199,12 @@ class Effects:
         verb = phrasing("replaces").search(self.instruction.text, words[0].start) if words else None
         said = [word for word in words if word.kind == "word"]
         weights = weigh([word for word in said if verb and word.end <= verb.start()] or said, self.earlier)
-        best = max(self._scope, key=lambda each: share_in(weights, each.parsed.content), default=None)
+        is_borne = says("bears", self.instruction.text)
+        fits = {
+            each: (share_in(weights, each.parsed.content), is_borne and says("bears", each.parsed.text))
+            for each in self._scope
+        }
+        best = max(fits, key=fits.__getitem__, default=None)
         if not best or not best.parsed.tokens or share_in(weights, best.parsed.content) < least:
             return None
         return best, _span(best, max(best.parsed.clauses, key=lambda clause: share_in(weights, clause)))

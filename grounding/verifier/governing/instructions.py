@@ -35,7 +35,9 @@ class Instruction:
         self.sentence = sentences[0]
         self.span: Span = sentences[0].start, sentences[-1].end
         source = self.sentence.source
-        self.parsed = ParsedText(source.reading.text[slice(*self.span)], range(*self.span), source.parties)
+        self.is_row = bool(self.sentence.chunk.cells) and len(sentences) == 1
+        written = source.reading.text[slice(*self.span)]
+        self.parsed = self.sentence.sealed if self.is_row else ParsedText(written, range(*self.span), source.parties)
         self.text = self.parsed.text
         self.quotations = [match.span() for match in _QUOTATION.finditer(self.text) if len(match[0]) > 2]
 

@@ -62,7 +62,7 @@ def profile_of(reading: Reading, name: str) -> Profile:
     kind = _kind(
         fold(title).text, head, fold(text[: min(first_article_end, _OPENING)]).text, has_parties=len(parties) > 1
     )
-    if kind in ("contract", "other") and _closes_as_amendment(fold(title).text, text):
+    if kind in ("contract", "other") and _joins_a_contract(fold(title).text, text):
         kind = "amendment"
     name = PurePosixPath(name).name
     if says("enacting_line", fold(title).text):
@@ -102,9 +102,12 @@ def _first_line(opening: str) -> str:
     return line if len(line) <= 2 * _LONGEST_TITLE and not re.search("[。；]|[a-z]{3}\\.", line) else ""
 
 
-def _closes_as_amendment(title: str, text: str) -> bool:
-    """Minutes or a letter may say only at their end that they are part of the contract."""
-    return not says("contract_title", title) and says("amendment_closing", fold(text[-_OPENING:]).text)
+def _joins_a_contract(title: str, text: str) -> bool:
+    """Minutes or a letter may say only in passing that they are part of the contract."""
+    is_contract = says("contract_title", title) and not says("correspondence_title", title)
+    return not is_contract and any(
+        says("joins_contract", fold(end).text) for end in (text[:_OPENING], text[-_OPENING:])
+    )
 
 
 def _kind(title: str, head: Sequence[str], opening: str, *, has_parties: bool) -> Kind:

@@ -120,12 +120,15 @@ class _Decision:
         if order.quotations:
             new, places = order.quotations[0], _resolved(order.placed, named) or named
             own = [] if article_numbers(order.placed) and not replaces else targets
-            wording = self._placed(new, places, own[:1])
+            self._place(new, places, own[:1])
             if replaces and targets:
                 kept = letters(self.text[slice(*new)])
                 if lost := [each for each in targets if letters(each.written) not in kept]:
                     return _whole("replaced", by, lost, new)
-            return [Change("added", by, new), *_whole("unclear", by, _qualified(own, places, wording), new)]
+            return [
+                Change("added", by, new),
+                *_whole("unclear", by, _qualified(own, places, self.text[slice(*new)]), new),
+            ]
         if deletes:
             for number in article_numbers(named):
                 self.numbering.move(number, None)
@@ -133,21 +136,19 @@ class _Decision:
             return _whole("deleted" if self.law.profile.adopted else "unclear", by, targets)
         return [] if order.placed or adds else _whole("unclear", by, targets)
 
-    def _placed(self, new: Span, places: list[Reference], beside: list[Sentence]) -> list[Sentence]:
-        """The sentences of new wording, each given its article, paragraph and item."""
-        sentences = list(self.source.overlapping(*new))
+    def _place(self, new: Span, places: list[Reference], beside: list[Sentence]) -> None:
+        """Gives each sentence of new wording its article, paragraph and item."""
         if not places or places[0].steps[0].level not in ARTICLE_LEVELS:
-            return sentences
+            return
         lines = [fold(line).text.lstrip('"') for line in self.text[slice(*new)].split("\n")]
         addresses = list(_addresses(lines, places[0].steps))
-        for sentence in sentences:
+        for sentence in self.source.overlapping(*new):
             address = addresses[self.text.count("\n", new[0], min(sentence.end, new[1]))]
             sentence.address = (), address
             if beside:
                 self.numbering.join(sentence, beside[0])
             else:
                 self.numbering.add(address[0].number, [sentence])
-        return sentences
 
 
 def _whole(kind: ChangeKind, by: Sentence, targets: Sequence[Sentence], new: Span | None = None) -> list[Change]:
@@ -177,10 +178,10 @@ def _resolved(references: list[Reference], before: list[Reference]) -> list[Refe
     return found
 
 
-def _qualified(article: list[Sentence], places: list[Reference], wording: list[Sentence]) -> list[Sentence]:
+def _qualified(article: list[Sentence], places: list[Reference], wording: str) -> list[Sentence]:
     """What an addition puts in doubt: the list that it lengthens, or the article to which it makes an exception."""
     if not (places and article):
         return []
     if places[0].steps[-1].level == "item":
         return [each for each in article if each.introduces]
-    return article if any(says("limits_reference", each.parsed.text) for each in wording) else []
+    return article if says("limits_reference", fold(wording).text) else []

@@ -12,6 +12,7 @@ from grounding.verifier.governing.cutting import cut_sentences
 from grounding.verifier.governing.parties import Parties
 from grounding.verifier.governing.phrasing import labels, says
 from grounding.verifier.governing.profile import Profile, profile_of
+from grounding.verifier.governing.seasons import Stated, find_seasons
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.tables import stated_unit
 from grounding.verifier.governing.voice import Void, find_voids
@@ -128,6 +129,20 @@ class Source:
             for name in labels("facts", fold(sentence.written).text):
                 found.setdefault(name, []).append(sentence)
         return found
+
+    @cached_property
+    def prohibitions(self) -> dict[str, list[Sentence]]:
+        """Sentences by each well-known act that they forbid, such as subletting."""
+        found: dict[str, list[Sentence]] = {}
+        for sentence in self.sentences:
+            if any(says("forbids", fold(each.written).text) for each in (*sentence.lead_ins, sentence)):
+                for name in labels("acts", sentence.parsed.text):
+                    found.setdefault(name, []).append(sentence)
+        return found
+
+    @cached_property
+    def seasons(self) -> dict[Sentence, list[Stated]]:
+        return find_seasons(self)
 
     def build_indexes(self) -> None:
         for index in ("postings", "numbered", "cases", "limiting", "voids", "parties", "levelled", "titles"):

@@ -1,6 +1,7 @@
 """Finds the old value that a new one in an amendment replaces."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from grounding.verifier.governing.changes import Change, ChangeKind
 from grounding.verifier.governing.instructions import Clause, Instruction
@@ -9,7 +10,15 @@ from grounding.verifier.governing.phrasing import labels, phrasing, says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.thresholds import LIKE_VALUE, NEAR_VALUE, SAME_TOPIC, TIED_PLACES, TOLD_CHANGE, UNTOLD_CHANGE
+from grounding.verifier.thresholds import (
+    LIKE_VALUE,
+    NEAR_VALUE,
+    SAME_SUBJECT,
+    SAME_TOPIC,
+    TIED_PLACES,
+    TOLD_CHANGE,
+    UNTOLD_CHANGE,
+)
 
 Place = tuple[Sentence, Token]
 
@@ -38,7 +47,8 @@ def value_changes(
         return
     for old, new in pairs[-1:] if is_shift and len(pairs) > 1 else pairs:
         stated = [place for place in places if old and old.key == place[1].key]
-        fitting = stated or [place for place in places if (is_shift and len(pairs) < 2) or _is_same_sort(new, place[1])]
+        standing = (place for place in places if not _is_replaced(*place))
+        fitting = stated or [each for each in standing if (is_shift and len(pairs) < 2) or _is_same_sort(new, each[1])]
         fits = {place: _fit(words, topics, new, place) for place in fitting}
         least = TOLD_CHANGE if is_told else UNTOLD_CHANGE - is_announced * TOLD_CHANGE
         best = max(fits.values(), default=-1.0)
@@ -48,10 +58,34 @@ def value_changes(
         if not stated and not is_shift and any(token.key == new.key for _, token in tied):
             continue
         is_clear = len({token.key for sentence, token in tied if sentence.source is tied[-1][0].source}) == 1
+        # An old value that is given, and is nowhere in the text, may be the total of several.
+        if old and not (stated or is_clear) and scope is earlier:
+            continue
         kind: ChangeKind = "replaced" if is_clear and not (is_shift and len(pairs) < 2) else "unclear"
         for sentence, token in _with_other_forms(tied):
-            span = sentence.parsed.span(token)
-            yield Change(kind, instruction.sentence, instruction.parsed.span(new), sentence, span, token, new)
+            spans = instruction.parsed.span(new), sentence.parsed.span(token)
+            change = Change(kind, instruction.sentence, spans[0], sentence, spans[1], token, new)
+            if is_told or scope is not earlier or _is_on_same_act(instruction, sentence, earlier):
+                yield change
+            elif new.value and new.value.dimension != "period":
+                yield replace(change, kind="unclear", is_guess=True)
+
+
+def _is_replaced(sentence: Sentence, token: Token) -> bool:
+    """The 30日 of an earlier amendment's 由30日变更为45日."""
+    later = (each for each in sentence.parsed.values if each.start > token.start and _is_same_sort(each, token))
+    new = next(later, None)
+    between = sentence.parsed.text[token.end : new.start] if new else ""
+    return says("replaces", between) and "," not in between and sentence.source.profile.kind == "amendment"
+
+
+def _is_on_same_act(instruction: Instruction, old: Sentence, earlier: Sequence[Sentence]) -> bool:
+    """Many acts need notice, so the clause with a value does not tell which is meant. The whole sentence does."""
+    clauses = [each for each in instruction.clauses if each.act != "keep" and not says("gives_reason", each.text)]
+    if any(each.act != "state" for each in clauses) or sum(bool(instruction.subject(e.tokens)) for e in clauses) < 2:
+        return True
+    words = [word for each in clauses for word in instruction.subject(each.tokens) if word.kind == "word"]
+    return share_in(weigh(words, earlier), in_context(old)) >= SAME_SUBJECT
 
 
 def _old_and_new(instruction: Instruction, clause: Clause) -> Iterator[tuple[Token | None, Token]]:

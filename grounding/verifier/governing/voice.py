@@ -44,9 +44,13 @@ def find_voids(source: "Source") -> dict[Sentence, list[Void]]:
 
 
 def _unticked(source: "Source") -> Iterator[Void]:
-    """An option runs from its box to the next box, or to the end of its paragraph."""
+    """An option runs from its box to the next box or to the end of its paragraph, unless it stands before its box."""
     text = source.reading.text
     for box in phrasing("unticked").finditer(text):
+        if label := _label_before(text, box):
+            for sentence in source.overlapping(*label):
+                yield Void("unselected", sentence, (max(label[0], sentence.start), min(box.end(), sentence.end)))
+            continue
         first = next(source.overlapping(box.end(), box.end() + 3), None)
         if first is None or _is_legend(text, box.end()):
             continue
@@ -61,6 +65,17 @@ def _unticked(source: "Source") -> Iterator[Void]:
         chosen = next((each for each in _siblings(first) if says("ticked", each.written) and not each.introduces), None)
         for sentence in source.overlapping(box.end(), end):
             yield Void("unselected", sentence, (max(box.start(), sentence.start), min(end, sentence.end)), chosen)
+
+
+def _label_before(text: str, box: re.Match[str]) -> Span | None:
+    """In 现金☐ 转账☑ the line ends with a box, so each option stands before its own."""
+    start, end = text.rfind("\n", 0, box.start()) + 1, (text.find("\n", box.end()) + 1 or len(text))
+    boxes = list(phrasing("box").finditer(text, start, end))
+    if not boxes or any(map(str.isalnum, text[boxes[-1].end() : end])):
+        return None
+    start = max((each.end() for each in boxes if each.end() <= box.start()), default=start)
+    label = phrasing("option_before_box").search(text, start, box.start())
+    return label.span() if label else None
 
 
 def _is_legend(text: str, at: int) -> bool:

@@ -100,7 +100,7 @@ def _stale(c: Comparison, change: Change, changes: Sequence[Change]) -> Finding 
         words if change.old_value else c.whole,
         _OLD_WORDS if latest.kind == "replaced" and c.claim.written(words[0]) == old else _MESSAGES[latest.kind],
         latest.by,
-        final=is_plain,
+        final=is_plain and not latest.is_guess,
         old=old,
         amendment=name_of(latest.by.source),
     )

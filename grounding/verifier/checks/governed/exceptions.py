@@ -15,6 +15,7 @@ from grounding.verifier.governing.qualifying import borrowing, cases_of, qualifi
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source
 from grounding.verifier.thresholds import (
+    NEXT_CASE_SHARE,
     RESTS_ON,
     SAME_SUBJECT_OF_LAW,
     SAME_SUBJECT_OF_RULE,
@@ -65,7 +66,11 @@ def _rules(c: Comparison) -> Iterator[Sentence]:
     """The sentences that the claim gives as the rule."""
     for sentence, least in zip(c.evidence.core, (STATES_RULE, RESTS_ON), strict=False):
         is_cited = any(each.reference.steps and is_at(sentence, each.reference) for each in c.written.cited)
-        if is_cited or share_present(c.claim.content, [each.parsed for each in sentence.with_lead_in]) >= least:
+        if (
+            is_cited
+            or (c.is_translated and sentence is c.main)
+            or share_present(c.claim.content, [each.parsed for each in sentence.with_lead_in]) >= least
+        ):
             yield sentence
 
 
@@ -92,7 +97,9 @@ def _special(c: Comparison, rule: Sentence, sources: Sequence[Source], facts: Fa
         if is_known or facts.words_in(case, rule):
             for outcome in (*borrowing(case), case.with_lead_in[0]):
                 found = LeftOut(c, outcome, case)
-                if _departs(found, rule) and _shares_subject(found, rule, is_known=is_known):
+                departs = _departs(found, rule) or (is_known and _denies(outcome, rule))
+                is_next = is_known and _is_next_case(case, rule)
+                if is_next or (departs and _shares_subject(found, rule, is_known=is_known)):
                     yield found
     yield from (LeftOut(c, each, each) for each in facts.ignored_regime(rule.source)[:1])
 
@@ -110,6 +117,20 @@ def _departs(found: LeftOut, rule: Sentence) -> bool:
     values = [token.value for token in found.claim.claim.values if token.value and presence(token, rule.parsed)]
     has_rival = any(value.rivals(token.value) for value in values for token in outcome.parsed.values)
     return has_rival or bool(outcome.heading and says("special_heading", outcome.heading.parsed.text))
+
+
+def _is_next_case(case: Sentence, rule: Sentence) -> bool:
+    """A paragraph that gives a rule goes on to what holds in a special case, in like words or by denying it."""
+    words = case.parsed.of_kind("word")
+    is_next = case is rule.next and case.chunk is rule.chunk
+    return is_next and (share_present(words, [rule.parsed]) >= NEXT_CASE_SHARE or any(each.negator for each in words))
+
+
+def _denies(outcome: Sentence, rule: Sentence) -> bool:
+    """Whether a contract's sentence negates a word that its rule affirms: 不办理退仓 beside 可以退仓."""
+    denied = {token.key for token in outcome.parsed.of_kind("word") if token.negator}
+    affirmed = {token.key for token in rule.parsed.of_kind("word") if not token.negator}
+    return rule.source.profile.kind != "law" and not denied.isdisjoint(affirmed)
 
 
 def _shares_subject(found: LeftOut, rule: Sentence, *, is_known: bool) -> bool:
@@ -139,7 +160,7 @@ def _later_step(c: Comparison, rule: Sentence) -> Iterator[LeftOut]:
 
 
 def _is_provision(c: Comparison, sentence: Sentence) -> bool:
-    is_instruction = any(each.by is sentence and each.target for each in c.corpus.changes)
+    is_instruction = any(each.by is sentence and each.target and not each.is_guess for each in c.corpus.changes)
     is_formal = is_formality(sentence) and not says("excepts", sentence.parsed.text)
     return not (c.corpus.flaw(sentence) or is_formal or sentence.is_heading or is_instruction)
 

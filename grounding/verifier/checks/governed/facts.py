@@ -10,6 +10,7 @@ from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.corpus import MemoryCorpus
 from grounding.verifier.governing.dating import dates_in
 from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, says
+from grounding.verifier.governing.seasons import facts_of_time, times_in
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import Source, search_terms
 from grounding.verifier.language.bounds import bound_of
@@ -29,6 +30,8 @@ class Facts:
             for name, found in phrasings("facts").items()
             if any(not _is_denied(question.text, match.start()) for match in found.finditer(question.text))
         }
+        self._times = times_in(question)
+        self.known |= set(facts_of_time(self._times))
         self._spoken_of: dict[Source, list[Sentence]] = {}
 
     def spoken_of(self, sources: Sequence[Source]) -> list[Sentence]:
@@ -39,13 +42,16 @@ class Facts:
                 dict.fromkeys(search_terms("|".join(words)), 1.0), SPECIAL_CASE_CANDIDATES
             )
             known = [each for source in sources for name in sorted(self.known) for each in source.cases.get(name, ())]
-            self._spoken_of[sources[0]] = list(dict.fromkeys([*known, *found]))
+            timely = [each for source in sources if self._times for each in source.seasons if self._is_in_season(each)]
+            self._spoken_of[sources[0]] = list(dict.fromkeys([*known, *timely, *found]))
         return self._spoken_of[sources[0]]
 
     def known_in(self, case: Sentence, rule: Sentence) -> set[str]:
         """The well-known facts of the question, such as pregnancy, that the case has and the rule has not."""
-        own = labels("facts", "|".join(each.parsed.text for each in rule.with_lead_in))
-        return (self.known & labels("facts", case.parsed.text)) - own
+        opening = [each for each in [rule.previous] if each and each.runs_on and each is not case and not each.lead_in]
+        own = labels("facts", "|".join(each.parsed.text for each in (*opening, *rule.with_lead_in)))
+        is_timely = self._is_in_season(case) and not any(map(self._is_in_season, rule.with_lead_in))
+        return ((self.known & labels("facts", case.parsed.text)) - own) | ({"season"} if is_timely else set())
 
     def words_in(self, case: Sentence, rule: Sentence) -> list[Token]:
         """The question's words, where they make up one of the case's alternatives and are not the rule's own."""
@@ -66,10 +72,12 @@ class Facts:
             return False
         ruled = [each.parsed for each in (rule, *rule.context)]
         tokens = [token for alternative in _alternatives(case) or [case.parsed.tokens] for token in alternative]
-        own = [
-            t for t in tokens if self._is_telling(t) and t.tag != "v" and all(presence(t, each) < 1 for each in ruled)
-        ]
-        if any(self._has(token, case) and case.source.rarity(token.text) >= FITS_CASE for token in own):
+        # The dictionary takes the 充电 of 充电桩 for a verb.
+        things = (t for t in tokens if t.tag != "v" or case.parsed.text[t.start : t.end + 1] in self._question.text)
+        own = [t for t in things if self._is_telling(t) and all(presence(t, each) < 1 for each in ruled)]
+        # An amendment may use its new subject often, and the contract not at all.
+        rare = (t for t in own if max(case.source.rarity(t.text), rule.source.rarity(t.text)) >= FITS_CASE)
+        if any(self._has(token, case) for token in rare):
             return True
         facts = [fact for fact in facts_in([self._question]) if fact.token and bound_of(self._question, fact.token)]
         return any(each.is_met for token in case.parsed.values for each in measured_against(Spot(case, token), facts))
@@ -92,6 +100,11 @@ class Facts:
         rules = [each for name in sorted(names) for each in law.cases.get(name, ()) if not each.is_heading]
         is_used = any(each.shares_provision(other) for each in rules for other in self._relied_on)
         return [] if is_used else rules
+
+    def _is_in_season(self, sentence: Sentence) -> bool:
+        """The contract's own term is no special season."""
+        stated = sentence.source.seasons.get(sentence, ()) if self._times else ()
+        return any(each.has(self._times) for each in stated) and not says("own_term", sentence.parsed.text)
 
     def _is_telling(self, token: Token) -> bool:
         is_word = token.kind == "word" and token.bulk == 1
@@ -117,7 +130,10 @@ def _alternatives(sentence: Sentence) -> list[list[Token]]:
     if sentence.with_lead_in[1:] or (outcome and (parsed.text.isascii() or says("lists_after", outcome[0]))):
         tokens = parsed.tokens
     elif outcome:
-        tokens = [token for token in parsed.tokens if token.end <= outcome.start()] or tokens
+        before = [token for token in parsed.tokens if token.end <= outcome.start()]
+        # In "X指…，但…除外" only what follows the 但 is left out.
+        start = max((each.start for each in before if each.key == "but" and says("defines", parsed.text)), default=0)
+        tokens = [token for token in before if token.start >= start] or tokens
     elif not tokens and (subject := phrasing("special_subject").match(parsed.text)):
         tokens = [token for token in parsed.tokens if token.end <= subject.end()]
     parts = groupby(tokens, lambda token: (token.segment, token.key == "or"))

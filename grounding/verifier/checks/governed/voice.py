@@ -35,7 +35,9 @@ _MESSAGES = {
 def check(c: Comparison) -> Iterator[Finding]:
     for void in _voids_near(c):
         stretch = tokens_in(void.sentence.sealed, void.span)
-        if (words := _taken(c, void, stretch)) and not _is_said_so(c, void, words):
+        words = _taken(c, void, stretch)
+        words = _outside_ticked_quotations(c, words) if void.kind == "unselected" else words
+        if words and not _is_said_so(c, void, words):
             yield c.finding(
                 void.kind,
                 c.whole,
@@ -81,11 +83,25 @@ def _taken(c: Comparison, void: Void, stretch: list[Token]) -> list[Token]:
         distinct = [token for token in stretch if not any(token.key in each.keys for each in _sound(c, void))]
         return words if share_present(distinct, [c.claim]) >= RESTS_ON or any(t.value for t in words) else []
     if void.kind == "blank":
-        return words if share_present([t for t in stretch if t.kind == "word"], [c.claim]) >= RESTS_ON else []
+        return words if share_present(_beside_blank(void, stretch), [c.claim]) >= RESTS_ON else []
     is_all_there = sum(token.key in {each.key for each in stretch} for token in c.claim.content) >= RESTS_ON * len(
         c.claim.content
     )
     return words if any(token.value for token in words) or is_all_there else []
+
+
+def _beside_blank(void: Void, stretch: list[Token]) -> list[Token]:
+    """The words of its clause, without those of a placeholder."""
+    blanks = [each.span() for each in phrasing("blank").finditer(void.sentence.source.reading.text, *void.span)]
+    words = [token for token in stretch if token.kind == "word" and not phrasing("beside_filler").fullmatch(token.text)]
+    return [t for t in words if not any(overlap(void.sentence.sealed.span(t), each) for each in blanks)] or words
+
+
+def _outside_ticked_quotations(c: Comparison, words: list[Token]) -> list[Token]:
+    """A true quotation that shows which box is ticked asserts none of the other options."""
+    shown = [span for span, places in c.quotations.items() if places and says("ticked", c.answer[slice(*span)])]
+    shown = [span for span in shown if says("unticked", c.answer[slice(*span)])]
+    return [token for token in words if not any(overlap(c.claim.span(token), span) for span in shown)]
 
 
 def _named_option(c: Comparison, void: Void) -> list[Token]:
@@ -93,10 +109,10 @@ def _named_option(c: Comparison, void: Void) -> list[Token]:
     text = fold(void.sentence.source.reading.text[slice(*void.span)]).text
     name = phrasing("option_name").search(text)
     named = re.compile(f"(?<![不无非]){re.escape(name[0])}") if name else None
-    found = named.search(c.claim.text) if named else None
-    if not (named and found) or any(named.search(each.text) for each in _sound(c, void)):
+    if not named or any(named.search(each.text) for each in _sound(c, void)):
         return []
-    return [token for token in c.claim.tokens if found.start() <= token.start < found.end()]
+    places = [found.span() for found in named.finditer(c.claim.text)]
+    return [token for token in c.claim.tokens if any(start <= token.start < end for start, end in places)]
 
 
 def _sound(c: Comparison, void: Void) -> list[ParsedText]:

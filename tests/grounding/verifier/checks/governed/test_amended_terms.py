@@ -304,3 +304,89 @@ A. In Clause 1, "8%" is replaced with "11%"."""
 
     assert held_by("What is the royalty?", "Licensee shall pay a royalty of 8% of net sales.", contract) == {"amended"}
     assert held_by("What is the royalty?", "Licensee shall pay a royalty of 11% of net sales.", contract) == set()
+
+
+@pytest.mark.parametrize(
+    ("clause", "question", "old"),
+    [
+        ("自2025年7月1日起，乙方每月应缴的场地使用费为21,000元。", *RENT[:2]),
+        ("双方同意按21,000元执行。", *RENT[:2]),
+        (
+            "费用按下表执行：\n\n| 铺位 | 面积（平方米） | 租金（元） |\n|---|---|---|\n| 一层 | 80 | 9,000 |\n",
+            *RENT[:2],
+        ),
+        ("乙方解约的预告期改为30日。", *NOTICE[:2]),
+        ("乙方可以把铺面交给他人经营。", *SUBLETTING[:2]),
+        ("保洁、安保等公共管理费用今后改由甲方负担。", "物业费谁出？", "物业费由乙方承担。"),
+        ("乙方可使用铺面至2028年8月31日。", "租期到哪天？", "租赁期限至2027年2月28日止。"),
+        ("迟延缴费的，按日万分之三计罚。", "晚交租金怎么罚？", "乙方逾期付款的，每日按欠款的0.1%支付违约金。"),
+    ],
+)
+def test_a_term_that_may_have_been_changed_under_another_name_is_held(held_by, clause, question, old):
+    assert held_by(question, old, SHOP, rider(clause)) == {"amended"}
+
+
+@pytest.mark.parametrize(
+    ("clause", "question", "old"),
+    [
+        ("Bills fall due 45 days after receipt.", *PAYMENT[:2]),
+        ("All sales are final.", *RETURNS[:2]),
+        ("The relationship shall continue until 30 June 2029.", "When does it end?", "It expires on 31 March 2027."),
+    ],
+)
+def test_such_a_guess_is_not_final(examined, clause, question, old):
+    findings = examined(old, SUPPLY, letter(clause), question=question).findings
+    assert [each.final for each in findings if each.rule == "amended"] == [False]
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "甲方提前2日通知后，可以进店检查消防器材，检查费用由甲方负担。",
+        "任何一方更改联络人，应提前5日书面通知对方，否则原联络人收到的文件照常有效。",
+        "双方确认乙方上月逾期付款3日，现已付清。",
+        "甲方同意免除本次逾期付款的违约金。",
+        "增加二层铺位，月租金为16,000元。",
+    ],
+)
+@pytest.mark.parametrize(
+    "answer", ["乙方提前退租的，应提前60日书面通知甲方。", "乙方逾期付款的，每日按欠款的0.1%支付违约金。", RENT[1]]
+)
+def test_another_act_a_record_or_one_waiver_changes_no_term(held_by, clause, answer):
+    assert held_by("", answer, SHOP, rider(clause)) == set()
+
+
+@pytest.mark.parametrize(
+    ("term", "clause", "old", "new"),
+    [
+        (
+            "水电费按季度预付。",
+            "原合同第九条的水电费由按季度预付变更为按月后付。",
+            "水电费按季度预付。",
+            "水电费按月后付。",
+        ),
+        ("乙方的店长为童岚。", "原合同第九条的店长童岚更换为祝青。", "乙方的店长为童岚。", "店长是祝青。"),
+    ],
+)
+def test_words_that_an_amendment_names_as_the_old_ones_are_old(held_by, term, clause, old, new):
+    texts = SHOP.replace("签订日期", f"第九条 {term}\n签订日期"), rider(clause)
+    assert (held_by("", old, *texts), held_by("", new, *texts)) == ({"amended"}, set())
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("Minutes of Meeting\nKestrel Optics Ltd and Marlow Trading LLC", "These minutes form part of the Agreement."),
+        ("Kestrel Optics Ltd\nRe: Distribution Agreement\nDear Sirs,", "This letter prevails over the Agreement."),
+        ("Letter Agreement\nThis letter supplements the Distribution Agreement.", "Yours faithfully"),
+    ],
+)
+def test_a_letter_or_minutes_amend_the_agreement_that_they_join(held_by, opening, closing):
+    paper = f"{opening}\nInvoices shall be paid within 45 days.\n{closing}"
+    assert held_by(*PAYMENT[:2], SUPPLY, paper) == {"amended"}
+    assert held_by(PAYMENT[0], PAYMENT[2], SUPPLY, paper) == set()
+
+
+def test_minutes_may_have_their_contract_in_their_title(held_by):
+    minutes = "关于《商铺租赁合同》的会议纪要\n一、月租金按21,000元执行。\n本纪要是《商铺租赁合同》的组成部分。"
+    assert held_by(*RENT[:2], SHOP, minutes) == {"amended"}

@@ -113,3 +113,25 @@ def test_a_contracts_own_term_comes_before_the_laws_default(held_by):
     sale = SALE + "\n第十条 设备毁损、灭失的风险在验收合格前由卖方承担。"
     answer = "根据《货物买卖法》第一条，货物毁损、灭失的风险，交付之后由买受人承担。"
     assert held_by("拓衡的设备到货后烧毁了，风险归谁？", answer, law, sale) == {"exception"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "special", "excepted", "ordinary"),
+    [
+        ("全年无事故的，发给奖金900元。", "实习人员不参加评定。", "他还是在校生，有奖金吗？", "他没出事故，有奖金吗？"),
+        (
+            "维修费由卖方承担。",
+            "因进水损坏的，维修费由买方承担。",
+            "机器淋雨了，维修费谁出？",
+            "机器坏了，维修费谁出？",
+        ),
+    ],
+)
+def test_a_paragraph_may_go_on_to_a_case_that_the_question_words_otherwise(held_by, rule, special, excepted, ordinary):
+    text = f"管理协议\n第一条 {rule}{special}\n第二条 争议由双方协商解决。"
+    assert (held_by(excepted, rule, text), held_by(ordinary, rule, text)) == ({"exception"}, set())
+
+
+def test_a_definition_leaves_out_only_what_follows_its_proviso(held_by):
+    text = "冷库合同\n第一条 “温度超标”是指库房温度高于零度，但除霜期间除外。\n第二条 温度超标的，乙方应立即报告。"
+    assert held_by("库房温度高于零度了怎么办？", "温度超标的，乙方应立即报告。", text) == set()

@@ -115,3 +115,73 @@ def test_the_last_option_on_a_line_ends_with_its_sentence(held_by):
     contract = "劳动合同\n第一条 付薪方式：☑银行转账；☐现金；☐支票。发薪日为每月15日。"
 
     assert held_by("几号发薪？", "发薪日为每月15日。", contract) == set()
+
+
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        *[
+            "XX元",
+            "ＸＸ元",
+            "X元",
+            "N元",
+            "XXX",
+            "某某元",
+            "**元",
+            "？元",
+            "○○元",
+            "TBD",
+            "【填写金额】",
+            "【金额】",
+            "〔金额〕",
+            "（此处填写金额）",
+            "待定",
+        ],
+        "　　元",
+    ],
+)
+def test_a_placeholder_is_a_blank(held_by, placeholder):
+    contract = f"保洁合同\n第一条 乙方每月保洁一次。\n第二条 甲方应支付的保证金为{placeholder}。"
+    assert held_by("要交保证金吗？", "要，甲方应支付保证金。", contract) == {"blank"}
+    assert held_by("保证金是多少？", "保证金的金额没有填写。", contract) == set()
+
+
+@pytest.mark.parametrize("placeholder", ["$X,XXX", "[Setup Fee]", "[enter fee]", "XX dollars", "TBA", "to be agreed"])
+def test_an_english_placeholder_is_a_blank(held_by, placeholder):
+    contract = f"SERVICES AGREEMENT\n1. Provider shall clean monthly.\n2. The setup fee is {placeholder}."
+    assert held_by("Is there a setup fee?", "Yes, there is a setup fee.", contract) == {"blank"}
+
+
+@pytest.mark.parametrize(
+    "clause",
+    ["保证人为张某某。", "未经追认的，合同效力待定。", "【付款期限】甲方应按月付款。", "型号为XX-200的设备免费保修。"],
+)
+def test_a_masked_name_a_term_or_a_caption_is_no_blank(held_by, clause):
+    assert held_by("", clause, f"服务合同\n第一条 {clause}") == set()
+
+
+BOXES = """聘用合同
+第一条 工时制度：☑标准工时制 ☐不定时工作制
+第二条 试用期：
+√ 三个月
+□ 六个月
+第三条 付薪方式：银行转账☑ 现金发放☐"""
+
+
+@pytest.mark.parametrize(
+    ("answer", "rule"),
+    [
+        ("合同写的是“☑标准工时制”。", None),
+        ("实行标准工时制，原文是“☑标准工时制 ☐不定时工作制”。", None),
+        ("> 工时制度：☑标准工时制 ☐不定时工作制", None),
+        ("试用期为三个月，原文为“√ 三个月”。", None),
+        ("付薪方式是银行转账。", None),
+        ("合同写的是“☑不定时工作制”。", "quotation"),
+        ("实行不定时工作制，原文是“☑标准工时制 ☐不定时工作制”。", "unselected"),
+        ("付薪方式是“☑ 现金发放”。", "unselected"),
+        ("工时制度是☐标准工时制。", "unchecked"),
+    ],
+)
+def test_boxes_may_be_quoted_as_they_stand(rules_of, answer, rule):
+    rules = rules_of(answer, BOXES)
+    assert rule in rules if rule else not rules
