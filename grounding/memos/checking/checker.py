@@ -1,14 +1,13 @@
 """Checks a memo statement by statement, with the verifier's rules and no model."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from core.bilingual import Bilingual
-from grounding.memos.checking import citations, figures, meaning, names, quotations, standing
+from grounding.memos.checking import citations, figures, meaning, names, parties, people, places, quotations, standing
 from grounding.memos.checking.comments import Comment, Report
 from grounding.memos.checking.matter import naming_words
 from grounding.memos.checking.statements import Memo, Statement
-from grounding.memos.checking.subject import Subject
+from grounding.memos.checking.subject import Subject, overlap
 from grounding.memos.checking.titles import MISSING_LAW
 from grounding.verifier import Corpus, Policy, Submission
 from grounding.verifier.provers.builtin.examination import examine
@@ -37,12 +36,19 @@ def check_statement(
     report.confirmed += len(subject.borne_out)
 
 
-def _comments(subject: Subject, lapsed: standing.Lapsed) -> Iterator[Comment]:
+def _comments(subject: Subject, lapsed: standing.Lapsed) -> list[Comment]:
     if subject.findings(["too_long", "rule_error"]):
-        yield subject.comment((0, len(subject.text)), "unchecked", "too_long", _NOT_EXAMINED)
-        return
+        return [subject.comment((0, len(subject.text)), "unchecked", "too_long", _NOT_EXAMINED)]
     # Citations come first: they say which passage the quotations and figures are from.
-    for check in (citations.check, quotations.check, figures.check, names.check):
-        yield from check(subject)
-    yield from meaning.check(subject)
-    yield from standing.check(subject, lapsed)
+    comments = [each for check in (citations.check, quotations.check, figures.check) for each in check(subject)]
+    for check in () if subject.is_out_of_scope else (places.check, names.check, people.check, parties.check):
+        for comment in check(subject):
+            # Several may doubt one name, and the first knows most about it.
+            if not any(_is_on_same_words(each, comment) for each in comments):
+                comments.append(comment)
+    has_old_figure = any(each.rule == "amended" for each in comments)
+    return [*comments, *meaning.check(subject), *standing.check(subject, lapsed, has_old_figure=has_old_figure)]
+
+
+def _is_on_same_words(earlier: Comment, later: Comment) -> bool:
+    return earlier.severity != "unchecked" and overlap((earlier.start, earlier.end), (later.start, later.end))

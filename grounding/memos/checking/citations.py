@@ -11,9 +11,13 @@ from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject, paragraph_of, passage_of
 from grounding.memos.checking.titles import bearers, check_title, is_of_absent_document, named_before
 from grounding.memos.checking.words import says
-from grounding.verifier.checks.word_presence import presence
+from grounding.verifier import MemoryCorpus
+from grounding.verifier.checks.evidence import parsed_texts_of
+from grounding.verifier.checks.word_presence import best_presence, presence
 from grounding.verifier.governing.addresses import sentences_at
 from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.source import search_terms
+from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.references import Reference
 
 _UNKNOWN_DOCUMENT = Bilingual("“{words}”所属的文件不在核验范围内。", 'The document that has "{words}" is not in scope.')
@@ -74,7 +78,9 @@ def _check_provision(
         subject.borne_out.append((span, adding[0]))
     elif not there:
         yield subject.comment(span, "error" if named else "warning", "reference", _NO_PROVISION)
-    elif not is_history and (home := _home_of_figures(subject, there, reference)):
+    elif not is_history and (
+        home := _home_of_figures(subject, there, reference) or _fuller_than(subject, there, reference)
+    ):
         subject.cited.append(home)
         place = _place([home], home.source is not there[0].source)
         yield subject.comment(span, "warning", "reference", _OTHER_PROVISION, [home], place=place)
@@ -131,6 +137,30 @@ def _home_of_figures(subject: Subject, there: list[Sentence], reference: Referen
     is_open = any(each.weight >= thresholds.AGREEING_SHARE * best.weight for each in cited)
     is_closer = subject.shared([home]) > _fit(subject, there)
     return home if is_closer and not is_open and home.source in subject.sources else None
+
+
+def _fuller_than(subject: Subject, there: list[Sentence], reference: Reference) -> Sentence | None:
+    """A sentence of the same document, if its paragraph has telling words of the statement that the cited one lacks.
+
+    Neighbouring provisions share most of their words, and one that is rare in the document may be all that differs.
+    """
+    source = there[0].source
+    parsed = ParsedText(subject.text, names=source.parties)
+    words = {each.key: each for each in parsed.content if not says("attributes", each.text)}.values()
+    # A law has every usual period somewhere, so there a figure that is out of place is more likely the error.
+    weights = {
+        each: source in subject.contracts if each.value else each.bulk * source.rarity(each.text) for each in words
+    }
+
+    def weight(sentences: Sequence[Sentence]) -> float:
+        texts = parsed_texts_of(sentences)
+        return sum(weights[each] for each in weights if best_presence(each, texts) == 1)
+
+    found = MemoryCorpus([source]).search(dict.fromkeys(search_terms(parsed.text), 1.0), thresholds.RIVAL_SENTENCES)
+    rivals = {each: weight(paragraph_of(each)) for each in found if each not in there and not each.is_heading}
+    best = max(rivals, key=rivals.__getitem__, default=None)
+    is_fuller = best and rivals[best] >= weight(_with_amendments(there)) + thresholds.RARE_WORDS_LEAD
+    return best if best and is_fuller and not _refers_to(best, reference) else None
 
 
 def _refers_to(sentence: Sentence, reference: Reference) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from grounding.memos.checking import thresholds
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject, overlap
-from grounding.memos.checking.words import phrasing, says
+from grounding.memos.checking.words import says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.quantity import Quantity
 from grounding.verifier.language.tokens import Token
+
+_AGREED = ("money", "date", "count")
 
 
 def repeats(subject: Subject, span: Span, sentence: Sentence) -> bool:
@@ -33,13 +35,15 @@ def _states(passage: list[Sentence], figure: Token) -> bool:
 
 def is_fact_beside(subject: Subject, span: Span, value: Quantity, sentence: Sentence) -> bool:
     """Whether the figure says what happened, where the sentence says what should have."""
-    clause = _clause(subject.text, span)
+    clause = subject.clause(span)
     if says("own_fact", clause):
         return not says("own_fact", sentence.written)
+    if says("of_the_case", clause) and sentence.source not in subject.contracts and sentence not in subject.cited:
+        return True
     if _is_term(subject, span) or subject.knows_change:
         return False
-    # What was paid or signed is mostly what the contract says. How long it took, or how much it came to, is not.
-    is_measured = value.dimension not in ("money", "date") and (says("past", clause) or says("so_far", clause))
+    # What was paid, bought or signed is mostly what the contract says. How long it took, or what it measured, is not.
+    is_measured = value.dimension not in _AGREED and (says("past", clause) or says("so_far", clause))
     is_narrative = sentence.source.profile.kind == "judgment" or says("past", sentence.written)
     return (is_measured and not is_narrative) or _is_compared(subject, clause, value, sentence)
 
@@ -53,28 +57,39 @@ def _is_compared(subject: Subject, clause: str, value: Quantity, sentence: Sente
 
 
 def _is_term(subject: Subject, span: Span) -> bool:
-    return says("term", _clause(subject.text, span)) or "|" in subject.text
+    return says("term", subject.clause(span)) or "|" in subject.text
 
 
 def is_writers_own(subject: Subject, span: Span) -> bool:
     """Whether it is worded as a fact of the case, a sum, an estimate or advice."""
-    clause = _clause(subject.text, span)
+    clause = subject.clause(span)
     is_past = says("past", clause) and not (subject.knows_change or says("signs", clause) or says("term", clause))
-    is_marked = says("own_fact", clause) or says("own_figure", clause) or says("own_sentence", subject.text[: span[0]])
-    return is_past or is_marked
+    return is_past or _is_marked_own(subject, span)
 
 
-def least_weight(subject: Subject, span: Span) -> float:
+def _is_marked_own(subject: Subject, span: Span) -> bool:
+    clause = subject.clause(span)
+    return says("own_fact", clause) or says("own_figure", clause) or says("own_sentence", subject.text[: span[0]])
+
+
+def least_weight(subject: Subject, span: Span, value: Quantity, *, is_doubted: bool) -> float:
     """What a counterpart must weigh, before the words around this figure are taken to be about it."""
-    is_term = _is_term(subject, span) or bool(subject.cited)
-    return thresholds.COUNTERPART_OF_TERM if is_term else thresholds.COUNTERPART
+    if is_writers_own(subject, span):
+        is_performance = value.dimension in _AGREED and not _is_marked_own(subject, span)
+        return thresholds.COUNTERPART if is_performance else thresholds.COUNTERPART_OF_OWN
+    is_term = _is_term(subject, span) or bool(subject.cited) or is_doubted
+    if is_term:
+        return thresholds.COUNTERPART_OF_TERM
+    return thresholds.COUNTERPART_IF_ROUND if _is_round(value) else thresholds.COUNTERPART
 
 
-def _clause(text: str, span: Span) -> str:
-    breaks = [match.end() for match in phrasing("clause_end").finditer(text)]
-    start = max((at for at in breaks if at <= span[0]), default=0)
-    end = min((at for at in breaks if at >= span[1]), default=len(text))
-    return text[start:end]
+def _is_round(value: Quantity) -> bool:
+    """Terms mostly are, and facts mostly are not: 30 days and 6,800 yuan, against 27 days and 58,300 yuan."""
+    if value.written is None:
+        return value.dimension == "date"
+    if value.dimension == "period":
+        return value.written < 5 or value.written % 5 == 0 or value.written % 6 == 0
+    return len(f"{float(value.written):f}".replace(".", "").strip("0")) <= 2
 
 
 def names_same_thing(subject: Subject, span: Span, sentence: Sentence, wanted: Callable[[Quantity], bool]) -> bool:

@@ -38,36 +38,53 @@ class Counterparts:
             for sentence in self._sentences()
             for token in sentence.parsed.values
             if token.value and (self.value.follows_from(token.value) or self.value.rivals(token.value))
+            if self.subject.knows_change or not self._is_replaced(Spot(sentence, token))
         ]
         return sorted(found, key=lambda each: -each.weight)
 
+    @cached_property
+    def likeliest(self) -> list[Counterpart]:
+        """The first, and those that are nearly as likely."""
+        return [each for each in self.ranked if each.weight >= thresholds.AGREEING_SHARE * self.ranked[0].weight]
+
     def other_than_given(self, least: float) -> Spot | None:
         """The likeliest, if it is another figure and clearly likelier than any that agrees."""
-        best = next(iter(self.ranked), None)
-        if best is None or best.agrees or best.weight < least:
-            return None
-        agreeing = next((each.weight for each in self.ranked if each.agrees), 0)
-        return best.spot if agreeing < thresholds.AGREEING_SHARE * best.weight else None
+        is_clear = self.ranked and self.ranked[0].weight >= least and not any(each.agrees for each in self.likeliest)
+        return self.ranked[0].spot if is_clear else None
 
     def is_borne_out_apart_from(self, rival: Sentence) -> bool:
-        """Whether the likeliest agrees, and is another sentence of the governing text."""
-        best = next(iter(self.ranked), None)
-        sentence = best.spot.sentence if best and best.agrees else rival
-        return sentence is not rival and sentence.source in self.subject.sources
+        """Whether one of the likeliest agrees, and is another sentence of the governing text."""
+        agreeing = (each.spot.sentence for each in self.likeliest if each.agrees)
+        return any(each is not rival and each.source in self.subject.sources for each in agreeing)
+
+    def replacing(self) -> Spot | None:
+        """What an amendment has put in the place of the memo's figure, if that is among the likeliest."""
+        changes = [each for each in self.subject.governing.changes if self.figure.key in each.old_keys]
+        if not changes or not self.other_than_given(thresholds.COUNTERPART_OF_TERM):
+            return None
+        changed = {sentence for each in changes for sentence in (each.target, *each.sentences)}
+        return next((each.spot for each in self.likeliest if each.spot.sentence in changed), None)
+
+    def _is_replaced(self, spot: Spot) -> bool:
+        """Such as the 45日 of “45日”修改为“60日”."""
+        changes = self.subject.governing.changes
+        return any(each.by is spot.sentence and spot.token.key in each.old_keys for each in changes)
 
     def _sentences(self) -> list[Sentence]:
         """A law has so many sentences that they would crowd a contract's out of one search."""
         subject, governing = self.subject, self.subject.governing
         terms = {term: near for token, near in self._words.items() for term in search_terms(token.text)}
-        contracts = MemoryCorpus(each for each in subject.sources if not governing.matter_of(each).is_general)
         found = [
             *subject.cited,
+            *subject.cited_before,
             *subject.candidates,
-            *contracts.search(terms, thresholds.CONTRACT_SENTENCES),
+            *MemoryCorpus(subject.contracts).search(terms, thresholds.CONTRACT_SENTENCES),
             *governing.search(terms, thresholds.OTHER_SENTENCES),
             *subject.other_contracts.search(terms, thresholds.OTHER_SENTENCES),
         ]
-        return [each for each in dict.fromkeys(found) if subject.knows_change or not governing.flaw(each)]
+        # What a party only alleged is still a figure that a memo may report.
+        usable = (None, "allegation")
+        return [each for each in dict.fromkeys(found) if subject.knows_change or governing.flaw(each) in usable]
 
     @cached_property
     def _words(self) -> dict[Token, float]:
@@ -78,6 +95,7 @@ class Counterparts:
         # In 超过了第五条约定的70%, it is the clause before that says of what.
         own = (each for each in parsed.clauses[figure.clause] if each.kind == "word" and each.bulk == 1)
         clauses = {figure.clause, figure.clause - all(says("attributes", each.text) for each in own)}
+        clauses |= {0} if says("topic", self.subject.clause((0, 1)).rstrip("，,")) else set()
 
         def nearness(token: Token) -> float:
             is_beside = token.clause in clauses or "|" in parsed.raw
@@ -105,6 +123,8 @@ class Counterparts:
     def _prior(self, sentence: Sentence) -> float:
         if sentence in self.subject.cited:
             return thresholds.IF_CITED
+        if sentence in self.subject.cited_before:
+            return thresholds.IF_CITED_BEFORE
         if self.subject.governing.matter_of(sentence.source).is_general:
             return thresholds.IF_LAW
         return 1 if sentence.source in self.subject.sources else thresholds.IF_OTHER_CONTRACT

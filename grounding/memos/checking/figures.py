@@ -9,6 +9,7 @@ from grounding.memos.checking import thresholds
 from grounding.memos.checking.closeness import is_fact_beside, is_writers_own, least_weight, names_same_thing, repeats
 from grounding.memos.checking.comments import Comment, Severity
 from grounding.memos.checking.counterparts import Counterparts, date_parts_shared
+from grounding.memos.checking.standing import amended
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject
 from grounding.memos.checking.words import says
@@ -24,7 +25,7 @@ _UNFOUND = Bilingual("所查文件中没有与“{words}”对应的内容。", 
 _NEAREST = Bilingual(
     "此处为“{words}”，而最相近的原文是“{stated}”。", 'This says "{words}" where the nearest passage says "{stated}".'
 )
-_SIGNING = 30  # characters between a date and a word for signing
+_REPLACED = Bilingual("“{words}”已被变更，现为“{stated}”。", '"{words}" has been amended, and is now "{stated}".')
 _LAST_LINES = 5  # of a contract, each of as few words
 _VALUE_RULES = ("value", "value_field")
 
@@ -45,13 +46,16 @@ def _is_slight(subject: Subject, span: Span, value: Quantity) -> bool:
 def _check_figure(subject: Subject, token: Token, value: Quantity) -> Iterator[Comment]:
     span = subject.parsed.span(token)
     figure, counterparts = _Figure(subject, span, value), Counterparts(subject, token, value)
-    signed = _signing_lines(subject, span) if value.dimension == "date" else []
+    signed = _signing_lines(subject) if value.dimension == "date" else []
     if subject.is_out_of_scope:
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
     elif signing := next((each for each in signed if _states(subject, each, value)), None):
         subject.borne_out.append((span, signing))
-    elif subject.findings(["amended"], span) and not subject.knows_change and (about := figure.same or figure.rival):
-        subject.borne_out.append((span, about))  # the comment is on its standing
+    elif finding := _finding_on_old_figure(figure):
+        yield amended(subject, span, finding)
+    elif spot := _replacing(figure, counterparts):
+        about = [_as_it_stands(spot.sentence)]
+        yield subject.comment(span, "warning", "amended", _REPLACED, about, stated=spot.written)
     elif (rival := figure.rival) and _misstates(figure, rival, counterparts):
         yield _wrong(figure, rival, "error")
     elif spot := _other_counterpart(figure, counterparts):
@@ -64,6 +68,20 @@ def _check_figure(subject: Subject, token: Token, value: Quantity) -> Iterator[C
         yield subject.comment(span, "unchecked", "value", _UNFOUND)
 
 
+def _finding_on_old_figure(figure: "_Figure") -> Finding | None:
+    subject, span = figure.subject, figure.span
+    if subject.knows_change or not any(figure.value.key in each.old_keys for each in subject.governing.changes):
+        return None
+    # Advice may use an old figure for its own ends.
+    is_relied_on = figure.same and subject.governing.flaw(figure.same) and not is_writers_own(subject, span)
+    return next((each for each in subject.findings(["amended"], span) if each.final or is_relied_on), None)
+
+
+def _replacing(figure: "_Figure", counterparts: Counterparts) -> Spot | None:
+    subject = figure.subject
+    return None if subject.knows_change or is_writers_own(subject, figure.span) else counterparts.replacing()
+
+
 def _misstates(figure: "_Figure", rival: Sentence, counterparts: Counterparts) -> bool:
     subject, span = figure.subject, figure.span
     is_repeated = repeats(subject, span, rival) and not _is_own(subject, span, figure.value, rival)
@@ -72,10 +90,14 @@ def _misstates(figure: "_Figure", rival: Sentence, counterparts: Counterparts) -
 
 def _other_counterpart(figure: "_Figure", counterparts: Counterparts) -> Spot | None:
     subject, span = figure.subject, figure.span
+    best = counterparts.ranked[0].spot.sentence if counterparts.ranked else None
     is_plainly_right = figure.same and not figure.findings and repeats(subject, span, figure.same)
-    if is_plainly_right or figure.value.dimension == "ordinal" or is_writers_own(subject, span):
+    if (
+        is_plainly_right and best not in (*subject.cited, *subject.cited_before)
+    ) or figure.value.dimension == "ordinal":
         return None
-    spot = counterparts.other_than_given(least_weight(subject, span))
+    is_doubted = figure.same is None and any(each.spot.sentence is figure.rival for each in counterparts.likeliest)
+    spot = counterparts.other_than_given(least_weight(subject, span, figure.value, is_doubted=is_doubted))
     return spot if spot and not _is_own(subject, span, figure.value, spot.sentence) else None
 
 
@@ -144,9 +166,9 @@ class _Figure:
         return near + (sentence in self.subject.cited) + names_same_thing(self.subject, self.span, sentence, wanted)
 
 
-def _signing_lines(subject: Subject, span: Span) -> list[Sentence]:
+def _signing_lines(subject: Subject) -> list[Sentence]:
     """A contract's date stands alone under its signatures, with none of the words that a memo says it in."""
-    if not says("signs", subject.text[max(0, span[0] - _SIGNING) : span[1] + _SIGNING]):
+    if not says("signs", subject.text):
         return []
     lines = (each for source in subject.governing.matter_sources for each in source.sentences[-_LAST_LINES:])
     return [each for each in lines if len(each.parsed.content) <= _LAST_LINES]
@@ -187,13 +209,13 @@ def _is_worked_out(subject: Subject, span: Span, value: Quantity, rival: Sentenc
     """Whether a sum of money is another that the memo or the passage gives, times a rate or a count beside it."""
     if value.dimension != "money" or subject.closeness(span, [rival])[1] >= thresholds.CLOSE_DESPITE_OWN_WORDS:
         return False
-    texts = (subject.parsed, rival.parsed, ParsedText(subject.statement.before))
+    texts = (subject.parsed, ParsedText(subject.statement.before.rpartition("\n")[2]), rival.parsed)
     given = [token.value for text in texts for token in text.values if token.value and token.value != value]
     sums = {each.amount for each in given if each.dimension == "money" and each.amount}
     # Round sums are multiples of each other by chance, so a period counts only where something is paid by it.
     is_by_period = bool(subject.parsed.of_kind("rate") or rival.parsed.of_kind("rate"))
-    counting = ("ratio", "count", "number", "measure", *["period"] * is_by_period)
+    counting = ("ratio", "count", "measure", *["period"] * is_by_period)
     factors = {
         each.amount if each.dimension == "ratio" else each.written for each in given if each.dimension in counting
-    }
+    } - {1}
     return any(amount * factor == value.amount for amount in sums for factor in factors if factor)

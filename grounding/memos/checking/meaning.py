@@ -8,7 +8,7 @@ from grounding.memos.checking.comments import Comment
 from grounding.memos.checking.subject import Subject
 from grounding.verifier import RULES
 
-_RULES = ("party", "force", "negation", "comparator", "rate", "cut_quotation", "unselected", "blank", "allegation")
+_RULES = ("force", "negation", "comparator", "rate", "cut_quotation", "unselected", "blank", "allegation")
 _DOUBTED = Bilingual("“{words}”：{rule}。", '"{words}": {rule}.')
 
 
@@ -16,16 +16,7 @@ def check(subject: Subject) -> Iterator[Comment]:
     for finding in subject.findings(_RULES, sure=True) if not subject.is_out_of_scope else ():
         span, about = (finding.start, finding.end), subject.sentences_of(finding.evidence)
         is_near_copy = subject.shared(about) >= max(thresholds.NEAR_COPY * subject.words, thresholds.SHORTEST_COPY)
-        # A memo applies a law to parties that the law does not name.
-        is_applied = finding.rule == "party" and any(
-            subject.governing.matter_of(each.source).is_general for each in about
-        )
-        if (
-            not is_applied
-            and finding.final
-            and is_near_copy
-            and (finding.rule == "cut_quotation" or not subject.is_quoted(span))
-        ):
+        if finding.final and is_near_copy and (finding.rule == "cut_quotation" or not subject.is_quoted(span)):
             words, title = subject.text[slice(*span)], RULES[finding.rule]
             message = Bilingual(
                 _DOUBTED.zh.format(words=words, rule=title.zh), _DOUBTED.en.format(words=words, rule=title.en)

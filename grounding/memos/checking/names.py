@@ -20,7 +20,7 @@ _OTHER_NAME = Bilingual("名称“{words}”与原文不符。", 'The name "{wor
 def check(subject: Subject) -> Iterator[Comment]:
     findings = sorted(subject.findings(["name"], sure=True), key=lambda each: (each.start, -each.end))
     end = 0
-    for finding in findings if not subject.is_out_of_scope else ():
+    for finding in findings:
         span, about = (finding.start, finding.end), subject.sentences_of(finding.evidence)
         if about and finding.start >= end and not subject.is_quoted(span):
             end = finding.end
@@ -34,14 +34,14 @@ def _tight(name: str) -> str:
 def _check_name(subject: Subject, span: Span, about: list[Sentence]) -> Iterator[Comment]:
     written = subject.text[slice(*span)]
     name = _tight(written)
-    if name in subject.memo.own_names or name in about[0].source.tight.text:
+    # The first word of a sentence has a capital whatever it is.
+    rest = _tight(written.partition(" ")[2]) if span[0] == 0 else ""
+    if name in subject.memo.own_names or any(each and each in about[0].source.tight.text for each in (name, rest)):
         return
     known = (each for source in subject.sources for party in source.reading.definitions for each in party.names)
     closest = max(known, key=lambda each: fuzz.ratio(name, _tight(each)), default="")
     # A memo applies a law to parties that the law does not name, and capitalises words that are no names.
-    could_be = not subject.governing.matter_of(about[0].source).is_general and not (
-        written.isascii() and written.isalpha()
-    )
+    could_be = about[0].source in subject.contracts and len(name) > 2 and not (written.isascii() and written.isalpha())
     if thresholds.MISSPELT_NAME <= fuzz.ratio(name, _tight(closest)) < 100:
         yield subject.comment(span, "error", "name", DIFFERS, about, closest, stated=closest)
     elif could_be and repeats(subject, span, about[0]):

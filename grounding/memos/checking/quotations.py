@@ -9,7 +9,7 @@ from core.bilingual import Bilingual
 from core.characters import is_wide
 from core.folding import fold
 from grounding.memos.checking import thresholds
-from grounding.memos.checking.comments import Comment
+from grounding.memos.checking.comments import Comment, Severity
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject
 from grounding.memos.checking.words import phrasing, says
@@ -30,8 +30,11 @@ _MOST_DIFFERENCES = 3
 def check(subject: Subject) -> Iterator[Comment]:
     for span in subject.quotations:
         quotation, before = subject.text[slice(*span)], subject.text[: span[0]]
-        if found := _places(quotation, subject):
-            own = [each for place in found for each in place.sentences if each in subject.cited]
+        found = _places(quotation, subject)
+        own = [each for place in found for each in place.sentences if each in subject.cited]
+        if found and not own and (meant := _nearly_in_cited(subject, quotation, found)):
+            yield _altered(subject, span, "warning", meant)
+        elif found:
             subject.borne_out.append((span, (own or found[0].sentences)[0]))
         elif _length(quotation) >= thresholds.SHORTEST_QUOTATION and not says("names_it", before):
             yield from _check_unfound(subject, span, before)
@@ -42,6 +45,14 @@ def _places(quotation: str, subject: Subject) -> list[Place]:
     insertion = phrasing("insertion")
     readings = dict.fromkeys([quotation, insertion.sub(r"\1", quotation), insertion.sub("…", quotation)])
     return next(filter(None, (places(each, subject.sources) for each in readings)), [])
+
+
+def _nearly_in_cited(subject: Subject, quotation: str, found: list[Place]) -> list[Sentence]:
+    """A few words may stand somewhere in a long law by chance, and still misquote the provision that is cited."""
+    likeness, closest = _closest(quotation, subject.cited)
+    if _length(quotation) < thresholds.SHORTEST_QUOTATION or not thresholds.MISQUOTED <= likeness < 100:
+        return []
+    return closest if all(subject.shared(each.sentences) < subject.shared(closest) for each in found) else []
 
 
 def _length(quotation: str) -> float:
@@ -59,17 +70,23 @@ def _check_unfound(subject: Subject, span: Span, before: str) -> Iterator[Commen
     is_cited = bool(subject.cited) and not is_speech
     likeness, closest = _closest(quotation, [*subject.cited, *subject.candidates[: thresholds.RIVAL_SENTENCES]])
     least = thresholds.MISQUOTED_IF_CITED if is_cited else thresholds.MISQUOTED
+    least = thresholds.MISQUOTED_IF_SPOKEN if is_speech and not says("attributes", before) else least
     if likeness == 100:  # only its punctuation differs
         subject.borne_out.append((span, closest[0]))
-    elif likeness >= least and not subject.is_out_of_scope and (not is_speech or says("attributes", before)):
-        zh, en = (
-            _ALTERED.in_language(each).format(differences=_described(quotation, closest, each)) for each in ("zh", "en")
-        )
-        yield subject.comment(span, "error", "quotation", Bilingual(zh, en), closest, is_template=False)
+    elif likeness >= least and not subject.is_out_of_scope:
+        yield _altered(subject, span, "error", closest)
     elif is_cited and says("attributes", before):
         yield subject.comment(span, "error", "quotation", _NOT_THERE, subject.cited)
     else:
         yield subject.comment(span, "unchecked", "quotation", _UNFOUND)
+
+
+def _altered(subject: Subject, span: Span, severity: Severity, source: list[Sentence]) -> Comment:
+    quotation = subject.text[slice(*span)]
+    zh, en = (
+        _ALTERED.in_language(each).format(differences=_described(quotation, source, each)) for each in ("zh", "en")
+    )
+    return subject.comment(span, severity, "quotation", Bilingual(zh, en), source, is_template=False)
 
 
 def _closest(quotation: str, sentences: list[Sentence]) -> tuple[float, list[Sentence]]:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from core.bilingual import Bilingual
+from grounding.memos.checking import thresholds
 from grounding.memos.checking.comments import Comment, Severity
-from grounding.memos.checking.subject import Subject, overlap
-from grounding.memos.checking.words import says
+from grounding.memos.checking.statements import Span
+from grounding.memos.checking.subject import Subject
+from grounding.verifier import Finding
 
 _AMENDED = Bilingual("此处依据的条款已被变更或删除。", "This rests on text that has since been amended or deleted.")
 
@@ -18,27 +20,27 @@ def never_lapsed(source: str, start: int, end: int) -> None:
     """Files have no standing apart from what they say."""
 
 
-def check(subject: Subject, lapsed: Lapsed) -> Iterator[Comment]:
-    if not subject.knows_change and (comment := next(chain(_amended(subject), _lapsed(subject, lapsed)), None)):
+def check(subject: Subject, lapsed: Lapsed, *, has_old_figure: bool) -> Iterator[Comment]:
+    """A comment on an old figure has said already that the text is amended."""
+    comments = chain(() if has_old_figure else _amended(subject), _lapsed(subject, lapsed))
+    if not subject.knows_change and (comment := next(comments, None)):
         subject.borne_out = []
         yield comment
 
 
+def amended(subject: Subject, span: Span, finding: Finding) -> Comment:
+    replacement = finding.replacement if span == (finding.start, finding.end) else None
+    severity: Severity = "error" if finding.final else "warning"
+    return subject.comment(span, severity, "amended", _AMENDED, subject.sentences_of(finding.evidence), replacement)
+
+
 def _amended(subject: Subject) -> Iterator[Comment]:
-    for finding in subject.findings(["amended"]):
-        # Advice may use an old figure for its own ends, and no amendment changes the day of signing.
-        before = subject.text[: finding.end]
-        if not finding.final and (says("own_sentence", before) or says("signs", before)):
-            continue
-        spans = [span for span, _ in subject.borne_out if overlap(span, (finding.start, finding.end))]
-        is_figure = (finding.start, finding.end) in spans
-        if is_figure or finding.final or any(each.amended_by for _, each in subject.borne_out):
-            span = next((span for span, _ in subject.borne_out if not is_figure), (finding.start, finding.end))
-            severity: Severity = "error" if finding.final else "warning"
-            replacement = finding.replacement if is_figure else None
-            yield subject.comment(
-                span, severity, "amended", _AMENDED, subject.sentences_of(finding.evidence), replacement
-            )
+    # A word or two only name a topic.
+    for finding in subject.findings(["amended"]) if subject.words >= thresholds.LEAST_SHARED_WORDS else ():
+        whole = finding.start, finding.end
+        relied_on = [span for span, sentence in subject.borne_out if subject.governing.flaw(sentence) == "amended"]
+        if finding.final:
+            yield amended(subject, next(iter(relied_on), whole), finding)
     for span, sentence in subject.borne_out:
         if sentence in subject.cited and subject.governing.flaw(sentence) == "amended":
             yield subject.comment(span, "warning", "amended", _AMENDED, sentence.amended_by)

@@ -44,7 +44,7 @@ class Memo:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return [each for each in _statements(self.reading) if _is_checkable(each.text)]
+        return list(_statements(self.reading))
 
     @cached_property
     def aliases(self) -> dict[str, str]:
@@ -81,13 +81,6 @@ def _statements(memo: Reading) -> Iterator[Statement]:
                 )
                 titles = [each.title for _, _, each in find_references(fold(text[start:end]).text)]
                 title = last_title(titles) or title
-
-
-def _is_checkable(text: str) -> bool:
-    """Not so for mere argument, which cites, quotes, counts and names nothing."""
-    if says("attributes", text) or says("name", text) or quotations_in(text):
-        return True
-    return any(token.reference or token.value for token in ParsedText(text).tokens)
 
 
 def _paragraphs(memo: Reading) -> list[Span]:
@@ -128,6 +121,7 @@ def _sentences(text: str) -> list[Span]:
     number = phrasing("list_number").match(text)
     start = number.end() if number else 0
     ends = _outside(quotations_in(text), (match.end() for match in phrasing("sentence_end").finditer(text, start)))
+    ends = [at for at in ends if not phrasing("refers_back").match(text, at)]
     return [
         span for span in (_trimmed(text, *pair) for pair in pairwise([start, *ends, len(text)])) if span[0] < span[1]
     ]

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.bilingual import Bilingual
+from core.folding import fold
 from grounding.memos.checking.comments import Comment, Passage, Severity
 from grounding.memos.checking.statements import Memo, Span, Statement, quotations_in
 from grounding.memos.checking.thresholds import RIVAL_SENTENCES
-from grounding.memos.checking.words import says
+from grounding.memos.checking.words import phrasing, says
 from grounding.verifier import Citation, Corpus, Finding, MemoryCorpus, Source
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.evidence import parsed_texts_of, support
 from grounding.verifier.checks.word_presence import best_presence
+from grounding.verifier.governing.addresses import sentences_at
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.governing.source import search_terms
 from grounding.verifier.governing.text import GoverningText
@@ -60,6 +62,11 @@ class Subject:
         return self.governing.sources
 
     @cached_property
+    def contracts(self) -> list[Source]:
+        """Those of them that are no law."""
+        return [each for each in self.sources if not self.governing.matter_of(each).is_general]
+
+    @cached_property
     def governing(self) -> GoverningText:
         if self.comparisons:
             return self.comparisons[0].corpus
@@ -67,10 +74,15 @@ class Subject:
 
     @cached_property
     def other_contracts(self) -> MemoryCorpus:
-        """A memo passes from one contract to another without always naming it. Among many, it would have to."""
+        """A memo passes from one contract to another without always naming it.
+
+        Among many it would have to, and so it would to pass to a look-alike.
+        """
         library, governing = self.corpus.library, self.governing
         keys = sorted(library.particular) if len(library.particular) <= FEW_MATTERS else []
-        others = (library.matters[key] for key in keys if library.matters[key] not in governing.matters)
+        families = {each.profile.family for each in governing.matters if governing.selection.is_by_name}
+        others = [library.matters[key] for key in keys if library.matters[key] not in governing.matters]
+        others = [each for each in others if each.profile.family not in families]
         return MemoryCorpus(dict.fromkeys(source for each in others for source in governing.amended(each).sources))
 
     @cached_property
@@ -86,9 +98,20 @@ class Subject:
         return ParsedText(before + text[start:end] + after.partition("\n")[0])
 
     @cached_property
+    def cited_before(self) -> list[Sentence]:
+        """The provision that its paragraph cited last, which it may go on to report."""
+        tokens = ParsedText(self.statement.before.rpartition("\n")[2]).tokens if not self.cited else []
+        references = [each.reference for each in tokens if each.reference and each.reference.steps]
+        return [each for reference in references[-1:] for each in sentences_at(reference, self.sources)]
+
+    @cached_property
     def knows_change(self) -> bool:
-        """Whether its sentence says that the text it speaks of has changed."""
-        return says("knows_change", self.memo.reading.text[slice(*self.statement.sentence)])
+        """Whether its sentence, or the next, says that the text it speaks of has changed."""
+        (start, end), text = self.statement.sentence, self.memo.reading.text
+        if says("holds_today", text[start:end]) and not says("held_before", text[start:end]):
+            return False
+        following = phrasing("goes_on").match(text[end : end + _NEARBY])
+        return says("knows_change", text[start:end]) or bool(following and says("undone", following[0]))
 
     @cached_property
     def candidates(self) -> list[Sentence]:
@@ -131,6 +154,15 @@ class Subject:
                     )
                 ]
         return []
+
+    def clause(self, span: Span) -> str:
+        breaks = [match.end() for match in phrasing("clause_end").finditer(self.text)]
+        start = max((at for at in breaks if at <= span[0]), default=0)
+        return self.text[start : min((at for at in breaks if at >= span[1]), default=len(self.text))]
+
+    def is_in_sources(self, words: str) -> bool:
+        tight = fold(words, tight=True).text
+        return any(tight in each.tight.text for each in (*self.sources, *self.other_contracts.sources))
 
     def is_quoted(self, span: Span) -> bool:
         return any(start < span[0] < end for start, end in self.quotations)

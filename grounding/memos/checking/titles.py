@@ -69,8 +69,10 @@ def named_before(subject: Subject, span: Span) -> list[Source]:
     if says("same_law", before):
         return bearers(subject, _title_in_force(subject, span), subject.sources)
     matters = {each: subject.governing.matter_of(each) for each in subject.sources}
-    if says("the_amendment", before):
-        return [each for each, matter in matters.items() if each.key != matter.key]
+    if named := phrasing("the_amendment").search(before):
+        amendments = [each for each, matter in matters.items() if each.key != matter.key]
+        numbered = [each for each in amendments if named["number"] and named["number"] in each.reading.title[-4:]]
+        return numbered or amendments
     if says("the_contract", before):
         return [each for each, matter in matters.items() if not matter.is_general]
     folded = fold(before).text.rstrip(" 的")

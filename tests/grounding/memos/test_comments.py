@@ -100,6 +100,67 @@ def test_an_error_is_found_in_words_that_repeat_no_passage(wording, right, wrong
     assert comment.words in wrong and comment.passage is not None
 
 
+SIGNED = MemoryCorpus(
+    Source.from_text(str(key), text)
+    for key, text in enumerate(
+        [
+            CONTRACT
+            + """第六条 冷库位于临江市北港路9号，电费由乙方承担。
+第七条 争议提交临江仲裁委员会仲裁。
+第八条 甲方逾期交付冷库的，每日支付违约金500元。
+第九条 乙方逾期交还冷库的，每日支付违约金500元。
+甲方（盖章）：青禾冷链物流有限公司 代表：林望舒
+乙方（盖章）：白杨果品贸易有限公司 代表：郭听澜
+""",
+            LAW,
+        ]
+    )
+)
+SIGNED_CHARTER = MemoryCorpus(
+    [
+        Source.from_text(
+            "0", CHARTER + "4. Maltese law governs.\nSigned: Nora Quill, for Owner; Ivan Marsh, for Charterer."
+        )
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("corpus", "wording", "right", "wrong", "rule"),
+    [
+        (SIGNED, "设备坏了，{}应当在接到通知后十二小时内到场。", "青禾公司", "白杨公司", "party"),
+        (SIGNED, "冷库的电费由{}负担。", "承租人", "出租人", "party"),
+        (SIGNED, "青禾公司的签约代表是{}。", "林望舒", "郭听澜", "name"),
+        (SIGNED, "{}后来参加了会议。", "郭听澜", "郭听兰", "name"),
+        (SIGNED, "冷库在{}，交通便利。", "临江市", "望海市", "name"),
+        (SIGNED, "谈不拢就去{}。", "临江仲裁委员会", "望海仲裁委员会", "name"),
+        (SIGNED, "合同{}约定了承租人逾期的每日违约金。", "第九条", "第八条", "reference"),
+        (SIGNED, "温度记录至少要保存二年。详见条例{}。", "第二条", "第一条", "reference"),
+        (SIGNED, "拖欠租金的后果，按约要超过{}才能解除合同。", "三十日", "六十日", "value"),
+        (SIGNED, "逾期交还的违约金按每日{}计算。", "500元", "800元", "value"),
+        (SIGNED_CHARTER, "{} has to keep the vessel insured.", "Owner", "Charterer", "party"),
+        (SIGNED_CHARTER, "{} signed for Charterer.", "Ivan Marsh", "Nora Quill", "name"),
+        (SIGNED_CHARTER, "We wrote to {}.", "Ivan Marsh", "Ivan Marsch", "name"),
+        (SIGNED_CHARTER, "{} governs the charter.", "Maltese law", "Cypriot law", "name"),
+    ],
+)
+def test_a_swapped_or_miswritten_word_gets_one_comment(corpus, wording, right, wrong, rule):
+    assert problems(wording.format(right), corpus) == []
+    assert problems(wording.format(wrong), corpus) == [(rule, wrong)]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "text"),
+    [
+        (SIGNED, "被申请人逾期支付租金超过三十日的，我司有权解除合同。"),
+        (SIGNED, "林女士与郭听澜在望海市见过面。"),
+        (SIGNED_CHARTER, "Mr Marsh rang us. Remind Alder that it must keep the vessel insured."),
+    ],
+)
+def test_the_writers_own_names_for_people_and_places_draw_no_comment(corpus, text):
+    assert problems(text, corpus) == []
+
+
 def test_a_memo_is_read_against_the_contract_that_it_named_last():
     haulage = "公路运输合同\n托运人：白杨果品贸易有限公司\n承运人：赤松货运有限公司\n"
     haulage += "第一条 托运人逾期支付运费超过十日的，承运人有权解除合同。"
@@ -126,6 +187,17 @@ def test_amended_text_is_flagged_unless_the_writer_knows():
     assert problems("根据第四条，未经甲方书面同意，乙方不得将冷库转租给第三人。", AMENDED) == [("amended", "第四条")]
     assert problems("第二条约定的月租金原为42,000元，已变更为45,000元。", AMENDED) == []
     assert problems("月租金为45,000元。", AMENDED) == []
+    assert problems("几经调整，现在每月的租金是42,000元。", AMENDED) == [("amended", "42,000元")]
+    assert problems("未经甲方书面同意，乙方不得将冷库转租给第三人。但该约定已被删除。", AMENDED) == []
+
+
+def test_a_provision_is_looked_up_in_the_amendment_that_is_named():
+    first = AMENDMENT.replace("补充协议", "补充协议（一）")
+    second = "\n".join(AMENDMENT.splitlines()[:3]).replace("补充协议", "补充协议（二）")
+    second += "\n第一条 乙方另付押金一万元。\n第二条 甲方提供叉车。\n第三条 乙方负责除霜。"
+    corpus = MemoryCorpus(Source.from_text(str(key), text) for key, text in enumerate([CONTRACT, first, second]))
+    assert problems("补充协议（二）第三条另有约定。", corpus) == []
+    assert problems("补充协议（一）第三条另有约定。", corpus) == [("reference", "第三条")]
 
 
 def test_a_misquotation_says_which_words_differ():
