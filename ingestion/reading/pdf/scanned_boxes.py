@@ -39,7 +39,7 @@ def _squares(ink: Image, size: float) -> Iterator[tuple[int, int, int, int]]:
     """In pixels, those of about a character's size that have four straight sides."""
     side = max(5, round(_SMALLEST * size))
     across, down = (cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, side), (side, 1)))
-    for x, y, width, height, _ in cv2.connectedComponentsWithStats(across | down)[2][1:].tolist():
+    for x, y, width, height, _ in cv2.connectedComponentsWithStats(cv2.max(across, down))[2][1:].tolist():
         if max(width, height) <= _LARGEST * size:
             frame = np.s_[y : y + height, x : x + width]
             rows = y + np.flatnonzero(across[frame].mean(axis=1) > _WHOLE_SIDE)
