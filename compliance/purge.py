@@ -39,6 +39,7 @@ RUNS_A_STEP = 25
 # The admin's request waits for the first turn. Later ones are long, as each begins by comparing the library again.
 FIRST_TURN_SECONDS = 10
 TURN_SECONDS = 120
+FORESEEN_RUNS = 20_000
 NOT_PURGED = Bilingual("{name} 的清除未能完成，请重新清除。", "The purge of {name} could not finish. Purge it again.")
 
 
@@ -146,7 +147,9 @@ def finish_purge(purge_id: str) -> None:
 
 
 def foreseen_reach(document: Document, words: Sequence[str]) -> Reach:
-    traces, runs = Traces.of(document, words), document.project.runs.all()
+    """Among the newest runs, since the admin's request waits for this."""
+    newest = document.project.runs.order_by("-created_at").values("pk")[:FORESEEN_RUNS]
+    traces, runs = Traces.of(document, words), Run.objects.filter(pk__in=newest)
     return reduce(or_, (reach_of(copy.pk, traces, runs) for copy in copies_of(document)), Reach())
 
 

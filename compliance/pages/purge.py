@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.access import ADMINS, ProjectRequest, project_page
-from compliance.purge import copies_of, foreseen_reach, purge_document, purge_under_way
+from compliance.purge import FORESEEN_RUNS, copies_of, foreseen_reach, purge_document, purge_under_way
 from grounding.models import Run, RunStatus
 from ingestion.documents.intake import load_document
 from ingestion.documents.versions import withdrawn_by_purge
@@ -69,6 +69,7 @@ def _effects(document: Document, words: list[str]) -> dict[str, Any]:
         "earlier": withdrawn_by_purge(document),
         "runs": runs.count(),
         "listed": runs.order_by("-created_at")[:LISTED_RUNS],
+        "counted_of": FORESEEN_RUNS if document.project.runs.count() > FORESEEN_RUNS else None,
         "touched": len(reach.touched),
         "released": runs.filter(Run.OUT).count(),
         "pending": runs.filter(status=RunStatus.PENDING_REVIEW, release=None).count(),

@@ -350,3 +350,14 @@ def test_a_purge_that_keeps_failing_tells_the_admins_and_can_be_ordered_again(fi
     assert any("could not finish" in alert for alert in alerts_to(firm))
     purge(firm)
     assert ([shown(firm, run)["status"] for run in runs], tables_holding(TRACES)) == (["withdrawn"] * 2, set())
+
+
+def test_the_page_says_so_if_it_has_looked_only_at_the_newest_runs(firm, snapshot, monkeypatch):
+    for module in ("compliance.purge", "compliance.pages.purge"):
+        monkeypatch.setattr(f"{module}.FORESEEN_RUNS", 1)
+    older, newer = (firm.api.verify(snapshot, answer) for answer in (RIGHT, PENALTY))
+    page = firm.login("admin").get(firm.url("document-purge", firm.project.documents.get(name="loan.txt").pk))
+    assert [str(run.pk) for run in page.context["listed"]] == [newer["id"]]
+    assert "The purge reaches older ones too." in page.text
+    purge(firm)
+    assert shown(firm, older)["status"] == "withdrawn"
