@@ -38,7 +38,8 @@ def test_an_admin_goes_from_a_new_source_to_withdrawing_an_outdated_answer(firm,
     assert serious_violations(page) == []
     page.get_by_label("Tick all").check()
     page.get_by_role("button", name="Withdraw the ticked answers").click()
-    expect(page.get_by_text("No released answer is affected")).to_be_visible()
+    expect(page.get_by_role("heading", name="Already withdrawn · 1 / 1")).to_be_visible()
+    expect(page.locator("#affected")).to_have_count(0)
     assert firm.api.get(f"runs/{run['id']}/").json()["status"] == "withdrawn"
 
     page.goto(firm.url("audit-log"))
