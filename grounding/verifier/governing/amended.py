@@ -15,7 +15,8 @@ from grounding.verifier.governing.source import Source
 class Amended:
     sources: Sequence[Source]
     changes: Sequence[Change] = ()  # those in effect
-    pending: Sequence[Change] = ()  # those that take effect after the day asked about
+    pending: Sequence[Change] = ()  # those that are not in effect on the day asked about
+    ended_by: Sentence | None = None  # where an amendment ends the whole contract
 
 
 def as_amended(contract: Source, amendments: Sequence[Source], doubtful: Collection[str], day: str) -> Amended:
@@ -26,10 +27,13 @@ def as_amended(contract: Source, amendments: Sequence[Source], doubtful: Collect
     key = (*amendments, *doubtful)
     if (key, "") not in known:
         known[key, ""] = _amend(contract, amendments, doubtful, "")
-    first_pending = min((each.effective for each in known[key, ""].changes if each.effective > day), default="")
-    if day and first_pending and (key, first_pending) not in known:
-        known[key, first_pending] = _amend(contract, amendments, doubtful, day)
-    amended: Amended = known[key, first_pending if day else ""]
+    # All the days between two on which something changes share one text.
+    turns = {turn for each in known[key, ""].changes for turn in (each.effective, each.expires) if turn}
+    is_present = all(each.effective <= day and not each.expires for each in known[key, ""].changes)
+    era = "" if is_present or not day else tuple((day < turn, day > turn) for turn in sorted(turns))
+    if (key, era) not in known:
+        known[key, era] = _amend(contract, amendments, doubtful, day)
+    amended: Amended = known[key, era]
     return amended
 
 
@@ -44,12 +48,22 @@ def _amend(contract: Source, amendments: Sequence[Source], doubtful: Collection[
         if source.profile.revises:
             # An answer cites new wording by the law's own title.
             source.titles = [*source.titles, *main.titles]
-    every = [_doubted(each) if each.by.source.key in doubtful else each for each in consolidate(main, others)]
-    pending = [each for each in every if day and each.effective > day]
+    unsure = {each for each in others if each.key in doubtful or each.is_draft}
+    every = [
+        _doubted(each) if each.by.source in unsure or (each.expires and not day and each.target) else each
+        for each in consolidate(main, others)
+    ]
+    pending = [each for each in every if day and (each.effective > day or "" < each.expires < day)]
     changes = [each for each in every if each not in pending]
     for target in {each.target for each in changes if each.target}:
         _edit(target, [each for each in changes if each.target is target])
-    return Amended(sources, changes, pending)
+    return Amended(sources, changes, pending, _ending(others))
+
+
+def _ending(amendments: Sequence[Source]) -> Sentence | None:
+    sentences = (each for source in amendments if source.profile.kind == "amendment" for each in source.sentences)
+    stated = (each for each in sentences if not (each.is_heading or says("supposes", each.parsed.text)))
+    return next((each for each in stated if says("ends_contract", each.parsed.text)), None)
 
 
 def _doubted(change: Change) -> Change:
@@ -67,11 +81,12 @@ def _shared_parties(contract: Source, amendment: Source) -> Parties:
 
 
 def _edit(sentence: Sentence, changes: Sequence[Change]) -> None:
-    """A changed value reads as the new one, and other changed words are left out."""
+    """A changed value reads as the new one, and other changed words are left out. What is unclear reads as sealed."""
     edits: list[Edit] = []
     for change in changes if not any(each.is_whole for each in changes) else ():
-        if change.old and (change.kind != "unclear"):
+        if change.old and not change.is_guess:
             edits = [each for each in edits if not overlap((each.start, each.end), change.old)]
+        if change.old and change.kind != "unclear":
             edits.append(Edit(*change.old, change.wording if change.new_value else ""))
     amended_by = [each for change in changes for each in change.sentences]
     sentence.amend(edits, list(dict.fromkeys(amended_by)))

@@ -21,6 +21,7 @@ class Change:
     old_value: Token | None = None  # set where a value alone changes
     new_value: Token | None = None
     effective: str = ""
+    expires: str = ""  # the last day of a change that is only for a time
     is_guess: bool = False  # only the sort of term suggests it, so a reader may rule it out
 
     @property
@@ -56,14 +57,17 @@ def overlap(first: Span | None, second: Span | None) -> bool:
 
 def following_from(history: Sequence[Change], found: Sequence[Change], effective: str) -> list[Change]:
     """New changes with their day, each also for the other wordings that its term has had."""
-    chained = (other for each in found for other in _chained(history, each))
+    # Where one sentence both ends an earlier change and gives a new value, the value stands.
+    chained = sorted((e for each in found for e in _chained(history, each)), key=lambda each: each.kind != "unclear")
     known = {(each.target, each.old or each.new): each for each in (*found, *chained)}
     return [replace(each, effective=effective) for each in known.values()]
 
 
 def _chained(history: Sequence[Change], change: Change) -> Iterator[Change]:
     """The same change for the wordings that its text replaced, and for those that replaced it."""
-    for earlier in (each for each in history if change.target and not each.is_guess):
+    # Two new tiers that may each replace one old figure do not replace each other.
+    doubts = [each for each in history if each.kind == "unclear" and each.by.source is change.by.source]
+    for earlier in (each for each in history if change.target and not (each.is_guess or each in doubts)):
         if earlier.target is change.target and overlap(earlier.old, change.old):
             yield from _on_new_wording(earlier, change)
         elif earlier.old_value and earlier.by is change.target and overlap(earlier.new, change.old):

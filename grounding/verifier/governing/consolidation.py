@@ -1,13 +1,13 @@
 """Follows a contract through its amendments in date order."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from core.folding import fold
 from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.changes import Change, following_from
-from grounding.verifier.governing.dating import effective_date, signing_date, starts_on
+from grounding.verifier.governing.dating import effective_date, lasts, signing_date, starts_on
 from grounding.verifier.governing.editions import superseded
 from grounding.verifier.governing.effects import Effects
 from grounding.verifier.governing.guesses import guessed_changes
@@ -123,8 +123,20 @@ class _History:
                 found = [Change("added", sentence, instruction.span)] * (
                     len(instruction.parsed.content) > SHORT_INSTRUCTION
                 )
-            self._record([*found, *guesses], starts_on(instruction.text) or amendment.effective or amendment.signed)
+            first, expires = lasts(instruction.text)
+            found = [replace(each, expires=expires) for each in (*found, *guesses, *self._revoked(instruction))]
+            opening = sentence.lead_in.parsed.text if sentence.lead_in else ""
+            self._record(
+                found, first or starts_on(f"{instruction.text}|{opening}") or amendment.effective or amendment.signed
+            )
         self._applied.append(amendment)
+
+    def _revoked(self, instruction: Instruction) -> list[Change]:
+        """《补充协议（一）》作废 takes away all that it said."""
+        found = phrasing("revokes").search(instruction.text)
+        parts = [each for each in self._applied if found and each.ordinal == _ordinal(found["title"])]
+        sentences = (each for part in parts for each in part.sentences if not (each.is_heading or is_formality(each)))
+        return [Change("deleted", instruction.sentence, None, each, each.span) for each in sentences]
 
     def _named(self, instruction: Instruction) -> list[Sentence]:
         lead_in = instruction.sentence.lead_in or instruction.sentence.heading

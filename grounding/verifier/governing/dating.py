@@ -1,6 +1,7 @@
 """When a document was signed and takes effect, and what time a question is about. Dates are ISO strings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from grounding.verifier.governing.phrasing import phrasing, says
@@ -53,6 +54,13 @@ def adoption_date(preamble: Sequence[str]) -> str:
 def starts_on(folded: str) -> str:
     """The date in 自2026年1月1日起，租金调整为…"""
     return next((each.day for each in dates_in(folded) if is_start(each.before, each.after)), "")
+
+
+def lasts(folded: str) -> tuple[str, str]:
+    """The first and the last day of a change after which the old term returns."""
+    days = list(dates_in(folded)) if says("temporary", folded) else []
+    spans = ((first.day, last.day) for first, last in pairwise(days) if phrasing("until").match(first.after))
+    return next(spans, ("", ""))
 
 
 def is_start(before: str, after: str) -> bool:

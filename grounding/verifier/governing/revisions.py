@@ -45,14 +45,14 @@ class _Decision:
 
     def _own_orders(self) -> Iterator[tuple[Order, list[Reference]]]:
         """Each with the provisions that it acts on, which an earlier clause may have named."""
-        own, revised = (
-            law_name(self.law.profile.title or self.law.name),
-            set(map(law_name, self.source.profile.revises)),
-        )
+        own = law_name(self.law.profile.title or self.law.name)
+        revised = set(map(law_name, self.source.profile.revises))
         is_own, is_repealing, named = True, False, list[Reference]()
         for order in read_orders(self.text):
             is_title = says("revising_title", order.text)
-            is_repealing = says("order_deletes", order.text) if says("order_acts", order.text) else is_repealing
+            if says("order_acts", order.text):
+                # Under such a heading, a bare list of titles is a list of what is repealed.
+                is_repealing = says("order_repeals", order.text) and not says("order_alters", order.text)
             if titles := revised.intersection(map(law_name, order.titles)):
                 is_own = own in titles
                 is_whole = is_repealing and not (order.named or order.quotations or is_title)
@@ -68,8 +68,8 @@ class _Decision:
 
     def is_made(self) -> bool:
         """Whether the law's text is as late as the decision, or has most of its new wording."""
-        if self.is_repeal or (self.adopted and self.law.profile.adopted >= self.adopted):
-            return not self.is_repeal
+        if self.adopted and self.law.profile.adopted >= self.adopted:
+            return True
         signs = []
         for order, named in self.orders:
             *old, new = [letters(self.text[slice(*each)]) for each in order.quotations] or [""]
@@ -91,8 +91,7 @@ class _Decision:
 
     def changes(self) -> Iterator[Change]:
         if self.is_repeal:
-            by = self.source.sentences[0]
-            yield from (Change("deleted", by, None, each, each.span) for each in self.numbering.sentences)
+            yield from _whole("deleted", self.source.sentences[0], self.numbering.sentences)
             return
         for order, named in self.orders:
             by = next(self.source.overlapping(order.start, len(self.text)), None)

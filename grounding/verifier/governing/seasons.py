@@ -6,6 +6,7 @@ from datetime import date
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from core.folding import fold
 from grounding.verifier.governing.phrasing import labels, phrasing, phrasings, says
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.quantity import Quantity
@@ -98,7 +99,7 @@ def find_seasons(source: "Source") -> dict["Sentence", list[Stated]]:
         for each in stated:
             if names := list(phrasing("season_name").finditer(sentence.parsed.text, 0, each.start)):
                 named.setdefault(names[-1]["name"].removeprefix("the "), []).extend(each.seasons)
-    for sentence in source.sentences if named else ():
+    for sentence in (each for each in source.sentences if any(name in fold(each.written).text for name in named)):
         text = sentence.parsed.text
         own = [
             Stated(match.start(), named[name])

@@ -70,6 +70,10 @@ class Source:
     def profile(self) -> Profile:
         return profile_of(self.reading, self.name)
 
+    @property
+    def is_draft(self) -> bool:
+        return says("draft", fold(self.profile.title).text)
+
     @cached_property
     def voids(self) -> dict[Sentence, list[Void]]:
         return find_voids(self)

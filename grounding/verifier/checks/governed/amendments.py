@@ -11,6 +11,7 @@ from grounding.verifier.checks.governed.reliance import name_of, own_words, quot
 from grounding.verifier.checks.word_presence import Spot, presence, share_present
 from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.changes import Change, overlap
+from grounding.verifier.governing.dating import dates_in
 from grounding.verifier.governing.phrasing import says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
@@ -40,6 +41,18 @@ _NOT_YET = Bilingual(
     "“{words}”依据的变更自 {effective} 起才生效，晚于问题所说的时间：“{passage}”",
     '"{words}" rests on a change that takes effect on {effective}, after the time asked about: "{passage}"',
 )
+_FOR_A_TIME = Bilingual(
+    "“{words}”依据的变更只适用到 {expires}：“{passage}”",
+    '"{words}" rests on a change that holds only until {expires}: "{passage}"',
+)
+_ENDED = Bilingual(
+    "“{words}”依据的合同已经解除或终止，回答没有提到：“{passage}”",
+    '"{words}" rests on a contract that has been ended, and the answer does not say so: "{passage}"',
+)
+_DRAFT = Bilingual(
+    "“{words}”依据的《{amendment}》只是草案，回答没有说明。",
+    '"{words}" rests on {amendment}, which is only a draft, and the answer does not say so.',
+)
 _UNLINKED = Bilingual(
     "《{amendment}》与多份合同相符，无法确定它变更的是哪一份，须由管理员确认：“{passage}”",
     '{amendment} fits several contracts, and an admin must say which it amends: "{passage}"',
@@ -52,12 +65,14 @@ _RENUMBERED = Bilingual(
 
 def check(c: Comparison) -> Iterator[Finding]:
     yield from _old_number(c)
+    yield from _not_in_force(c)
     matters = dict.fromkeys(c.corpus.matter_of(each.source) for each in c.evidence.core)
     for matter in matters:
         amended = c.corpus.amended(matter)
         # The latest change comes first: it is the one to show.
         stale = (_stale(c, change, amended.changes) for change in reversed(amended.changes) if change.target)
-        early = (_early(c, change) for change in amended.pending)
+        timed = [each for each in amended.changes if each.expires and not c.corpus.day and not _has_date(c)]
+        early = (_early(c, change) for change in (*amended.pending, *timed))
         unlinked = [each for each in c.evidence.core if each.source.key in matter.doubtful]
         if finding := next(filter(None, stale), None) or next(filter(None, early), None):
             yield finding
@@ -65,6 +80,23 @@ def check(c: Comparison) -> Iterator[Finding]:
             yield c.finding(
                 "amended", c.whole, _UNLINKED, unlinked[0], final=True, amendment=name_of(unlinked[0].source)
             )
+
+
+def _has_date(c: Comparison) -> bool:
+    return any(token.value and token.value.dimension == "date" for each in c.told for token in each.values)
+
+
+def _not_in_force(c: Comparison) -> Iterator[Finding]:
+    """A draft amendment, or a contract that its parties have ended."""
+    governing, source = c.corpus, c.main.source
+    told = f"{governing.question}|{governing.answer}"
+    if source.contract is not source and source.is_draft and not says("draft", told):
+        yield c.finding("amended", c.whole, _DRAFT, amendment=name_of(source))
+    end = governing.amended(governing.matter_of(source)).ended_by
+    if end and source is not end.source and not (governing.asks_past or says("says_ended", told)):
+        last_day = max((each.day for each in dates_in(end.parsed.text)), default=end.source.profile.signed)
+        if not "" < governing.day <= last_day:
+            yield c.finding("amended", c.whole, _ENDED, end)
 
 
 def _old_number(c: Comparison) -> Iterator[Finding]:
@@ -160,6 +192,8 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
     assert change.old
     if change.is_whole and quoted_only_from(c, target, change.old):
         return c.claim.content
+    if change.is_whole and target in c.nearby and (borrowed := _values_only_in(c, target)):
+        return borrowed
     if not (_is_used(change, [*c.evidence.core, *c.main.lead_ins]) or target in c.evidence.candidates[:1]):
         return []
     old = tokens_in(target.sealed, change.old)
@@ -182,6 +216,13 @@ def _old_words(c: Comparison, change: Change) -> list[Token]:
     return []
 
 
+def _values_only_in(c: Comparison, target: Sentence) -> list[Token]:
+    """A claim may rest on a sentence in force, and still take its figure from one that is not."""
+    own = (token for token in c.claim.values if not (c.is_asked(token) or token in c.calculated))
+    places = {token: c.matches(token, c.nearby) for token in own}
+    return [token for token, spots in places.items() if {each.sentence for each in spots} == {target}]
+
+
 def _is_repeated(c: Comparison, target: Sentence, change: Change) -> bool:
     """Whether new wording that is among the evidence keeps the very clauses that the claim has from the old."""
     used = [each for each in target.parsed.clauses if share_present(each, [c.claim]) >= RESTS_ON]
@@ -195,4 +236,5 @@ def _early(c: Comparison, change: Change) -> Finding | None:
     old = [change.old_value] if change.old_value else change.target.parsed.values or change.target.parsed.content
     if share_present(old, [c.claim, *c.siblings]) >= RESTS_ON:
         return None
-    return c.finding("amended", c.whole, _NOT_YET, change.by, effective=change.effective)
+    message = _NOT_YET if "" < c.corpus.day < change.effective else _FOR_A_TIME
+    return c.finding("amended", c.whole, message, change.by, effective=change.effective, expires=change.expires)

@@ -91,7 +91,7 @@ def test_a_decision_is_known_by_its_title(held_by, title, is_applied):
 def test_a_decision_on_several_laws_gives_each_its_own_orders(held_by):
     several = decision(
         "对《中华人民共和国索道法》作出修改\n删去第四条。",
-        f"对《中华人民共和国渡运法》作出修改\n（一）{LONGER_NOTICE}\n（二）删去第八条。",
+        f"《中华人民共和国渡运法》\n（一）{LONGER_NOTICE}\n（二）删去第八条。",
         "删去《中华人民共和国灯塔法》第五条。",
         title="全国人民代表大会常务委员会关于修改《中华人民共和国索道法》等三部法律的决定",
     )

@@ -390,3 +390,30 @@ def test_a_letter_or_minutes_amend_the_agreement_that_they_join(held_by, opening
 def test_minutes_may_have_their_contract_in_their_title(held_by):
     minutes = "关于《商铺租赁合同》的会议纪要\n一、月租金按21,000元执行。\n本纪要是《商铺租赁合同》的组成部分。"
     assert held_by(*RENT[:2], SHOP, minutes) == {"amended"}
+
+
+RELIEF = rider("2025年7月1日至2025年9月30日期间，月租金调整为9,000元，此后恢复原标准。")
+ENDING = rider("双方同意自2025年7月1日起解除原合同。", title="解除协议")
+DRAFT = rider("月租金调整为21,000元。", title="补充协议（草案）")
+REVOCATION = rider("《补充协议（一）》作废。", title="补充协议（二）", signed="2025年9月1日")
+
+
+@pytest.mark.parametrize(
+    ("riders", "question", "wrong", "right"),
+    [
+        ([RELIEF], "2026年3月的租金是多少？", "月租金为9,000元。", RENT[1]),
+        ([RELIEF], "2025年8月的租金是多少？", RENT[1], "月租金为9,000元。"),
+        ([RELIEF], RENT[0], "月租金为9,000元。", "2025年7月1日至9月30日月租金调整为9,000元，此后恢复为18,000元。"),
+        ([ENDING], RENT[0], RENT[1], "月租金为18,000元。但合同已自2025年7月1日起解除。"),
+        ([DRAFT], RENT[0], "月租金为21,000元。", "草案拟将月租金调整为21,000元。"),
+        ([RAISED, REVOCATION], RENT[0], "月租金为21,000元。", "补充协议（一）已经作废。"),
+    ],
+)
+def test_what_has_run_out_been_ended_or_never_been_signed_is_not_in_force(held_by, riders, question, wrong, right):
+    assert "amended" in held_by(question, wrong, SHOP, *riders)
+    assert held_by(question, right, SHOP, *riders) == set()
+
+
+def test_a_contract_answers_for_a_day_before_its_end_and_survives_a_right_to_end_it(held_by):
+    assert held_by("2024年10月的租金是多少？", RENT[1], SHOP, ENDING) == set()
+    assert held_by(*RENT[:2], SHOP, rider("乙方停业满一个月的，甲方有权解除原合同。")) == set()

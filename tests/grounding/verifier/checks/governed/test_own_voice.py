@@ -185,3 +185,8 @@ BOXES = """聘用合同
 def test_boxes_may_be_quoted_as_they_stand(rules_of, answer, rule):
     rules = rules_of(answer, BOXES)
     assert rule in rules if rule else not rules
+
+
+def test_a_witness_speaks_no_more_for_the_court_than_a_party_does(held_by):
+    judgment = APPEAL.replace("一审法院认为", "证人柯某证称，样品当天已经封存。\n一审法院认为")
+    assert held_by("样品封存了吗？", "样品当天已经封存。", judgment) == {"allegation"}
