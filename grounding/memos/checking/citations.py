@@ -9,7 +9,7 @@ from grounding.memos.checking.comments import Comment
 from grounding.memos.checking.counterparts import Counterparts
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject, paragraph_of, passage_of
-from grounding.memos.checking.titles import bearers, check_title, is_of_absent_document, named_before
+from grounding.memos.checking.titles import bearers, check_title, is_of_absent_document, named_before, own_title
 from grounding.memos.checking.words import says
 from grounding.verifier import MemoryCorpus
 from grounding.verifier.checks.evidence import parsed_texts_of
@@ -39,8 +39,9 @@ def check(subject: Subject) -> Iterator[Comment]:
         if token.reference.title and says("same_law", token.reference.title):
             continue  # 符合同法 is no title
         if token.reference.title:
-            titled, previous = (span, token.reference.title), span
-            yield from check_title(subject, span, token.reference.title)
+            titled = own_title(subject.text, span, token.reference.title)
+            previous = titled[0]
+            yield from check_title(subject, *titled)
         elif not _is_of_the_memo(subject.text, span):
             is_titled = previous is not None and says("title_joint", subject.text[previous[1] : span[0]])
             titled, previous = (titled, span) if is_titled else (None, None)
@@ -144,6 +145,8 @@ def _fuller_than(subject: Subject, there: list[Sentence], reference: Reference) 
 
     Neighbouring provisions share most of their words, and one that is rare in the document may be all that differs.
     """
+    if any(_refers_to(each, reference) for each in subject.candidates[:1]):
+        return None
     source = there[0].source
     parsed = ParsedText(subject.text, names=source.parties)
     words = {each.key: each for each in parsed.content if not says("attributes", each.text)}.values()

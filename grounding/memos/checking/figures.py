@@ -9,7 +9,7 @@ from grounding.memos.checking import thresholds
 from grounding.memos.checking.closeness import is_fact_beside, is_writers_own, least_weight, names_same_thing, repeats
 from grounding.memos.checking.comments import Comment, Severity
 from grounding.memos.checking.counterparts import Counterparts, date_parts_shared
-from grounding.memos.checking.standing import amended
+from grounding.memos.checking.standing import REPLACED, amended
 from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject
 from grounding.memos.checking.words import says
@@ -25,7 +25,6 @@ _UNFOUND = Bilingual("所查文件中没有与“{words}”对应的内容。", 
 _NEAREST = Bilingual(
     "此处为“{words}”，而最相近的原文是“{stated}”。", 'This says "{words}" where the nearest passage says "{stated}".'
 )
-_REPLACED = Bilingual("“{words}”已被变更，现为“{stated}”。", '"{words}" has been amended, and is now "{stated}".')
 _LAST_LINES = 5  # of a contract, each of as few words
 _VALUE_RULES = ("value", "value_field")
 
@@ -55,7 +54,7 @@ def _check_figure(subject: Subject, token: Token, value: Quantity) -> Iterator[C
         yield amended(subject, span, finding)
     elif spot := _replacing(figure, counterparts):
         about = [_as_it_stands(spot.sentence)]
-        yield subject.comment(span, "warning", "amended", _REPLACED, about, stated=spot.written)
+        yield subject.comment(span, "warning", "amended", REPLACED, about, stated=spot.written)
     elif (rival := figure.rival) and _misstates(figure, rival, counterparts):
         yield _wrong(figure, rival, "error")
     elif spot := _other_counterpart(figure, counterparts):

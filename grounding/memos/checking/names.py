@@ -38,11 +38,16 @@ def _check_name(subject: Subject, span: Span, about: list[Sentence]) -> Iterator
     rest = _tight(written.partition(" ")[2]) if span[0] == 0 else ""
     if name in subject.memo.own_names or any(each and each in about[0].source.tight.text for each in (name, rest)):
         return
-    known = (each for source in subject.sources for party in source.reading.definitions for each in party.names)
+    known = {
+        each: list(source.overlapping(party.start, party.end))
+        for source in reversed(subject.sources)
+        for party in source.reading.definitions
+        for each in party.names
+    }
     closest = max(known, key=lambda each: fuzz.ratio(name, _tight(each)), default="")
     # A memo applies a law to parties that the law does not name, and capitalises words that are no names.
     could_be = about[0].source in subject.contracts and len(name) > 2 and not (written.isascii() and written.isalpha())
     if thresholds.MISSPELT_NAME <= fuzz.ratio(name, _tight(closest)) < 100:
-        yield subject.comment(span, "error", "name", DIFFERS, about, closest, stated=closest)
+        yield subject.comment(span, "error", "name", DIFFERS, known[closest], closest, stated=closest)
     elif could_be and repeats(subject, span, about[0]):
         yield subject.comment(span, "error", "name", _OTHER_NAME, about)

@@ -50,6 +50,8 @@ def _is_swap(subject: Subject, match: _Match) -> bool:
     sentence = match.spot.sentence
     if match.weight < thresholds.OTHER_PARTY or subject.is_quoted(match.span):
         return False
+    if says("from_other_side", subject.clause(match.span)) != says("from_other_side", sentence.written):
+        return False
     # 我司 or 被申请人 may be the writer's word for the very party.
     are_both_parties = {match.key, match.spot.token.key} <= sentence.source.parties.by_key.keys()
     is_opposed = are_both_parties or (

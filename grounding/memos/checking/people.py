@@ -46,8 +46,8 @@ def _people(source: Source) -> Iterator[Person]:
             party = _party_beside(sentence.sealed, (start, end)) if says("represents", sentence.written) else None
             yield Person(text[start:end], sentence, party)
     for name in source.profile.parties:
-        if says("company", name) and (match := re.search(re.escape(name), text, re.IGNORECASE)):
-            yield from (Person(match[0], each) for each in source.overlapping(*match.span()))
+        if says("company", name) and (found := re.search(re.escape(name), text, re.IGNORECASE)):
+            yield from (Person(found[0], each) for each in source.overlapping(*found.span()))
 
 
 def _is_misspelt(subject: Subject, written: str, name: str) -> bool:

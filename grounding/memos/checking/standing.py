@@ -10,6 +10,7 @@ from grounding.memos.checking.statements import Span
 from grounding.memos.checking.subject import Subject
 from grounding.verifier import Finding
 
+REPLACED = Bilingual("“{words}”已被变更，现为“{stated}”。", '"{words}" has been amended, and is now "{stated}".')
 _AMENDED = Bilingual("此处依据的条款已被变更或删除。", "This rests on text that has since been amended or deleted.")
 
 # Why a span of a source, given by its key, can no longer be relied on.
@@ -31,7 +32,8 @@ def check(subject: Subject, lapsed: Lapsed, *, has_old_figure: bool) -> Iterator
 def amended(subject: Subject, span: Span, finding: Finding) -> Comment:
     replacement = finding.replacement if span == (finding.start, finding.end) else None
     severity: Severity = "error" if finding.final else "warning"
-    return subject.comment(span, severity, "amended", _AMENDED, subject.sentences_of(finding.evidence), replacement)
+    message, about = REPLACED if replacement else _AMENDED, subject.sentences_of(finding.evidence)
+    return subject.comment(span, severity, "amended", message, about, replacement, stated=replacement or "")
 
 
 def _amended(subject: Subject) -> Iterator[Comment]:

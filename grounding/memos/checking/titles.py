@@ -29,6 +29,12 @@ def bearers(subject: Subject, title: str, sources: Sequence[Source]) -> list[Sou
     return [source for source in sources if any(has_title(source, each) for each in titles)]
 
 
+def own_title(text: str, span: Span, title: str) -> tuple[Span, str]:
+    """With no marks around it, a title takes in the words before it: 法院应当依照民法典."""
+    lead = phrasing("before_title").match(text, *span)
+    return ((lead.end(), span[1]), title[len(lead[0]) :]) if lead else (span, title)
+
+
 def _is_in_corpus(subject: Subject, title: str) -> bool:
     """A contract may be there without governing this statement."""
     profiles = subject.corpus.library.profiles.values()

@@ -177,6 +177,13 @@ def test_a_law_that_is_not_there_gets_one_comment_and_nothing_under_it_is_called
     assert problems("《合同法》第三条另有规定。") == [("missing_law", "《合同法》")]
 
 
+def test_a_title_with_no_marks_is_told_from_the_words_before_it():
+    wording = "仲裁庭应当适用冷链仓储管理条例{}，温度记录的保存期限不得少于二年。"
+    assert problems(wording.format("第二条")) == []
+    assert problems(wording.format("第三条")) == [("reference", "第三条")]
+    assert problems("仲裁庭应当适用消防法第三条。") == [("missing_law", "消防法")]
+
+
 def test_a_provision_that_is_there_is_still_checked_after_a_law_that_is_not():
     text = "《消防法》另有规定。第五条约定：“制冷设备由乙方负责维修”。"
     assert [rule for rule, _ in problems(text)] == ["quotation", "missing_law"]
@@ -203,6 +210,20 @@ def test_a_provision_is_looked_up_in_the_amendment_that_is_named():
 def test_a_misquotation_says_which_words_differ():
     [comment] = report_on("第五条约定：“制冷设备由乙方负责维修”。").problems
     assert comment.message.zh == "引文与原文不符：“乙”原文作“甲”。"
+
+
+def test_a_comment_gives_and_quotes_the_right_words():
+    [name] = report_on("白扬果品贸易有限公司不得将冷库转租给第三人。").problems
+    assert name.replacement == "白杨果品贸易有限公司" and name.replacement in name.passage.citation.quote
+    [rent] = report_on("月租金为42,000元。", AMENDED).problems
+    assert "45,000元" in rent.message.zh
+
+
+def test_a_party_may_be_told_from_the_other_side_of_the_deal():
+    lease = CONTRACT + "第六条 甲方将位于临江港区的三号冷库出租给乙方。"
+    corpus = MemoryCorpus([Source.from_text("0", lease)])
+    assert problems("白杨公司租用位于临江港区的三号冷库。", corpus) == []
+    assert problems("白杨公司出租位于临江港区的三号冷库。", corpus) == [("party", "白杨公司")]
 
 
 def test_comments_come_worst_first():
