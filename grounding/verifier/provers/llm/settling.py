@@ -15,7 +15,7 @@ from grounding.verifier.provers.builtin.finality import is_paraphrase
 from grounding.verifier.provers.llm.proofs import Edit, overlaps
 from grounding.verifier.provers.llm.reply import Opinion
 from grounding.verifier.thresholds import CHECKED_PROOF_CONFIDENCE, LEFT_IF_UNSETTLED
-from grounding.verifier.verdict import ClaimResult, Finding, Verdict
+from grounding.verifier.verdict import Citation, ClaimResult, Finding, Verdict
 from inference.llm import LlmError
 
 _OBJECTS = Bilingual("大模型对此有异议：{problem}", "The LLM objects: {problem}")
@@ -133,20 +133,39 @@ def with_suggestions(verdict: Verdict, answer: str, edits: Sequence[Edit], opini
 def _is_unanswered(claim: ClaimResult, proof: Checked, verdict: Verdict) -> bool:
     """Whether the proof only points at the very text in which a rule has found a fault, and could read it well."""
     c = proof.comparison
-    lines = {(line.source.key, line.start) for line in c.evidence.core}
     return any(
-        citation and (citation.source, citation.start) in lines and _is_well_read(c, fault)
+        any(_is_cited(c, each) for each in (fault.evidence, *claim.citations[:1])) and _is_well_read(c, fault)
         for fault in verdict.findings
         if fault.rule in _SELDOM_WRONG and not fault.by_model and _touches(fault, [_span(claim)])
-        for citation in (fault.evidence, *claim.citations[:1])
     )
 
 
 def _is_well_read(c: Comparison, fault: Finding) -> bool:
-    """A rule misreads a claim that is built otherwise than its source, but no wording completes a list."""
-    if fault.rule == "incomplete" and pattern("asks_all", "proving").search(c.question.text):
-        return True
-    return not (c.is_translated or is_paraphrase(c, fault))
+    """A rule misreads a claim that is built otherwise than its source."""
+    # What a definition leaves out shares words with many a question that it does not bear on.
+    if fault.rule == "exception" and _is_definition(c, fault.evidence):
+        return False
+    # No wording makes up for an exception that the proof itself finds relevant, or completes a list.
+    is_left_out = (fault.rule == "exception" and _is_cited(c, fault.evidence)) or (
+        fault.rule == "incomplete" and bool(pattern("asks_all", "proving").search(c.question.text))
+    )
+    return is_left_out or not (c.is_translated or is_paraphrase(c, fault))
+
+
+def _is_cited(c: Comparison, cited: Citation | None) -> bool:
+    return cited is not None and (cited.source, cited.start) in (
+        (each.source.key, each.start) for each in c.evidence.core
+    )
+
+
+def _is_definition(c: Comparison, cited: Citation | None) -> bool:
+    return cited is not None and any(
+        overlaps((each.start, each.end), (cited.start, cited.end))
+        for source in c.corpus.sources
+        if source.key == cited.source
+        for each in source.reading.definitions
+        if not each.is_party
+    )
 
 
 def _objections(verdict: Verdict, opinion: Opinion) -> Iterator[Finding]:

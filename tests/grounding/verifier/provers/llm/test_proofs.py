@@ -148,6 +148,19 @@ def test_a_sure_fault_stands_if_the_claim_follows_the_very_line_that_its_proof_c
     assert prove(submission, replace(left_open(submission), findings=(fault,)), Policy(), prover).passed is passes
 
 
+@pytest.mark.parametrize(("excepting", "passes"), [("已经公开", False), ("样书", True)])
+def test_an_exception_stands_whatever_the_wording_unless_it_is_a_definitions(server, corpus_of, excepting, passes):
+    text = f"{PRINTING}\n第七条 已经公开的内容不在此限。\n第八条 “稿件”指甲方交付的文字和图片，但样书除外。"
+    answer = "印厂得替你们守口如瓶，这个要求管2年。"
+    submission = Submission(answer, "保密期多久？", corpus_of(text))
+    source = submission.corpus.sources[0]
+    line = next(each for each in source.sentences if excepting in each.written)
+    fault = Finding("exception", Bilingual("", ""), 0, len(answer), "high", source.cite(line))
+    server.reply = proves(proof("保密", excepting))
+    prover = replace(LlmProver.connect(LlmSettings(server.url, key=KEY)), may_release=True)
+    assert prove(submission, replace(left_open(submission), findings=(fault,)), Policy(), prover).passed is passes
+
+
 @pytest.mark.parametrize(
     ("proved_by", "confidence", "awaits"), [("rules", 0.9, False), ("model", 0.99, False), ("model", 0.96, True)]
 )
