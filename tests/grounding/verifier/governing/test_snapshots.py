@@ -54,3 +54,17 @@ def test_an_amendment_applies_though_only_its_contract_is_in_scope(firm):
     old, new = (firm.api.verify(snapshot, f"月服务费为{fee}元。", documents=scope) for fee in ("12,300", "9,800"))
     assert "amended" in {finding["rule"] for finding in old["findings"]}
     assert new["status"] == "released"
+
+
+def test_a_decision_in_the_snapshot_amends_its_statute(firm):
+    snapshot = firm.api.seal(
+        索道法="索道法\n（2011年3月2日通过）\n第一条 索道应当每年检验一次。\n第二条 索道停运的，应当提前三十日公告。",
+        决定="关于修改《索道法》的决定\n（2016年4月8日通过）\n一、将第二条中的“三十日”修改为“六十日”。",
+    )
+    old, new = (
+        firm.api.verify(snapshot, f"根据《索道法》第二条，索道停运的，应当提前{days}日公告。")
+        for days in ("三十", "六十")
+    )
+    assert "amended" in {finding["rule"] for finding in old["findings"]}
+    assert new["status"] == "released"
+    assert [each["role"] for each in new["provisions"]] == ["evidence", "amendment"]
