@@ -1,10 +1,6 @@
 from celery import Task, shared_task
 
-from core.overlapping import Overlap
-from grounding.runs import lifecycle, rechecks, warming
-
-# Storing a verdict mostly waits for PostgreSQL, and the models would stand idle meanwhile.
-_storing = Overlap()
+from grounding.runs import crowds, lifecycle, rechecks, warming
 
 
 @shared_task(bind=True, time_limit=600)
@@ -12,7 +8,7 @@ def verify_run(task: Task, run_id: str) -> None:
     if task.request.called_directly:
         lifecycle.verify_run(run_id)
     else:
-        lifecycle.verify_run(run_id, _storing.start)
+        crowds.verify_with_others(run_id)
 
 
 @shared_task(time_limit=600)

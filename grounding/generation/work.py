@@ -27,7 +27,7 @@ from grounding.policies import load_policy
 from grounding.runs.generator_findings import Remarks
 from grounding.runs.lifecycle import attempt, deliver_draft
 from grounding.runs.outcomes import fail_run
-from grounding.verifier.provers.llm.turns import taking_turns
+from grounding.verifier.turns import taking_turns
 from inference.llm import LlmError, LlmSettings
 from inference.llm.protocol import Reply
 

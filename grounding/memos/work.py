@@ -29,7 +29,7 @@ from ingestion.documents import standing
 from ingestion.reading import UnreadableFileError
 
 # A check shares its workers with live answers, so it goes to the back of the queue this often.
-TURN_SECONDS = 0.3
+TURN_SECONDS = 0.1
 _MOST_STATEMENTS_A_TURN = 30
 
 Changes = dict[str, Any]
@@ -64,8 +64,7 @@ def _read(check: Check) -> Changes | Failure:
 
 def _check_some(check: Check) -> Changes:
     heed_purges()
-    assert check.reading is not None
-    memo = _memos.setdefault(check.pk, Memo(check.reading))
+    memo = _memo_of(check)
     policy, report = load_policy(check.policy_id), check.report
     currency = standing.Currency(historical=check.historical)
 
@@ -84,6 +83,13 @@ def _check_some(check: Check) -> Changes:
     check.statements = len(statements)  # an upgrade between turns may cut the memo otherwise
     findings = msgspec.json.decode(msgspec.json.encode(report))
     return {"checked": min(checked, len(statements)), "statements": len(statements), "findings": findings}
+
+
+def _memo_of(check: Check) -> Memo:
+    if (memo := _memos.get(check.pk)) is None:
+        assert check.reading is not None
+        memo = _memos[check.pk] = Memo(check.reading)
+    return memo
 
 
 def _complete(check: Check, changes: Changes) -> None:

@@ -68,7 +68,11 @@ def _library_key(snapshot: Snapshot) -> Hashable:
     return snapshot.pk, snapshot.created_at, links_version(snapshot.project_id)
 
 
-@cached(LRUCache(CACHED_PROFILES, getsizeof=lambda each: len(each.profiles) + 100), _library_key, threading.Lock())
+@cached(
+    LRUCache(CACHED_PROFILES, getsizeof=lambda each: len(each.profiles) + 100),
+    _library_key,
+    condition=threading.Condition(),
+)
 def _sealed_library(snapshot: Snapshot) -> Library:
     rows = snapshot.pins.order_by("pk").values_list("document", "document__name", "reading")
     return _library([Pinned(*row) for row in rows])

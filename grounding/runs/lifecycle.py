@@ -1,9 +1,6 @@
 """Accepting a run, and taking it to its first verdict."""
 
-import operator
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from functools import partial
 from typing import Any, TypedDict, TypeVar, Unpack
 from uuid import UUID
 
@@ -147,17 +144,12 @@ def require_pinned(snapshot: Snapshot, document_ids: Sequence[UUID]) -> None:
         raise RefusedError("document_not_found", message % {"snapshot": snapshot.pk, "document": min(missing)}, 404)
 
 
-def verify_run(run_id: str, store: Callable[[Callable[[], None]], None] = operator.call) -> None:
-    """`store` is handed the rest of the job once there is a verdict, and may do it in another thread."""
-    with ExitStack() as lease:
-        if run := lease.enter_context(jobs.leased(Run, run_id, status=RunStatus.RUNNING)):
-            draft = Draft.from_json(run.draft).without_reasoning()
-            verdict = attempt(run, lambda: judge(run, draft, load_policy(run.policy_id)))
-            store(partial(_conclude, lease.pop_all(), run, draft, verdict))
-
-
-def _conclude(lease: ExitStack, run: Run, draft: Draft, verdict: Verdict | tuple[str, Bilingual]) -> None:
-    with lease:
+def verify_run(run_id: str) -> None:
+    with jobs.leased(Run, run_id, status=RunStatus.RUNNING) as run:
+        if run is None:
+            return
+        draft = Draft.from_json(run.draft).without_reasoning()
+        verdict = attempt(run, lambda: judge(run, draft, load_policy(run.policy_id)))
         if not isinstance(verdict, Verdict):
             fail_run(run, *verdict)
         elif not handed_to_llm(run, verdict):

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from core.bilingual import Bilingual
 from grounding.verifier import fields as field_checks
@@ -21,13 +23,15 @@ from grounding.verifier.provers.llm.consultation import consult
 from grounding.verifier.provers.llm.proofs import checked_proofs, passing_edits
 from grounding.verifier.provers.llm.prover import LlmProver, reviews_all
 from grounding.verifier.provers.llm.request import PROMPT_VERSION
-from grounding.verifier.provers.llm.turns import taking_turns
 from grounding.verifier.provisional import provisional_text
 from grounding.verifier.submission import Field, Submission, SuppliedCitation
 from grounding.verifier.thresholds import SURE_CONFIDENCE
+from grounding.verifier.turns import taking_turns
 from grounding.verifier.verdict import Finding, Verdict
 from inference.llm import LlmError
+from inference.pools import shared_pool
 
+_BATCH = 32
 _SIGN_OFF = Bilingual(
     "内容已证实，但属于高风险，按本项目的策略须由律师签核。",
     "Proven, but high risk: this project's policy asks a lawyer to sign it off.",
@@ -49,15 +53,25 @@ def verify(
 
 
 def verify_many(submissions: Sequence[Submission], policy: Policy = PRESETS["default"]) -> list[Verdict]:
-    """Gives the verdicts that `verify` would, sending all the claims to the models at once."""
-    examined = [[examine(part, policy, recall_by_meaning) for part in _parts(submission)] for submission in submissions]
+    """Gives the verdicts that `verify` would. The rules examine one batch while the models read another."""
+    if len(submissions) <= _BATCH:
+        return _verify_batch(submissions, policy)
+    batches = (submissions[at : at + _BATCH] for at in range(0, len(submissions), _BATCH))
+    verified = shared_pool("batches", 2).map(partial(_verify_batch, policy=policy), batches)
+    return list(chain.from_iterable(verified))
+
+
+def _verify_batch(submissions: Sequence[Submission], policy: Policy) -> list[Verdict]:
+    with taking_turns():
+        examined = [[examine(part, policy, recall_by_meaning) for part in _parts(each)] for each in submissions]
     requests = [claim.request for parts in examined for part in parts for claim in part.claims if claim.request]
     scores = iter(scoring.score(requests, weights=policy.weights))
     models = scoring.versions()
-    return [
-        replace(_verdict(submission, parts, scores, policy), models=models)
-        for submission, parts in zip(submissions, examined, strict=True)
-    ]
+    with taking_turns():
+        return [
+            replace(_verdict(submission, parts, scores, policy), models=models)
+            for submission, parts in zip(submissions, examined, strict=True)
+        ]
 
 
 def awaits_llm(verdict: Verdict) -> bool:

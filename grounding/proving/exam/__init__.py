@@ -15,8 +15,8 @@ from grounding.verifier.provers.llm.consultation import consult
 from grounding.verifier.provers.llm.proofs import checked_proofs
 from grounding.verifier.provers.llm.prover import LlmProver
 from grounding.verifier.provers.llm.request import PROMPT_VERSION
-from grounding.verifier.provers.llm.turns import taking_turns
 from grounding.verifier.thresholds import EXAM_MOST_RIGHT_HELD, EXAM_MOST_UNNOTICED
+from grounding.verifier.turns import taking_turns
 from inference.llm import LlmError
 
 Kind = Literal["right", "wrong", "trap", "planted"]

@@ -7,8 +7,8 @@ from grounding.verifier.governing.text import GoverningText
 from grounding.verifier.provers.llm.prover import LlmProver
 from grounding.verifier.provers.llm.reply import MalformedReplyError, Opinion, read_opinion
 from grounding.verifier.provers.llm.request import build_request
-from grounding.verifier.provers.llm.turns import giving_way
 from grounding.verifier.submission import Submission
+from grounding.verifier.turns import giving_way
 from inference.llm import LlmError
 
 

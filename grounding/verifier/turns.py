@@ -1,4 +1,4 @@
-"""Many threads wait for the LLM at once, but they read documents by turns, since they share the documents' caches."""
+"""Many threads wait for a model at once, but they read documents by turns, since they share the documents' caches."""
 
 import threading
 from collections.abc import Iterator
