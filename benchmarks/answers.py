@@ -4,10 +4,11 @@
 
 Every document of a case is sealed in one snapshot, and nobody confirms anything. For each size of library, thirty
 customers are asked about, once with their own fee and once with another's. The cases are also posted during an
-import, a bulk verification and the check of a long memo, each of which outlasts them.
+import, a bulk verification and the check of a long memo, each of which is another project's and outlasts them.
 """
 
 import argparse
+import copy
 import json
 import re
 import statistics
@@ -23,6 +24,7 @@ from itertools import cycle, islice, pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
+import httpx
 from tabulate import tabulate
 
 from benchmarks.importing import FORM, contracts
@@ -31,9 +33,25 @@ from benchmarks.stack import Stack
 CUSTOMERS = 30
 NO_WAIT = {"Prefer": "wait=0"}
 DISTURBED_ONE_IN = 3
+NEW_PROJECT = """
+from accounts.models import Scope, User
+from accounts.projects import create_project
+from ingestion.sources.whitelist import add_source, allow_pushes
+admin = User.objects.get(username="demo-admin")
+source = add_source(create_project("Neighbour", "neighbour", actor=admin), "Archive", actor=admin)
+print(allow_pushes(source, ["127.0.0.1"], actor=admin, scopes=list(Scope)))
+"""
 
 # A snapshot, a question, an answer, and whether that answer is right.
 Asked = tuple[str, str, str, bool]
+
+
+def neighbour_of(stack: Stack) -> Stack:
+    """The same installation, as another project's app reaches it."""
+    key, neighbour = stack.run("shell", "-c", NEW_PROJECT).stdout.split()[-1], copy.copy(stack)
+    headers = {**stack.api.headers, "authorization": f"Bearer {key}"}
+    neighbour.api = httpx.Client(base_url=stack.api.base_url, headers=headers, timeout=150, trust_env=False)
+    return neighbour
 
 
 def sealed(stack: Stack, files: Iterable[tuple[str, bytes]]) -> str:
@@ -139,9 +157,11 @@ def main() -> None:
         parts = from_cases(stack, options.cases)
         rows = [measure(stack, part, questions) for part, questions in parts.items()]
         asked = [each for questions in parts.values() for each in questions]
+        neighbour = neighbour_of(stack)
+        theirs = [each for questions in from_cases(neighbour, options.cases).values() for each in questions]
         for place, disturbance in enumerate((during_bulk, during_memo, during_import)):
-            with disturbance(stack, share := asked[place::DISTURBED_ONE_IN]):
-                rows.append(measure(stack, disturbance.__name__.replace("_", " "), share))
+            with disturbance(neighbour, theirs[place::DISTURBED_ONE_IN]):
+                rows.append(measure(stack, disturbance.__name__.replace("_", " "), asked[place::DISTURBED_ONE_IN]))
         rows += [measure(stack, f"{count} look-alikes", look_alikes(stack, count)) for count in options.contracts]
     titles = ["", "Right released", "Wrong released", "Median, ms", "p95, ms", "Worker, GB", "All of HCP, GB"]
     print(tabulate(rows, titles, "github"))
