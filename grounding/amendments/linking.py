@@ -11,6 +11,7 @@ from core.changes import changing
 from core.folding import fold
 from grounding.amendments.profiles import party_cores, profiles_of, store_profile
 from grounding.verifier.governing.links import amended_by
+from grounding.verifier.governing.phrasing import says
 from grounding.verifier.governing.profile import VERSION, Profile
 from ingestion.documents.amendments import amended_through, forget_amends, set_amends
 from ingestion.documents.readings import load_reading
@@ -30,6 +31,14 @@ def link_document(document: Document, reading: Reading) -> None:
     if profile.kind == "amendment":
         _find_contract(document, profile)
         return
+    if profile.revises:
+        _find_law(document, profile, _laws(document))
+        return
+    if profile.kind == "law":
+        laws = _laws(document)
+        for decision, its_profile in laws.items():
+            if its_profile.revises and not decision.amends_id:
+                _find_law(decision, its_profile, laws | {document: profile})
     if document.amends_id:
         set_amends(document, None, LinkBasis.FOUND, actor=None)
     amendments = _in_force(document).filter(reading__profile__kind="amendment", amends_basis=LinkBasis.FOUND)
@@ -65,6 +74,18 @@ def _find_contract(amendment: Document, profile: Profile) -> None:
     if not amendment.amends or latest_version(amendment.amends) not in found:
         nearest = min(found, key=lambda copy: abs(copy.created_at - amendment.created_at), default=None)
         set_amends(amendment, nearest, LinkBasis.FOUND, actor=None)
+
+
+def _find_law(decision: Document, profile: Profile, laws: dict[Document, Profile]) -> None:
+    """The latest text that is older than the decision. A later one has its changes already."""
+    named = amended_by(profile, {str(law.pk): each for law, each in laws.items()}).amended
+    older = [law for law, each in laws.items() if str(law.pk) in named and not "" < profile.adopted <= each.adopted]
+    if older and not says("draft", fold(profile.title).text):
+        set_amends(decision, max(older, key=lambda law: laws[law].adopted), LinkBasis.FOUND, actor=None)
+
+
+def _laws(document: Document) -> dict[Document, Profile]:
+    return _with_profiles(_in_force(document).filter(reading__profile__kind="law"))
 
 
 def _candidates(amendment: Document, profile: Profile) -> QuerySet[Document]:

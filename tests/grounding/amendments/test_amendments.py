@@ -67,6 +67,24 @@ def test_an_amendment_finds_its_own_contract_whichever_comes_first(firm, strange
     assert_audit_passes()
 
 
+LAW = "索道法\n（2011年3月2日通过）\n第一条 索道应当每年检验一次。\n第二条 索道停运的，应当提前三十日公告。"
+DECISION = "关于修改《索道法》的决定\n（2016年4月8日通过）\n一、将第二条中的“三十日”修改为“六十日”。"
+
+
+@pytest.mark.parametrize("order", [(LAW, DECISION), (DECISION, LAW)])
+def test_a_decision_reaches_a_snapshot_that_has_only_its_statute(firm, order):
+    ids = {text: push(firm, f"{len(text)}.txt", text) for text in order}
+    assert amends(firm, ids[DECISION]) == ids[LAW]
+    snapshot = seal(firm, ids[LAW])
+    assert status(firm, snapshot, "索道停运的，应当提前三十日公告。") == "pending_review"
+    assert status(firm, snapshot, "索道应当每年检验一次。") == "released"
+
+
+def test_a_decision_is_not_linked_to_a_text_that_has_its_changes(firm):
+    push(firm, "law.txt", LAW.replace("通过", "通过 2016年4月8日修正").replace("三十", "六十"))
+    assert amends(firm, push(firm, "decision.txt", DECISION)) is None
+
+
 def test_an_amendment_outdates_answers_on_the_snapshot_that_lacks_it(firm, snapshot, loan):
     released, untouched = (firm.api.verify(snapshot, answer) for answer in (OLD_PENALTY, RIGHT))
     assert (released["status"], untouched["status"]) == ("released", "released")
