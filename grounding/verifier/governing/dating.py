@@ -1,6 +1,7 @@
 """When a document was signed and takes effect, and what time a question is about. Dates are ISO strings."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -69,8 +70,14 @@ def is_start(before: str, after: str) -> bool:
     return not (is_changed_to or is_span) and (says("since", before) or bool(phrasing("onwards").match(after)))
 
 
+def today() -> str:
+    return datetime.now().astimezone().date().isoformat()
+
+
 def asked_date(folded: str) -> str:
-    """The latest time that a question speaks of, unless it asks about the present."""
+    """The latest time that a question speaks of. Empty where it names none, or asks for the latest terms."""
+    if says("today", folded):
+        return today()
     days = [
         each.day
         for each in dates_in(folded)

@@ -11,7 +11,7 @@ from grounding.verifier.checks.governed.reliance import name_of, own_words, quot
 from grounding.verifier.checks.word_presence import Spot, presence, share_present
 from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.changes import Change, overlap
-from grounding.verifier.governing.dating import dates_in
+from grounding.verifier.governing.dating import dates_in, today
 from grounding.verifier.governing.phrasing import says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
@@ -38,8 +38,8 @@ _OLD_WORDS = Bilingual(
     "“{words}”已被《{amendment}》变更：“{passage}”", '{amendment} has changed "{words}": "{passage}"'
 )
 _NOT_YET = Bilingual(
-    "“{words}”依据的变更自 {effective} 起才生效，晚于问题所说的时间：“{passage}”",
-    '"{words}" rests on a change that takes effect on {effective}, after the time asked about: "{passage}"',
+    "“{words}”依据的变更自 {effective} 起才生效：“{passage}”",
+    '"{words}" rests on a change that takes effect only on {effective}: "{passage}"',
 )
 _FOR_A_TIME = Bilingual(
     "“{words}”依据的变更只适用到 {expires}：“{passage}”",
@@ -71,7 +71,8 @@ def check(c: Comparison) -> Iterator[Finding]:
         amended = c.corpus.amended(matter)
         # The latest change comes first: it is the one to show.
         stale = (_stale(c, change, amended.changes) for change in reversed(amended.changes) if change.target)
-        timed = [each for each in amended.changes if each.expires and not c.corpus.day and not _has_date(c)]
+        is_undated = not (c.corpus.day or _has_date(c))
+        timed = [each for each in amended.changes if is_undated and (each.expires or each.effective > today())]
         early = (_early(c, change) for change in (*amended.pending, *timed))
         unlinked = [each for each in c.evidence.core if each.source.key in matter.doubtful]
         if finding := next(filter(None, stale), None) or next(filter(None, early), None):
@@ -231,10 +232,13 @@ def _is_repeated(c: Comparison, target: Sentence, change: Change) -> bool:
 
 
 def _early(c: Comparison, change: Change) -> Finding | None:
-    if not change.target or not set(change.sentences) & set(c.evidence.core):
+    if not change.target:
+        return None
+    has_new_value = change.target in c.evidence.core and change.new_value and presence(change.new_value, c.claim)
+    if not (has_new_value or set(change.sentences) & set(c.evidence.core)):
         return None
     old = [change.old_value] if change.old_value else change.target.parsed.values or change.target.parsed.content
     if share_present(old, [c.claim, *c.siblings]) >= RESTS_ON:
         return None
-    message = _NOT_YET if "" < c.corpus.day < change.effective else _FOR_A_TIME
+    message = _NOT_YET if (c.corpus.day or today()) < change.effective else _FOR_A_TIME
     return c.finding("amended", c.whole, message, change.by, effective=change.effective, expires=change.expires)

@@ -28,13 +28,17 @@ _DOUBTS_IN_A_PARAPHRASE = frozenset({"negation", "party", "value_field", "wordin
 
 def graded(c: Comparison, finding: Finding) -> Finding:
     if finding.by_model:
-        return replace(finding, risk="medium") if finding.risk == "high" else finding
+        return _as_doubt(finding)
     if _is_final(c, finding):
         return replace(finding, final=True)
     if finding.rule in _DOUBTS_IN_A_PARAPHRASE and is_paraphrase(c, finding) and not c.policy.look_alike_terms:
         c.signal(f"firm_{finding.rule}", 1)
-        return replace(finding, by_model=True)
+        return _as_doubt(finding)
     return finding
+
+
+def _as_doubt(finding: Finding) -> Finding:
+    return replace(finding, by_model=True, risk="medium" if finding.risk == "high" else finding.risk)
 
 
 def _is_final(c: Comparison, finding: Finding) -> bool:

@@ -1,4 +1,5 @@
 import pytest
+import time_machine
 
 from grounding.verifier import MemoryCorpus, Policy, Source, Submission
 from grounding.verifier.checks import governed
@@ -219,6 +220,23 @@ RAISED_AGAIN = rider("自2026年7月1日起，月租金上调至24,000元。", t
 )
 def test_a_chain_is_followed_in_date_order_to_the_time_asked_about(held_by, question, answer, rules):
     assert held_by(question, answer, RAISED_AGAIN, SHOP, RAISED) == rules
+
+
+@pytest.mark.parametrize(
+    ("today", "question", "answer", "rules"),
+    [
+        ("2025-06-20", "现在月租金是多少？", "月租金为21,000元。", {"amended"}),
+        ("2025-06-20", "现在月租金是多少？", "月租金为18,000元。", set()),
+        ("2025-06-20", "月租金是多少？", "月租金为21,000元。", {"amended"}),
+        ("2025-06-20", "月租金是多少？", "月租金为18,000元。", {"amended"}),
+        ("2025-06-20", "月租金是多少？", "自2025年7月1日起，月租金调整为21,000元。", set()),
+        ("2025-07-02", "现在月租金是多少？", "月租金为21,000元。", set()),
+        ("2025-07-02", "现在月租金是多少？", "月租金为18,000元。", {"amended"}),
+    ],
+)
+def test_a_change_does_not_govern_before_its_day(held_by, today, question, answer, rules):
+    with time_machine.travel(today):
+        assert held_by(question, answer, SHOP, RAISED) == rules
 
 
 def test_the_finding_shows_the_latest_amendment_and_offers_its_value(examined):
