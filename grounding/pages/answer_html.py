@@ -27,6 +27,11 @@ def answer_text(answer: str) -> str:
     return " ".join("".join(words).split())
 
 
+def claim_text(claim: str) -> str:
+    """A claim may end inside a bold stretch of its answer."""
+    return answer_text(claim).replace("**", "")
+
+
 def _tokens(answer: str) -> Iterator[Token]:
     for token in Layout(answer).tokens:
         yield from [token] if token.children is None else token.children

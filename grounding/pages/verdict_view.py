@@ -5,7 +5,7 @@ from typing import Any
 
 from grounding.generation.results import results_of
 from grounding.models import Run, StoredVerdict
-from grounding.pages.answer_html import answer_html, answer_text
+from grounding.pages.answer_html import answer_html, claim_text
 from grounding.runs.drafts import Draft
 from grounding.runs.verdicts import citations_of, claims_of
 from grounding.verifier.verdict import Citation, ClaimResult, Finding, Verdict
@@ -40,7 +40,7 @@ def verdict_view(run: Run, stored: StoredVerdict) -> dict[str, Any]:
         "claims": [
             {
                 "claim": claim,
-                "text": answer_text(stored.answer[claim.start : claim.end]),
+                "text": claim_text(stored.answer[claim.start : claim.end]),
                 "findings": _findings_in(claim, of_answer),
                 "passages": _holding(passages, claim.citations),
             }

@@ -88,7 +88,7 @@ def _unscored(examined: Examined) -> ClaimResult:
 def _scored(examined: Examined, score: Score) -> tuple[ClaimResult, list[Finding]]:
     c = examined.comparison
     # A whole answer draws on the provisions around its point as a matter of course.
-    decay = 1.0 if c.siblings and c.question.tokens else c.policy.decay**c.evidence.distance
+    decay = 1.0 if c.question.tokens and (c.siblings or c.is_conclusion) else c.policy.decay**c.evidence.distance
     claim = ClaimResult(
         examined.start,
         examined.end,

@@ -226,6 +226,7 @@ SHORTEST_TELLING_WORDING = 8  # characters; a statute may have shorter new wordi
 BRIEF_INSTRUCTION = 5  # words; so few may be no more than an old term by a new name
 LIKE_SUM_SIZE = 0.6  # the smaller over the larger; a sum so near an old one may be the same charge renamed
 LIKE_RATE_SIZE = 0.2  # rates by the same period are few, and are changed by more
+NEW_WORDING = 0.25  # the words around a new value often repeat what several old ones share
 NEAR_VALUE = 3  # the reach within which words describe a value
 
 # Governing text: how far a sentence is favoured as evidence. 1 is a clear reason.

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Membership, Role
 from grounding.models import Run
-from grounding.pages.answer_html import answer_text
+from grounding.pages.answer_html import answer_text, claim_text
 from grounding.rule_titles import rule_title
 from ingestion.models import Document
 from review.models import Notification, Referral, SignedClaim, Suspension, Task
@@ -20,6 +20,7 @@ register = template.Library()
 register.filter(rule_title)
 register.filter(may_finish)
 register.filter(answer_text)
+register.filter(claim_text)
 
 
 @register.simple_tag

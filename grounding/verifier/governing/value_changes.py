@@ -1,5 +1,6 @@
 """Finds the old value that a new one in an amendment replaces."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from grounding.verifier.language.tokens import Token
 from grounding.verifier.thresholds import (
     LIKE_VALUE,
     NEAR_VALUE,
+    NEW_WORDING,
     SAME_SUBJECT,
     SAME_TOPIC,
     TIED_PLACES,
@@ -91,7 +93,7 @@ def _is_on_same_act(instruction: Instruction, old: Sentence, earlier: Sequence[S
 def _old_and_new(instruction: Instruction, clause: Clause) -> Iterator[tuple[Token | None, Token]]:
     """Each new value, with the old one where the clause gives that too."""
     figures = instruction.figures(clause)
-    verb = phrasing("replaces").search(instruction.text, clause.tokens[0].start) if clause.act == "replace" else None
+    verb = _verb(instruction, clause)
     before = [each for each in figures if verb and each.end <= verb.start()]
     after = [each for each in figures if each not in before]
     if verb and not (before and after):
@@ -124,7 +126,16 @@ def _subject(instruction: Instruction, clause: Clause, earlier: Sequence[Sentenc
     context += heading.parsed.content if heading and heading.chunk.article else []
     weights = {word: weight / 2 for word, weight in weigh(instruction.subject(context), earlier).items()}
     topics = labels("topics", clause.text) or labels("topics", " ".join(token.text for token in context))
-    return weights | weigh(instruction.subject(clause.tokens), earlier), topics
+    own = weigh(instruction.subject(clause.tokens), earlier)
+    # In 到场时限缩短为接到报修后6小时内, the words before the verb say what changes. The rest is the new wording.
+    verb = _verb(instruction, clause)
+    if verb and any(word.start < verb.start() and word.kind == "word" for word in own):
+        own = {word: weight * (NEW_WORDING if word.start >= verb.end() else 1) for word, weight in own.items()}
+    return weights | own, topics
+
+
+def _verb(instruction: Instruction, clause: Clause) -> re.Match[str] | None:
+    return phrasing("replaces").search(instruction.text, clause.tokens[0].start) if clause.act == "replace" else None
 
 
 def _fit(words: Weights, topics: set[str], new: Token, place: Place) -> float:

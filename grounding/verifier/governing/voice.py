@@ -57,7 +57,7 @@ def _unticked(source: "Source") -> Iterator[Void]:
         following = phrasing("box").search(text, box.end(), first.chunk.end)
         shares_line = any(map(str.isalnum, text[max(first.start, text.rfind("\n", 0, box.start())) : box.start()]))
         end = following.start() if following else first.chunk.end
-        if shares_line and (stop := re.compile(r"[，。；,;|\n]").search(text, box.end(), end)):
+        if shares_line and (stop := re.compile(r"[，。；,;|\n]|\.(?= [A-Z])").search(text, box.end(), end)):
             end = stop.start()
         elif not following and text[first.chunk.start : box.start()].rstrip(" ").endswith(("；", ";")):
             # The last of several options on one line ends with its sentence, as the others did.

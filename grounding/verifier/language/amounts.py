@@ -39,7 +39,7 @@ _AMOUNT = rf"""(?x)
     (?:\ ?\( (?P<figures>{NUMBER}) (?P<percent>%|\ per\ ?cent)? \))? (?:\](?=\ [a-z]))?
     (?: (?P<half>个半(?=月|小时)|\ and\ (?:a|one)[ -]half\ ) | [ -] | 个?(?:连续|完整)的? )?
     (?:(?:consecutive|full|additional|more|successive)[ -])?
-    (?P<unit>{any_of(UNITS)} | (?<=\d)m[gl](?=[a-z]{{2}}) | (?<=个[半多])月|(?<=\d)x(?![a-z]|[ ]?\d))?
+    (?P<unit>(?!折[算合旧抵价]){any_of(UNITS)} | (?<=\d)m[gl](?=[a-z]{{2}}) | (?<=个[半多])月|(?<=\d)x(?![a-z]|[ ]?\d))?
     (?: (?<=年)(?P<half_after>半)
       | (?<=成)(?P<tenths_of_ratio>[一二三四五六七八九])
       | (?<=[元圆角]) (?:零?(?P<tenths>{HAN_DIGIT}|\d)角)? (?:零?(?P<hundredths>{HAN_DIGIT}|\d)分(?![期别批摊]))?

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grounding.pages.answer_html import answer_html, answer_text
+from grounding.pages.answer_html import answer_html, answer_text, claim_text
 
 OWN_TAGS = re.compile(r'</?(p|h3|ul|ol|li|blockquote|t\w+|em|strong|code|pre|br|hr|mark)( (class|start)="\w+")?>')
 
@@ -42,3 +42,7 @@ def test_no_answer_brings_a_tag_of_its_own(answer):
 
 def test_plain_text_has_no_markup():
     assert answer_text("## 租金\n- 每月**5万**元\n- 季付") == "租金 每月5万元 季付"
+
+
+def test_a_claim_cut_inside_bold_shows_no_stars():
+    assert claim_text("**不可以转租。") == "不可以转租。"

@@ -41,7 +41,7 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
     keys = {token.key for token in used}
     for token in c.question.values if not used.isdisjoint(c.question.values) else ():
         is_figure = token.value and (token.value.dimension in _FIGURES or _is_greatest_amount(token, c))
-        if is_figure and token.key not in keys and not best_presence(token, said):
+        if is_figure and token.key not in keys and not (best_presence(token, said) or _is_in_working(token, c)):
             yield c.finding("calculation", [result], _FACT_UNUSED, risk="medium", fact=c.question.written(token))
     for spot in _free_allowances(c.operands):
         if spot.token.key not in keys:
@@ -57,6 +57,12 @@ def check(comparisons: Sequence[Comparison], used: set[Token]) -> Iterator[Findi
             yield from [] if is_kept else [c.finding("calculation", [result], _BEYOND, spot)]
         elif spot.token.key not in keys and not best_presence(spot.token, said) and (is_cap or _is_beside(spot, c)):
             yield c.finding("calculation", [result], _UNUSED, spot, risk="medium")
+
+
+def _is_in_working(token: Token, c: Comparison) -> bool:
+    """An equation drops the unit: 50×10,000×8%."""
+    bare = (each.value.amount for each in c.claim.values if each.value and not each.value.unit)
+    return bool(token.value and token.value.dimension == "money" and token.value.amount in bare)
 
 
 def _is_greatest_amount(token: Token, c: Comparison) -> bool:

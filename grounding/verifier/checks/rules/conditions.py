@@ -37,6 +37,7 @@ _LISTS_CASES, _LATE = pattern("lists_cases"), pattern("late", "proving")
 
 def check(c: Comparison) -> Iterator[Finding]:
     findings = [*_denied_exceptions(c), *_check_listed_cases(c), *_unmet(c), *_excepted(c)]
+    findings += [*_halved(c), *_skipped(c)]
     insists = _insists(c)
     for sentence in dict.fromkeys([*c.evidence.core, *c.main.lead_ins, *c.evidence.provisos]):
         is_main = c.main in (sentence, sentence.lead_in) or sentence in (*c.main.lead_ins, *c.evidence.provisos)
@@ -75,11 +76,51 @@ def _excepted(c: Comparison) -> Iterator[Finding]:
     """The answer gives a rule, where the asker's case is the one that the same sentence excepts."""
     said = [c.claim, *c.siblings]
     for exception in (each for each in c.main.qualifiers if each.is_exception and not each.is_formal):
-        own = {token.key for token in exception.own_words if token.kind == "word" and not token.negator}
-        asked = [token for token in c.question.content if token.key in own and not is_ruled_out(token)]
-        is_asked = sum(token.bulk for token in asked) >= EXCEPTED_WORDS
-        if is_asked and not any(token.key in each.keys for token in asked for each in said):
+        words = [token for token in c.question.content if not is_ruled_out(token)]
+        own = (token for token in exception.own_words if token.kind == "word" and not token.negator)
+        asked = list({token.key: token for token in own if any(_is_in(token, word) for word in words)}.values())
+        is_asked = sum(token.bulk for token in asked) >= EXCEPTED_WORDS or _names_a_case(exception, asked)
+        if is_asked and not any(_is_in(token, word) for token in asked for each in said for word in each.content):
             yield _finding(c, c.main, exception.tokens, sure=True)
+
+
+def _is_in(token: Token, word: Token) -> bool:
+    """The dictionary reads 遭雷击 as one word."""
+    return token.key == word.key or (token.bulk == 1 and not token.text.isascii() and token.text in word.text)
+
+
+def _names_a_case(exception: Qualifier, asked: list[Token]) -> bool:
+    """One word is enough where it is half of one of the excepted cases: the 进水 of 操作不当或进水造成的故障除外."""
+    keys = {token.key for token in asked if token.bulk == 1}
+    cases = (case for case in _alternatives(exception) if exception.excepts)
+    return any(2 * sum(token.key in keys for token in case) >= len(case) for case in cases)
+
+
+def _halved(c: Comparison) -> Iterator[Finding]:
+    """A period that starts when two things have happened, told with only one: 验收合格且收到发票后30日内."""
+    parsed = c.main.parsed
+    for period in (token for token in parsed.values if token.key in c.claim.keys):
+        after, *earlier = parsed.before(period) or [period]
+        joint = next((token for token in earlier if token.text in ("且", "并且", "并")), None)
+        if joint and after.key == "after" and any(token.key == "after" for token in c.claim.tokens):
+            events = [[t for t in earlier if t.kind == "word" and (t.start > joint.start) == late] for late in (0, 1)]
+            lost, kept = sorted(events, key=lambda event: share_present(event, c.told))
+            if lost and share_present(lost, c.told) < CONDITION_IS_GONE and share_present(kept, [c.claim]) > MOST_OF_IT:
+                yield _finding(c, c.main, lost[::-1], sure=True)
+
+
+def _skipped(c: Comparison) -> Iterator[Finding]:
+    """A listed case of several steps, told in its own words with a whole step left out."""
+    clauses = c.main.parsed.clauses
+    if not (c.main.lead_in and _LISTS_CASES.search(c.main.lead_in.parsed.text)) or c.is_translated:
+        return
+    steps = [[token for token in clause if token.kind == "word"] for clause in clauses]
+    is_copied = any(len(step) >= LEAST_CONDITION_WORDS and share_present(step, [c.claim]) == 1 for step in steps)
+    if is_copied and not any(clause[0].key in ("or", "but") or clause[-1].text == "的" for clause in clauses[:-1]):
+        for step in steps:
+            own = [token for token in step if sum(token.key in {t.key for t in each} for each in steps) == 1]
+            if len(own) >= LEAST_CONDITION_WORDS and share_present(own, c.told) < CONDITION_IS_GONE:
+                yield _finding(c, c.main, step, sure=True)
 
 
 def _finding(c: Comparison, sentence: Sentence, lost: list[Token], sure: bool) -> Finding:
@@ -114,12 +155,16 @@ def _insists(c: Comparison) -> bool:
 
 def _used_part(c: Comparison, qualifier: Qualifier) -> tuple[float, list[Token]]:
     """The share and the words of the qualifier's alternative that the answer and the question repeat best."""
+    shares = ((share_present(each, c.told), each) for each in _alternatives(qualifier))
+    return max(shares, key=lambda pair: pair[0], default=(1.0, []))
+
+
+def _alternatives(qualifier: Qualifier) -> list[list[Token]]:
     own = set(qualifier.own_words)
     parts = (
         list(part) for is_joint, part in groupby(qualifier.tokens, lambda token: token.key == "or") if not is_joint
     )
-    words = [found for part in parts if (found := [token for token in part if token in own])]
-    return max(((share_present(each, c.told), each) for each in words), key=lambda pair: pair[0], default=(1.0, []))
+    return [found for part in parts if (found := [token for token in part if token in own])]
 
 
 def dropped(c: Comparison, sentence: Sentence) -> list[Qualifier]:

@@ -13,7 +13,7 @@ from grounding.verifier.language.numerals import number
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
-from grounding.verifier.thresholds import ITEM_IS_TOLD, LEAST_LISTED
+from grounding.verifier.thresholds import ITEM_IS_TOLD, LEAST_LISTED, MOST_OF_IT
 from grounding.verifier.verdict import Finding
 
 _INCOMPLETE = Bilingual(
@@ -28,7 +28,7 @@ Item = tuple[Sentence, list[Token]]
 def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
     first, said = comparisons[0], [c.claim for c in comparisons]
     is_closed = any(_GIVES_ALL.search(each.text) for each in said)
-    if not is_closed and (not _ASKS_ALL.search(first.question.text) or any(_IS_PARTIAL.search(c.text) for c in said)):
+    if not is_closed and (not _ASKS_ALL.search(first.question.text) or any(map(_is_partial, comparisons))):
         return
     seen: set[Sentence] = set()
     for c in comparisons:
@@ -36,6 +36,13 @@ def check(comparisons: Sequence[Comparison]) -> Iterator[Finding]:
             if (opening := sentence.lead_in or sentence) not in seen:
                 seen.add(opening)
                 yield from _check_items(c, [*_items(opening), *_added(c, opening)], said, _total(c))
+
+
+def _is_partial(c: Comparison) -> bool:
+    """The source's own 下列情形之一 or 主要债务 does not say that the answer gives only some."""
+    text, stated = c.claim.text, "".join(each.parsed.text for each in c.evidence.whole)
+    marks = _IS_PARTIAL.finditer(text)
+    return any(text[max(mark.start() - 2, 0) : mark.end() + 1] not in stated or mark[0] == "等" for mark in marks)
 
 
 def _total(c: Comparison) -> Fraction | None:
@@ -47,7 +54,8 @@ def _total(c: Comparison) -> Fraction | None:
 def _check_items(
     c: Comparison, items: list[Item], said: Sequence[ParsedText], total: Fraction | None
 ) -> Iterator[Finding]:
-    if len(items) < LEAST_LISTED:
+    is_numbered = bool(items and items[0][0].lead_in)
+    if len(items) < LEAST_LISTED - is_numbered:
         return
     keys = [{token.key for token in tokens} for _, tokens in items]
     # An item is known by the words that the others lack.
@@ -55,9 +63,13 @@ def _check_items(
     untold = [item for item, words in zip(items, own, strict=True) if share_present(words, said) < ITEM_IS_TOLD]
     missing = [item for item in untold if not c.corpus.flaw(item[0])]
     standing = {at: share_present(own[at], said) for at, item in enumerate(items) if not c.corpus.flaw(item[0])}
-    if total and items[0][0].lead_in and total < len(standing):
+    if total and is_numbered and total < len(standing):
         missing = [items[min(standing, key=standing.__getitem__)]]
     is_listing = len(items) - len(untold) > 1 or (c.is_translated and c.main.lead_in)
+    # One item is a whole answer too, where the question repeats the list's lead-in.
+    lead_in = items[0][0].lead_in
+    if lead_in and not c.siblings and len(untold) < len(items):
+        is_listing = is_listing or share_present(c.question.of_kind("word"), [lead_in.parsed]) > MOST_OF_IT
     if missing and is_listing:
         sentence, tokens = missing[0]
         stated = sentence.parsed.written(tokens[0], tokens[-1])

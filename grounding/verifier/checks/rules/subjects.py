@@ -26,12 +26,16 @@ _OTHER_PARTY = Bilingual(
     "问的是{party}，而“{words}”说的是另一方。关于{party}的原文是：“{passage}”",
     'The question is about {party}, and "{words}" is about the other party. Of {party} the source says: "{passage}"',
 )
+_OTHER_DOER = Bilingual(
+    "问的是{party}，而“{words}”说的是另一方：“{passage}”",
+    'The question is about {party}, and "{words}" is about the other party: "{passage}"',
+)
 _OTHER_CASE = Bilingual(
     "问题涉及“{case}”，而“{words}”的依据没有提到它。原文对此另有规定：“{passage}”",
     'The question involves "{case}", which the evidence for "{words}" does not. The source has a rule for it: '
     '"{passage}"',
 )
-_DOCUMENT = pattern("names_document", "proving")
+_DOCUMENT, _INTENDS = pattern("names_document", "proving"), pattern("intends", "proving")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
@@ -41,6 +45,7 @@ def check(c: Comparison) -> Iterator[Finding]:
         rivals = [each for each in dict.fromkeys(others) if each and _is_rival(c, each, used)]
         yield from [
             *_check_party(c, words, rivals, used),
+            *_check_doer(c, used),
             *_check_tier(c, rivals),
             *_check_case(c, words, rivals, used),
         ][:1]
@@ -68,6 +73,7 @@ def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used
         or asked.key not in c.main.source.parties.by_key
         or asked.key in keys
         or not all(keys)
+        or any(party.key in keys and _acts_first(c.question, party) for party in c.question.of_kind("party"))
     ):
         return
     needed = _share(c, words, used) - LEAST_LEAD
@@ -76,6 +82,25 @@ def _check_party(c: Comparison, words: list[Token], rivals: list[Sentence], used
         is_better = share >= (ACTING_FIT_SHARE if _acts(c.question, asked) else max(needed, CLEAR_FIT_SHARE_UNOPPOSED))
         if is_better or (_is_like(c, rival) and (share >= needed or _acts(c.question, asked))):
             yield c.finding("fit", c.whole, _OTHER_PARTY, rival, risk="medium", party=c.question.written(asked))
+
+
+def _check_doer(c: Comparison, used: list[Sentence]) -> Iterator[Finding]:
+    """The source gives the asked party no such right or rule, and the answer gives it the other party's."""
+    asked, own = _subject(c.question), _subject(c.main.parsed)
+    if not (asked and own and {asked.key, own.key} <= c.main.source.parties.by_key.keys()):
+        return
+    is_denied = not c.written.reply and any(token.negates for token in c.claim.tokens)
+    if is_denied or c.written.reply is False or c.siblings or asked.key in map(_subject_key, used):
+        return
+    act = _act(c.question, asked)
+    if act and act == _act(c.main.parsed, own) and (c.written.reply or any(own in e.tokens for e in c.main.qualifiers)):
+        yield c.finding("fit", c.whole, _OTHER_DOER, risk="medium", party=c.question.written(asked))
+
+
+def _act(parsed: ParsedText, party: Token) -> str | None:
+    """The first word of what the party does, or means to do."""
+    words = (token for token in parsed.after(party) if token.kind in ("word", "order"))
+    return next((token.key for token in words if not _INTENDS.fullmatch(token.text)), None)
 
 
 def _check_tier(c: Comparison, rivals: list[Sentence]) -> Iterator[Finding]:
@@ -115,6 +140,12 @@ def _acts(question: ParsedText, party: Token) -> bool:
     """我们晚付了 tells what the party did. 我们能要多少 only asks for its due."""
     following = question.after(party)[:1]
     return bool(following) and following[0].kind in ("word", "order") and not following[0].tag.startswith("n")
+
+
+def _acts_first(question: ParsedText, party: Token) -> bool:
+    """The party opens a clause of its own: the 承运人 of 我们有一票货，承运人晚到了."""
+    following = question.after(party)[:1]
+    return not question.before(party) and any(token.kind != "force" for token in following)
 
 
 def is_of_other_party(c: Comparison, sentence: Sentence) -> bool:

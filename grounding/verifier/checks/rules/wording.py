@@ -1,7 +1,10 @@
 """A claim may reword its source, but may not bring in things that the source never mentions."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
+
+from rapidfuzz.distance import Prefix
 
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import DIFFERS, Comparison
@@ -38,6 +41,10 @@ _REPLACED = Bilingual(
     "原文从未使用“{words}”，此处写的是“{stated}”：“{passage}”",
     'The source never says "{words}". Here it says "{stated}": "{passage}"',
 )
+_CROSSED = Bilingual(
+    "原文列举的是“{item}”，不是“{words}”：“{passage}”", 'The source lists "{item}", not "{words}": "{passage}"'
+)
+_ITEM = re.compile(r"(?<=、)[^\W\da-z和及或]+")
 
 # How far each token of a claim is strange to the source and the question, from 0 to 1.
 Strangeness = dict[Token, float]
@@ -63,6 +70,7 @@ def check(c: Comparison) -> Iterator[Finding]:
             if all(strange[token] > VERY_STRANGE for token in run):
                 yield _replacement(c, run, replaced, is_only=len(runs) == 1)
     yield from _check_borrowed(c, strange)
+    yield from _check_crossed(c)
 
 
 def _check_borrowed(c: Comparison, strange: Strangeness) -> Iterator[Finding]:
@@ -83,6 +91,19 @@ def _check_borrowed(c: Comparison, strange: Strangeness) -> Iterator[Finding]:
         c.signal("word_replaced", 1)
         are_things = all(token.tag.startswith("n") for token in (absent[0], replaced[0].token))
         yield c.finding("term", absent, DIFFERS, replaced[0], replace=True, sure=are_things)
+
+
+def _check_crossed(c: Comparison) -> Iterator[Finding]:
+    """Finds a listed item made of halves of two others: 董事会记录, out of 股东会记录、董事会决议."""
+    text = c.main.parsed.text
+    stated = [each[0] for each in _ITEM.finditer(text)]
+    for item in (each for each in _ITEM.finditer(c.claim.text) if each[0] not in text):
+        for other in (each for each in stated if each not in c.claim.text):
+            start = other[: Prefix.similarity(item[0], other)]
+            end = item[0].removeprefix(start)
+            is_crossed = len(start) > len(end) > 1 and len(other) > len(start) + 1
+            if is_crossed and re.search(f"{end}[、和及或,;。]", text):
+                yield c.finding("term", c.claim.locate(*item.span()), _CROSSED, item=other)
 
 
 def _amount(tokens: list[Token], strange: Strangeness) -> float:

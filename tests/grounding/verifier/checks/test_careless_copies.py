@@ -102,3 +102,87 @@ OTHERS = [
 def test_the_wrong_twin_is_held_by_a_rule(rules_of, question, right, wrong, rule):
     assert rules_of(right, PARKING, *OTHERS, question=question) == set()
     assert rule in rules_of(wrong, PARKING, *OTHERS, question=question)
+
+
+UPKEEP = """电梯保养合同
+甲方（委托人）：台州栖霞置业有限公司
+乙方（保养人）：温岭升泰机电有限公司
+第一条 乙方应在接到报修后2小时内响应，8小时内到场。
+第二条 乙方负责免费修理电梯故障，但因人为破坏或雷击造成的故障除外。
+第三条 年检合格且甲方收到保养报告后15日内，甲方支付尾款。
+第四条 有下列情形之一的，甲方有权解除合同：
+（一）乙方未按期保养，经过书面催告，仍未按期保养的；
+（二）乙方丧失资质的；
+（三）乙方擅自转包的；
+（四）乙方伪造记录的。
+第五条 下列费用由甲方承担：
+（一）钢丝绳更换费；
+（二）轿厢装修费。
+第六条 甲方可提前30日书面通知乙方终止保养。
+第七条 乙方应当保存巡检日志、主机维修记录、轿门维修照片、井道维修照片和年检报告。
+第八条 保养人员迟到的，每次扣款100元。
+第九条 乙方因台风迟到的，不按第八条扣款。"""
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong", "rule"),
+    [
+        (
+            "电梯遭雷击坏了，乙方免费修吗？",
+            "因人为破坏或雷击造成的故障除外，其他电梯故障由乙方免费修理。",
+            "乙方负责免费修理电梯故障。",
+            "condition",
+        ),
+        (
+            "尾款什么时候付？",
+            "年检合格且甲方收到保养报告后15日内，甲方支付尾款。",
+            "年检合格后15日内，甲方支付尾款。",
+            "condition",
+        ),
+        (
+            "乙方没按期保养，甲方能解除吗？",
+            "乙方未按期保养，经过书面催告，仍未按期保养的，甲方有权解除合同。",
+            "乙方未按期保养的，甲方有权解除合同。",
+            "condition",
+        ),
+        (
+            "哪些费用由甲方承担？",
+            "钢丝绳更换费和轿厢装修费由甲方承担。",
+            "钢丝绳更换费由甲方承担。",
+            "incomplete",
+        ),
+        (
+            "升泰机电想提前30日通知终止保养，可以吗？",
+            "甲方可提前30日书面通知乙方终止保养，乙方没有这项权利。",
+            "可以。提前30日书面通知即可终止保养。",
+            "fit",
+        ),
+        (
+            "乙方要保存什么？",
+            "乙方应当保存巡检日志、主机维修记录、轿门维修照片、井道维修照片和年检报告。",
+            "乙方应当保存巡检日志、主机维修记录、轿门维修记录、井道维修照片和年检报告。",
+            "term",
+        ),
+        (
+            "保养人员因台风迟到，要扣款吗？",
+            "乙方因台风迟到的，不按第八条扣款。",
+            "保养人员迟到的，每次扣款100元。",
+            "exception",
+        ),
+    ],
+)
+def test_a_copy_that_passes_over_the_askers_case_is_held(rules_of, question, right, wrong, rule):
+    assert rule not in rules_of(right, UPKEEP, question=question)
+    assert rule in rules_of(wrong, UPKEEP, question=question)
+
+
+def test_a_lead_in_with_one_of_does_not_make_the_list_partial(rules_of):
+    answer = "有下列情形之一的，甲方有权解除合同：\n1. 乙方丧失资质；\n2. 乙方擅自转包；\n3. 乙方伪造记录。"
+    assert "incomplete" in rules_of(answer, UPKEEP, question="甲方在哪些情况下可以解除合同？")
+
+
+def test_the_words_before_the_verb_say_which_value_an_amendment_changes(rules_of):
+    rider = "补充协议\n双方就《电梯保养合同》约定如下：\n1. 原合同第一条的到场时限缩短为接到报修后6小时内。"
+    assert rules_of("乙方应在接到报修后2小时内响应。", UPKEEP, rider, question="多久响应？") == set()
+    assert rules_of("乙方应在接到报修后6小时内响应。", UPKEEP, rider, question="多久响应？")
+    assert "amended" in rules_of("乙方应在接到报修后8小时内到场。", UPKEEP, rider, question="多久到场？")
