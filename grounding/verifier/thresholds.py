@@ -226,6 +226,9 @@ SHORTEST_TELLING_WORDING = 8  # characters; a statute may have shorter new wordi
 BRIEF_INSTRUCTION = 5  # words; so few may be no more than an old term by a new name
 LIKE_SUM_SIZE = 0.6  # the smaller over the larger; a sum so near an old one may be the same charge renamed
 LIKE_RATE_SIZE = 0.2  # rates by the same period are few, and are changed by more
+NEARLY_BEST = 0.6  # an amendment in other words than its contract's fits its true place little better than others
+LEAST_MOVED = 0.3  # times the difference: nobody extends three days by half a year
+MOST_MOVED = 500  # nor raises 180,000元 by 3元
 NEW_WORDING = 0.25  # the words around a new value often repeat what several old ones share
 NEAR_VALUE = 3  # the reach within which words describe a value
 

@@ -75,6 +75,8 @@ class Effects:
         clauses, text = self.instruction.clauses, self.instruction.text
         if says("records_fact", text) and not says("replaces", text):
             return True
+        if says("in_place_of", text):
+            return False
         seasons = (found["name"] for found in phrasing("season_name").finditer(clauses[0].text if clauses[1:] else ""))
         if any(all(name not in each.parsed.text for each in self._scope) for name in seasons) and not self.named:
             return True
@@ -140,6 +142,8 @@ class Effects:
         if found or clause.act != "replace":
             return found or list(self._contradicted(clause) if clause.act == "state" else ())
         if not self.named and self.instruction.figures(clause) and says("from_old", clause.text):
+            return []
+        if not self.named and says("shifts", clause.text):
             return []
         if place := self._likest(self.instruction.subject(clause.tokens)):
             # In 由按季预付变更为按月预付 the old words are no part of the new.

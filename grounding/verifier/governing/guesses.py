@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from grounding.verifier.governing.changes import Change
 from grounding.verifier.governing.instructions import Clause, Instruction
-from grounding.verifier.governing.likeness import share_in, weigh
+from grounding.verifier.governing.likeness import in_context, share_in, weigh
 from grounding.verifier.governing.phrasing import labels, says
 from grounding.verifier.governing.sentences import Sentence
+from grounding.verifier.governing.value_changes import may_move
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
-from grounding.verifier.thresholds import BRIEF_INSTRUCTION, LIKE_RATE_SIZE, LIKE_SUM_SIZE
+from grounding.verifier.thresholds import BRIEF_INSTRUCTION, LIKE_RATE_SIZE, LIKE_SUM_SIZE, NEARLY_BEST
 
 
 def guessed_changes(instruction: Instruction, earlier: Sequence[Sentence]) -> Iterator[Change]:
+    yield from _moved(instruction, earlier)
     if says("besides", instruction.text) or any(each.act == "add" for each in instruction.clauses):
         return
     by = instruction.sentence
@@ -24,6 +26,36 @@ def guessed_changes(instruction: Instruction, earlier: Sequence[Sentence]) -> It
                 yield Change("unclear", by, spans[0], target, spans[1], old, new, is_guess=True)
         for target in (*_reversed(clause, earlier), *_borne_otherwise(instruction, clause, earlier)):
             yield Change("unclear", by, instruction.span, target, target.span, is_guess=True)
+
+
+def _moved(instruction: Instruction, earlier: Sequence[Sentence]) -> Iterator[Change]:
+    """比原来压缩一周 has surely moved some value, so every one that it could mean is in doubt."""
+    clauses = [each for each in instruction.clauses if each.act != "keep"]
+    if not any(says("shifts", each.text) or says("scales", each.text) for each in clauses):
+        return
+    figures = [each for clause in clauses if says("shifts", clause.text) for each in instruction.figures(clause)]
+    sorts = [each for each in figures if each.value and each.value.dimension not in ("ratio", "number")]
+    topics = labels("topics", "|".join(each.text for each in clauses))
+    for target in earlier if sorts else _likest(instruction, clauses, earlier):
+        own = labels("topics", "|".join(each.parsed.text for each in (*target.context, target)))
+        for old in () if sorts and topics and own and not topics & own else target.parsed.values:
+            if any(may_move(each, old) for each in sorts) or not sorts:
+                span = target.parsed.span(old)
+                yield Change("unclear", instruction.sentence, instruction.span, target, span, old, is_guess=True)
+
+
+def _likest(instruction: Instruction, clauses: Sequence[Clause], earlier: Sequence[Sentence]) -> list[Sentence]:
+    """The sentences with a value that have nearly as many of the instruction's words as any."""
+    said = (word for each in clauses for word in instruction.subject(each.tokens) if word.kind == "word")
+    words = weigh(said, earlier)
+    is_of_time = any(says("of_time", each.text) for each in clauses)
+    valued = (each for each in earlier for old in each.parsed.values if not is_of_time or _is_period(old))
+    fits = {each: share_in(words, in_context(each)) for each in valued}
+    return [each for each, fit in fits.items() if fit >= NEARLY_BEST * max(fits.values())]
+
+
+def _is_period(token: Token) -> bool:
+    return bool(token.value and token.value.dimension == "period")
 
 
 def _is_brief(instruction: Instruction) -> bool:
@@ -89,7 +121,7 @@ def _allows(text: str) -> bool:
 def _borne_otherwise(instruction: Instruction, clause: Clause, earlier: Sequence[Sentence]) -> list[Sentence]:
     """改由甲方负担 takes some cost off another party."""
     parties = {each.key for each in clause.tokens if each.kind == "party"}
-    if not (clause.act == "replace" and parties and says("bears", clause.text)):
+    if not (clause.act == "replace" and parties and says("bears", clause.text)) or says("shifts", clause.text):
         return []
     words = weigh([each for each in instruction.subject(clause.tokens) if each.kind == "word"], earlier)
     fits = {

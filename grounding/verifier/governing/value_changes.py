@@ -12,7 +12,9 @@ from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.bounds import bound_of
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.thresholds import (
+    LEAST_MOVED,
     LIKE_VALUE,
+    MOST_MOVED,
     NEAR_VALUE,
     NEW_WORDING,
     SAME_SUBJECT,
@@ -21,6 +23,8 @@ from grounding.verifier.thresholds import (
     TOLD_CHANGE,
     UNTOLD_CHANGE,
 )
+
+_DAYS = {"second": 1 / 86_400, "month": 30}
 
 Place = tuple[Sentence, Token]
 
@@ -50,9 +54,11 @@ def value_changes(
     for old, new in pairs[-1:] if is_shift and len(pairs) > 1 else pairs:
         stated = [place for place in places if old and old.key == place[1].key]
         standing = (place for place in places if not _is_replaced(*place))
-        fitting = stated or [each for each in standing if (is_shift and len(pairs) < 2) or _is_same_sort(new, each[1])]
+        is_difference = is_shift and len(pairs) < 2
+        fitting = stated or [each for each in standing if (may_move if is_difference else _is_same_sort)(new, each[1])]
         fits = {place: _fit(words, topics, new, place) for place in fitting}
-        least = TOLD_CHANGE if is_told else UNTOLD_CHANGE - is_announced * TOLD_CHANGE
+        # A difference has no size or spelling in common with its old value, so only the words can place it.
+        least = TOLD_CHANGE if is_told and not is_difference else UNTOLD_CHANGE - is_announced * TOLD_CHANGE
         best = max(fits.values(), default=-1.0)
         if best < (0 if stated or (is_told and scope is not earlier) else least):
             continue
@@ -63,7 +69,7 @@ def value_changes(
         # An old value that is given, and is nowhere in the text, may be the total of several.
         if old and not (stated or is_clear) and scope is earlier:
             continue
-        kind: ChangeKind = "replaced" if is_clear and not (is_shift and len(pairs) < 2) else "unclear"
+        kind: ChangeKind = "replaced" if is_clear and not is_difference else "unclear"
         for sentence, token in _with_other_forms(tied):
             spans = instruction.parsed.span(new), sentence.parsed.span(token)
             change = Change(kind, instruction.sentence, spans[0], sentence, spans[1], token, new)
@@ -107,6 +113,17 @@ def _old_and_new(instruction: Instruction, clause: Clause) -> Iterator[tuple[Tok
         unpaired = [each for each in unpaired if each is not old]
         if not (old and old.key == new.key):
             yield old, new
+
+
+def may_move(difference: Token, old: Token) -> bool:
+    """A share may move any value, and a period a date. Otherwise the two are of one sort, and not far apart in size."""
+    assert difference.value
+    assert old.value
+    sorts = difference.value.dimension, old.value.dimension
+    if sorts[0] != sorts[1] or sorts[0] == "ratio":
+        return sorts[0] in ("ratio", "number") or sorts == ("period", "date")
+    step, size = (float(each.amount or 0) * _DAYS.get(each.unit, 1) for each in (difference.value, old.value))
+    return not (step and size) or LEAST_MOVED <= size / step <= MOST_MOVED
 
 
 def _is_same_sort(new: Token, old: Token) -> bool:

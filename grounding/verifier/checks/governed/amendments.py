@@ -12,7 +12,7 @@ from grounding.verifier.checks.word_presence import Spot, presence, share_presen
 from grounding.verifier.governing.addresses import is_at
 from grounding.verifier.governing.changes import Change, overlap
 from grounding.verifier.governing.dating import dates_in, today
-from grounding.verifier.governing.phrasing import says
+from grounding.verifier.governing.phrasing import phrasing, says
 from grounding.verifier.governing.sentences import Sentence
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.references import Reference
@@ -61,11 +61,16 @@ _RENUMBERED = Bilingual(
     "“{words}”是修改前的条文序号，经《{amendment}》调整，现为第{number}条。",
     '"{words}" is an old number. {amendment} has made it Article {number}.',
 )
+_ONLY_A_DIFFERENCE = Bilingual(
+    "“{words}”只是增减的幅度，不是变更后的数值：“{passage}”",
+    '"{words}" is only the size of the change, not the new value: "{passage}"',
+)
 
 
 def check(c: Comparison) -> Iterator[Finding]:
     yield from _old_number(c)
     yield from _not_in_force(c)
+    yield from _difference_as_value(c)
     matters = dict.fromkeys(c.corpus.matter_of(each.source) for each in c.evidence.core)
     for matter in matters:
         amended = c.corpus.amended(matter)
@@ -81,6 +86,16 @@ def check(c: Comparison) -> Iterator[Finding]:
             yield c.finding(
                 "amended", c.whole, _UNLINKED, unlinked[0], final=True, amendment=name_of(unlinked[0].source)
             )
+
+
+def _difference_as_value(c: Comparison) -> Iterator[Finding]:
+    """再扩400米 does not make the distance 400米."""
+    for token in c.claim.values if not says("says_shifted", c.claim.text) else ():
+        spot = c.stated(token)
+        if spot and spot.sentence.source.profile.kind == "amendment" and not c.is_asked(token):
+            shifts = phrasing("shifts").finditer(spot.parsed.text)
+            if any(0 <= spot.token.start - each.end() <= 1 for each in shifts):
+                yield c.finding("amended", [token], _ONLY_A_DIFFERENCE, spot)
 
 
 def _has_date(c: Comparison) -> bool:

@@ -175,6 +175,8 @@ def _is_told(comparisons: Sequence[Comparison], found: LeftOut, rule: Sentence, 
         cited = [*(each.reference for each in c.written.cited), *(t.reference for t in c.claim.tokens if t.reference)]
         if any(each.steps and is_at(found.outcome, each) and not is_at(rule, each) for each in cited):
             return True
+        if "不适用" in found.outcome.parsed.text and "不适用" in c.claim.text and found.outcome in c.evidence.whole:
+            return True
         has_fact = known & labels("facts", c.claim.text) or any(presence(token, c.claim) == 1 for token in words)
         rests_on_it = not {*found.sentences, *found.outcome.items}.isdisjoint(c.evidence.core)
         if rests_on_it and (has_fact or share_present(own, [c.claim]) >= RESTS_ON / 2):

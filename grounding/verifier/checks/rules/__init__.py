@@ -41,6 +41,7 @@ REWORDING_CHECKS = (
     negation.check,
     connectives.check,
     connectives.check_dropped,
+    connectives.check_merged,
     widening.check,
     wording.check,
 )

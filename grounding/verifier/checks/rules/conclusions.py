@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from core.bilingual import Bilingual
 from grounding.verifier.answer.claims import Span
 from grounding.verifier.checks.comparison import Comparison
 from grounding.verifier.checks.limits import Measured, facts_in, measured_against
+from grounding.verifier.checks.rules.conditions import is_ruled_out
 from grounding.verifier.checks.word_presence import Spot, best_presence
+from grounding.verifier.language.bounds import bound_of
+from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.verdict import Finding
 
@@ -19,7 +23,9 @@ _FAULT, _DUTY, _ASKS_VIEW, _ASKED_PART, _YES_OR_NO, _INFERS, _DENIES, _OBLIGES =
     pattern(name, "proving")
     for name in ("fault", "duty", "asks_view", "asked_part", "asks_yes_or_no", "infers", "denies", "obliges")
 )
-_RELIEVES, _FURTHER = pattern("relieves", "proving"), pattern("further_condition", "proving")
+_RELIEVES, _FURTHER, _PLACES = (
+    pattern(name, "proving") for name in ("relieves", "further_condition", "places_in_tier")
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Conclusion:
 def check(c: Comparison) -> Iterator[Finding]:
     if not c.measured:
         return
+    yield from _check_placed(c)
     if not (conclusion := _conclusion(c)):
         yield from _check_outside(c)
         return
@@ -48,6 +55,10 @@ def check(c: Comparison) -> Iterator[Finding]:
         yield from _check_alternative(c, conclusion)
     # Where a limit and the conclusion are about different things, only the wording can settle it.
     measured = [each for each in c.measured if _bears_on(each, conclusion) and not c.corpus.flaw(each.limit.sentence)]
+    if conclusion.affirms:
+        given = [c.claim, *c.siblings]
+        offered = [spot.clause for spot, _ in _worded_alternatives(c) if best_presence(spot.token, given)]
+        measured = [each for each in measured if each.limit.clause not in offered]
     if not measured:
         return
     # Every limit must be kept for the asker to be in the right, and one that is broken puts them in the wrong.
@@ -81,6 +92,28 @@ def _check_alternative(c: Comparison, conclusion: Conclusion) -> Iterator[Findin
     untold = (Spot(c.main, token) for token in after_or if not best_presence(token, c.told))
     for met in (each for limit in untold for each in measured_against(limit, facts) if each.is_met):
         yield c.finding("conclusion", conclusion.span, _CONTRARY, met.limit, risk="medium", fact=met.fact.written)
+    for offered, asked in _worded_alternatives(c):
+        if not best_presence(offered.token, [c.claim, *c.siblings]):
+            fact = c.question.written(asked)
+            yield c.finding("conclusion", conclusion.span, _CONTRARY, offered, risk="medium", fact=fact)
+
+
+def _worded_alternatives(c: Comparison) -> Iterator[tuple[Spot, Token]]:
+    """The asker's words that the source offers in place of a limit: 停梯24小时以上或导致人员被困."""
+    for limit in (each.limit for each in c.measured):
+        for joint in (token for token in limit.clause if token.key == "or" and token.start > limit.token.start):
+            words = takewhile(lambda token: token.kind == "word", limit.parsed.after(joint))
+            offered = {token.key: Spot(limit.sentence, token) for token in words if token.bulk == 1}
+            yield from ((offered[t.key], t) for t in c.question.content if t.key in offered and not is_ruled_out(t))
+
+
+def _check_placed(c: Comparison) -> Iterator[Finding]:
+    """The answer puts the asker in a tier that their figure is outside: 一年 is not 不满一年."""
+    if _PLACES.search(c.claim.text) and not any(token.negates for token in c.claim.tokens if token.text != "不满"):
+        tiers = {(token.key, bound.is_floor) for token in c.claim.values if (bound := bound_of(c.claim, token))}
+        for each in c.measured:
+            if (each.limit.token.key, each.bound.is_floor) in tiers and not each.is_met:
+                yield c.finding("conclusion", c.whole, _CONTRARY, each.limit, risk="medium", fact=each.fact.written)
 
 
 def draws_conclusion(c: Comparison) -> bool:

@@ -36,8 +36,7 @@ _LISTS_CASES, _LATE = pattern("lists_cases"), pattern("late", "proving")
 
 
 def check(c: Comparison) -> Iterator[Finding]:
-    findings = [*_denied_exceptions(c), *_check_listed_cases(c), *_unmet(c), *_excepted(c)]
-    findings += [*_halved(c), *_skipped(c)]
+    findings = [*_denied_exceptions(c), *_check_listed_cases(c), *_unmet(c), *_excepted(c), *_skipped(c)]
     insists = _insists(c)
     for sentence in dict.fromkeys([*c.evidence.core, *c.main.lead_ins, *c.evidence.provisos]):
         is_main = c.main in (sentence, sentence.lead_in) or sentence in (*c.main.lead_ins, *c.evidence.provisos)
@@ -94,19 +93,6 @@ def _names_a_case(exception: Qualifier, asked: list[Token]) -> bool:
     keys = {token.key for token in asked if token.bulk == 1}
     cases = (case for case in _alternatives(exception) if exception.excepts)
     return any(2 * sum(token.key in keys for token in case) >= len(case) for case in cases)
-
-
-def _halved(c: Comparison) -> Iterator[Finding]:
-    """A period that starts when two things have happened, told with only one: 验收合格且收到发票后30日内."""
-    parsed = c.main.parsed
-    for period in (token for token in parsed.values if token.key in c.claim.keys):
-        after, *earlier = parsed.before(period) or [period]
-        joint = next((token for token in earlier if token.text in ("且", "并且", "并")), None)
-        if joint and after.key == "after" and any(token.key == "after" for token in c.claim.tokens):
-            events = [[t for t in earlier if t.kind == "word" and (t.start > joint.start) == late] for late in (0, 1)]
-            lost, kept = sorted(events, key=lambda event: share_present(event, c.told))
-            if lost and share_present(lost, c.told) < CONDITION_IS_GONE and share_present(kept, [c.claim]) > MOST_OF_IT:
-                yield _finding(c, c.main, lost[::-1], sure=True)
 
 
 def _skipped(c: Comparison) -> Iterator[Finding]:

@@ -1,11 +1,12 @@
 """A claim may not exchange "and" for "or", or keep only one of two things that are both needed."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from core.bilingual import Bilingual
 from grounding.verifier.checks.comparison import DIFFERS, Comparison
-from grounding.verifier.checks.word_presence import Spot, best_presence
+from grounding.verifier.checks.evidence import parsed_texts_of
+from grounding.verifier.checks.word_presence import Spot, best_presence, share_present
 from grounding.verifier.language.parsed_text import ParsedText
 from grounding.verifier.language.tokens import Token
 from grounding.verifier.language.wordlists import pattern
@@ -16,6 +17,11 @@ _ONE_OF_TWO = Bilingual(
     "“{words}”遗漏了与之并列的“{stated}”：“{passage}”",
     '"{words}" leaves out "{stated}", which goes with it: "{passage}"',
 )
+_NOT_BOTH = Bilingual(
+    "“{words}”不适用于“{subject}”；原文对此另有规定：“{passage}”",
+    '"{words}" is not said of "{subject}". Of that the source says: "{passage}"',
+)
+_ALIKE = ("都", "均", "both")
 _STRICTLY_BOTH = ("且", "并且", "并", "同时")
 _SINCE = frozenset({"after", "from"})
 _ASKS_ALL, _GIVES_ONLY = pattern("asks_all", "proving"), pattern("gives_only", "proving")
@@ -48,6 +54,23 @@ def check_dropped(c: Comparison) -> Iterator[Finding]:
             yield c.finding("condition", c.whole, _ONE_OF_TWO, Spot(c.main, lost[0]), stated=stated)
 
 
+def check_merged(c: Comparison) -> Iterator[Finding]:
+    """Finds "risk and title both pass on delivery", where each has a sentence of its own and they differ."""
+    for mark in (token for token in c.claim.tokens if token.text in _ALIKE):
+        runs = groupby(c.claim.before(mark), lambda token: (token.segment, token.key == "and"))
+        subjects = [words for _, run in runs if (words := [token for token in run if token.kind == "word"][::-1])]
+        homes = [max(c.evidence.whole, key=lambda each: share_present(words, [each.parsed])) for words in subjects]
+        said = [token for token in c.claim.after(mark) if token.kind in ("word", "value", "party")]
+        for words, home in zip(subjects, homes, strict=True) if len(set(homes)) == len(homes) > 1 else ():
+            others = parsed_texts_of([each for each in homes if each is not home])
+            lacks = [t for t in said if best_presence(t, others) == 1 and not best_presence(t, parsed_texts_of([home]))]
+            instead = [
+                t for t in home.parsed.content if not best_presence(t, [c.claim]) and t.kind in {e.kind for e in lacks}
+            ]
+            if lacks and instead and share_present(words, [home.parsed]) == 1:
+                yield c.finding("connective", lacks, _NOT_BOTH, home, subject=c.claim.written(words[0], words[-1]))
+
+
 def _lost_from_copy(c: Comparison, joint: Token) -> list[Token]:
     content = c.main.parsed.content
     pair, rest = content[max(joint.place - 1, 0) : joint.place + 1], content[joint.place + 1 : joint.place + 2]
@@ -67,7 +90,8 @@ def _lost_side(c: Comparison, joint: Token) -> list[Token]:
         return []
     sides = parsed.before(joint)[:NEIGHBOUR_REACH], parsed.after(joint)[:NEIGHBOUR_REACH]
     for side, other in (sides, sides[::-1]):
-        lost = list(takewhile(lambda each: each.kind in ("word", "value") and _is_untold(c, each), side))
+        acts = (each for each in side if each.kind != "party")
+        lost = list(takewhile(lambda each: each.kind in ("word", "value") and _is_untold(c, each), acts))
         if sum(each.bulk for each in lost) >= 1 and other and best_presence(other[0], [c.claim]) == 1:
             return sorted(lost, key=lambda each: each.start)
     return []

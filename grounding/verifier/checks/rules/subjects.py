@@ -46,6 +46,7 @@ def check(c: Comparison) -> Iterator[Finding]:
         yield from [
             *_check_party(c, words, rivals, used),
             *_check_doer(c, used),
+            *_check_turn(c),
             *_check_tier(c, rivals),
             *_check_case(c, words, rivals, used),
         ][:1]
@@ -95,6 +96,25 @@ def _check_doer(c: Comparison, used: list[Sentence]) -> Iterator[Finding]:
     act = _act(c.question, asked)
     if act and act == _act(c.main.parsed, own) and (c.written.reply or any(own in e.tokens for e in c.main.qualifiers)):
         yield c.finding("fit", c.whole, _OTHER_DOER, risk="medium", party=c.question.written(asked))
+
+
+def _check_turn(c: Comparison) -> Iterator[Finding]:
+    """One sentence gives each party a time to act, and the answer gives the other party's."""
+    asked, own = _subject(c.question), _subject(c.claim)
+    if not (asked and own) or c.siblings or asked.key in c.claim.keys or not c.asks("period"):
+        return
+    parsed = c.main.parsed
+    untold = [each for each in parsed.values if each.key not in c.claim.keys | c.question.keys]
+    for token in (
+        each for each in untold if any(mine.value and mine.value.rivals(each.value) for mine in c.claim.values)
+    ):
+        doers = [party.key for party in parsed.of_kind("party") if party.start < token.start]
+        if (
+            doers[-1:] == [asked.key]
+            and own.key in parsed.keys
+            and any(e.kind == "force" for e in parsed.before(token))
+        ):
+            yield c.finding("fit", c.whole, _OTHER_PARTY, c.main, risk="medium", party=c.question.written(asked))
 
 
 def _act(parsed: ParsedText, party: Token) -> str | None:

@@ -435,3 +435,22 @@ def test_what_has_run_out_been_ended_or_never_been_signed_is_not_in_force(held_b
 def test_a_contract_answers_for_a_day_before_its_end_and_survives_a_right_to_end_it(held_by):
     assert held_by("2024年10月的租金是多少？", RENT[1], SHOP, ENDING) == set()
     assert held_by(*RENT[:2], SHOP, rider("乙方停业满一个月的，甲方有权解除原合同。")) == set()
+
+
+@pytest.mark.parametrize(
+    ("clause", "question", "old"),
+    [
+        ("想早点搬走时打招呼的时间比原来压缩半个月。", *NOTICE[:2]),
+        ("每个月的使用对价再让利500元。", *RENT[:2]),
+        ("押金翻一番。", "押金是多少？", "押金为36,000元。"),
+    ],
+)
+def test_a_change_by_a_difference_in_loose_words_puts_the_old_value_in_doubt(rules_of, clause, question, old):
+    assert "amended" in rules_of(old, SHOP, rider(clause), question=question)
+    assert rules_of("乙方不得将商铺转租给第三方。", SHOP, rider(clause), question="可以转租吗？") == set()
+
+
+def test_a_difference_is_not_the_new_value(rules_of):
+    documents = SHOP, rider("月租金上调2,000元。")
+    assert "amended" in rules_of("月租金为2,000元。", *documents, question="月租金是多少？")
+    assert "amended" not in rules_of("月租金上调了2,000元。", *documents, question="月租金涨了多少？")
