@@ -46,6 +46,9 @@ def _bounding_word(parsed: ParsedText, value: Token) -> Token | None:
     following = parsed.after(value)[:2]
     limit = None if any(token.value for token in following) else next((t for t in following if t.kind == "limit"), None)
     for token in parsed.before(value):
+        # "more than fifty percent (50%)" has one bound for both forms.
+        if token.key == value.key and value.place - token.place == 1:
+            return limit or _bounding_word(parsed, token)
         gap = value.place - token.place
         if (token.value and not _is_attribute(parsed, token)) or gap > (
             _ENGLISH_REACH if token.text.isascii() else _REACH

@@ -32,10 +32,25 @@ def tells_history(c: Comparison, change: Change, words: Sequence[Token]) -> bool
     is_told = share_present(new, told) >= TELLS_NEW_TERM and all(
         best_presence(token, told) for token in new[:1] if token.value
     )
+    is_told = is_told and not (change.new_value and _is_coincidence(c, change, change.new_value))
     is_reversed = _is_given_as_new(c.claim, words[0]) and not any(
         _is_given_as_new(each, token) for each in told for token in each.values if token.key == new[0].key
     )
     return is_told and not is_reversed and (says("says_changed", answer) or says("says_past", answer))
+
+
+def _is_coincidence(c: Comparison, change: Change, new: Token) -> bool:
+    """The answer has the new value only in a phrase of another provision: 离职前十二个月平均工资."""
+    assert change.target
+    told = [_phrases(each, new) for each in (c.claim, *c.siblings) if new.key in each.keys]
+    others = (each for each in change.target.source.sentences if each not in (change.target, *change.sentences))
+    theirs = [_phrases(each.parsed, new) for each in others if new.key in each.parsed.keys]
+    own = _phrases(change.by.parsed, new)
+    return bool(told) and all(len(each - own) > 1 and any(each <= other for other in theirs) for each in told)
+
+
+def _phrases(parsed: ParsedText, value: Token) -> set[tuple[str, str]]:
+    return {pair for pair in parsed.pairs if value.key in pair}
 
 
 def _news(change: Change) -> list[Token]:

@@ -22,7 +22,10 @@ from grounding.verifier.verdict import Finding
 _BOUND = Bilingual(
     "“{words}”与原文的上下限相反：“{passage}”", '"{words}" reverses the limit in the source: "{passage}"'
 )
-
+_EDGE = Bilingual(
+    "“{words}”是否包含本数，与原文不符：“{passage}”",
+    'Whether exactly "{words}" is included differs from the source: "{passage}"',
+)
 _UNBOUND = Bilingual(
     "“{words}”是确数还是限度，与原文不符：“{passage}”",
     'Whether "{words}" is exact or a limit differs from the source: "{passage}"',
@@ -48,6 +51,10 @@ def _check_bound(c: Comparison, token: Token, same: Spot) -> Iterator[Finding]:
         return
     if mine.is_floor == theirs.is_floor:
         c.signal("bound_edge", mine.is_threshold != theirs.is_threshold)
+        # Exactly half is a common holding or vote. Exactly 30 days seldom matters, and people word it loosely.
+        is_share = token.value and token.value.dimension == "ratio"
+        if is_share and mine.is_threshold != theirs.is_threshold:
+            yield c.finding("comparator", [token], _EDGE, same, sure=c.closeness(token) >= CLOSE_FOR_SAME_ACT)
         return
     # The claim may be saying where the asker's own figure lies, which code has worked out.
     sides = {each.order > 0 for each in c.measured if each.limit.token is same.token and each.order}

@@ -222,11 +222,9 @@ def _check_thinned(c: Comparison, sentence: Sentence, qualifier: Qualifier, insi
     is_listed = len({token.segment for token in words}) > 1
     c.signal("condition_gap", HALF_SIGNAL if is_listed else 1)
     is_limit = any(token.negator or token.value for token in run)
-    return (
-        []
-        if is_listed or not (insists or is_limit)
-        else [_finding(c, sentence, run, insists and is_limit and _own_share(c) < FEW_OWN_WORDS)]
-    )
+    is_time_bar = any(token.negator for token in run) and any(token.value for token in run)
+    sure = ((insists and is_limit) or is_time_bar) and _own_share(c) < FEW_OWN_WORDS
+    return [] if is_listed or not (insists or is_limit) else [_finding(c, sentence, run, sure)]
 
 
 def _tells_a_denial(c: Comparison) -> bool:

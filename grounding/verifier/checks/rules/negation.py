@@ -14,6 +14,7 @@ from grounding.verifier.language.wordlists import pattern
 from grounding.verifier.thresholds import (
     CLOSE_FOR_NEGATION,
     LEAD_IN_NEGATION_CLAUSES,
+    LEAST_CONDITION_WORDS,
     NEGATED_CASE_SHARE,
     NEGATED_CLAUSE_SHARE,
     NEGATION_AFFINITY,
@@ -62,7 +63,7 @@ def check(c: Comparison) -> Iterator[Finding]:
     added, lost = [each for each in _added(c, mine) if not _denies_a_duty(each)], list(_lost(c, theirs))
     # Two changed negations may cancel out: 未经同意不得转租 and 转租须经同意 say the same.
     sure = len(added) + len(lost) == 1 and _is_plain(c, (added or lost)[0], mine)
-    findings = [*_waived(c, mine), *_misfiled(c), *_excused(c, mine)]
+    findings = [*_waived(c, mine), *_misfiled(c), *_excused(c, mine), *_other_outcome(c)]
     for token, spot in (added or lost)[:1]:
         if (
             token.force
@@ -102,6 +103,25 @@ def _misfiled(c: Comparison) -> Iterator[Finding]:
         for token in listed if not own.isdisjoint(each.key for each in listed if each.kind == "word") else ():
             if token.key in other and token.bulk == 1 and token.segment != verb.segment:
                 yield c.finding("negation", [token], _MISFILED, Spot(c.main, other[token.key]))
+
+
+def _other_outcome(c: Comparison) -> Iterator[Finding]:
+    """A provision upholds one case and refuses another, and the claim gives one case the other's outcome."""
+    if len(c.claim.clauses) < 2:
+        return
+    *_, case, outcome = c.claim.clauses
+    words, verb = {token.key for token in case if token.kind == "word"}, outcome[-1]
+    shared = {
+        spot: len(words & {each.key for each in spot.parsed.clauses[spot.token.clause - 1]})
+        for spot in c.matches(verb)
+        if verb.kind == "word" and spot.token.clause and spot.token is spot.clause[-1]
+    }
+    if not (agreeing := [count for spot, count in shared.items() if bool(spot.token.negator) == bool(verb.negator)]):
+        return
+    best = max(shared, key=shared.__getitem__)
+    if shared[best] >= max(NEGATED_CASE_SHARE * len(words), max(agreeing) + LEAST_CONDITION_WORDS):
+        stated = best.parsed.written(best.clause[0], best.token)
+        yield c.finding("negation", outcome, DIFFERS, best, stated=stated)
 
 
 def _is_denied_verb(parsed: ParsedText, verb: Token) -> bool:

@@ -134,15 +134,23 @@ def _rate_of(spot: Spot) -> str | None:
 
 def _applies(c: Comparison, spot: Spot) -> bool | None:
     """Whether the asker's own figure, such as an age, is within the case that the spot belongs to."""
-    figures = [token.value for token in c.question.values if token.value and not presence(token, spot.parsed)]
     clauses = range(spot.token.clause, max(spot.token.clause - CASE_CLAUSES, -1), -1)
-    for figure in figures:
-        if spot.token.value and figure.unit == spot.token.value.unit:
+    for token in c.question.values:
+        if not (figure := token.value) or presence(token, spot.parsed):
             continue
-        verdicts = (admits(spot.parsed, clause, figure) for clause in clauses)
+        is_alike = spot.token.value and figure.unit == spot.token.value.unit
+        cases = [each for each in clauses[1:] if _is_about(c, token, spot, each)] if is_alike else clauses
+        verdicts = (admits(spot.parsed, clause, figure) for clause in cases)
         if (verdict := next((each for each in verdicts if each is not None), None)) is not None:
             return verdict
     return None
+
+
+def _is_about(c: Comparison, figure: Token, spot: Spot, case: int) -> bool:
+    """两年的劳动合同 is a contract's length, and so belongs to the case, though a probation is a period too."""
+    asked = {token.key for token in c.question.clauses[figure.clause] if token.kind == "word"}
+    in_case, in_outcome = ({token.key for token in each} & asked for each in (spot.parsed.clauses[case], spot.clause))
+    return in_case > in_outcome
 
 
 def _other_end(c: Comparison, token: Token, same: Spot, rivals: list[Spot]) -> Spot | None:

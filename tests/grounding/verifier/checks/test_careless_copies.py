@@ -209,3 +209,42 @@ def test_the_words_before_the_verb_say_which_value_an_amendment_changes(rules_of
     assert rules_of("乙方应在接到报修后2小时内响应。", UPKEEP, rider, question="多久响应？") == set()
     assert rules_of("乙方应在接到报修后6小时内响应。", UPKEEP, rider, question="多久响应？")
     assert "amended" in rules_of("乙方应在接到报修后8小时内到场。", UPKEEP, rider, question="多久到场？")
+
+
+@pytest.mark.parametrize(
+    ("source", "question", "right", "wrong", "rule"),
+    [
+        (
+            "租期不满二年的，免租期不得超过一个月；租期二年以上不满五年的，免租期不得超过三个月；"
+            "租期五年以上的，免租期不得超过四个月。",
+            "租期三年，免租期最长多久？",
+            "最长三个月。",
+            "最长四个月。",
+            "value_field",
+        ),
+        (
+            "会员凭发票申请退还押金的，商场应予办理。会员凭截图申请延长保修的，商场不予办理。",
+            None,
+            "会员凭截图申请延长保修的，商场不予办理。",
+            "会员凭截图申请延长保修的，商场应予办理。",
+            "negation",
+        ),
+        (
+            "A resolution passes if holders of more than sixty percent (60%) of the units approve it.",
+            None,
+            "A resolution passes if holders of more than 60% of the units approve it.",
+            "A resolution passes if holders of 60% or more of the units approve it.",
+            "comparator",
+        ),
+        (
+            "业主自收到施工图纸之日起七日内未提出修改意见的，图纸即告确定。",
+            None,
+            "业主收到施工图纸后7日内未提出修改意见的，图纸即告确定。",
+            "业主收到施工图纸后，图纸即告确定。",
+            "condition",
+        ),
+    ],
+)
+def test_a_case_keeps_its_own_limit_and_outcome(rules_of, source, question, right, wrong, rule):
+    assert rule in rules_of(wrong, source, question=question)
+    assert rules_of(right, source, question=question) == set()

@@ -454,3 +454,11 @@ def test_a_difference_is_not_the_new_value(rules_of):
     documents = SHOP, rider("月租金上调2,000元。")
     assert "amended" in rules_of("月租金为2,000元。", *documents, question="月租金是多少？")
     assert "amended" not in rules_of("月租金上调了2,000元。", *documents, question="月租金涨了多少？")
+
+
+def test_a_new_value_that_the_answer_has_for_something_else_tells_no_history(rules_of):
+    contract = "保洁合同\n甲方：云州商场\n乙方：净美公司\n第一条 试用期为9个月。\n第二条 奖金按最近六个月平均得分计算。"
+    documents = contract, "保洁合同补充协议\n甲方：云州商场\n乙方：净美公司\n一、原合同第一条的试用期缩短为6个月。"
+    stale = "试用期为9个月。奖金已改为按最近六个月平均得分计算。"
+    assert "amended" in rules_of(stale, *documents, question="试用期和奖金是怎么约定的？")
+    assert "amended" not in rules_of("试用期原为9个月，现已缩短为6个月。", *documents, question="试用期多长？")
