@@ -17,7 +17,7 @@ def verify_recheck(recheck_id: str) -> None:
 
 
 @shared_task(time_limit=600)
-def warm_snapshot(snapshot_id: str, place: int = 0) -> None:
-    """One document a turn, so that answers get in between."""
-    if warming.warm_document(snapshot_id, place):
-        warm_snapshot.apply_async([snapshot_id, place + 1], queue="models")
+def warm_snapshot(snapshot_id: str, place: int = 0, start: int = 0) -> None:
+    """In short turns, so that answers get in between."""
+    if following := warming.warm_document(snapshot_id, place, start):
+        warm_snapshot.apply_async([snapshot_id, *following], queue="models")

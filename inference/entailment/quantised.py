@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from inference import precedence
 from inference.entailment import deberta
 from inference.entailment.deberta import Array
 from inference.entailment.pairs import Pair
@@ -21,7 +22,13 @@ class QuantisedNetwork:
         self._words = words
 
     def run(self, pairs: Sequence[Pair]) -> list[Array]:
+        if precedence.is_background.get():
+            return [self._logits_when_clear(pair) for pair in pairs]
         return in_parallel(self._logits, pairs)
+
+    def _logits_when_clear(self, pair: Pair) -> Array:
+        precedence.wait_until_clear()
+        return self._logits(pair)
 
     def _logits(self, pair: Pair) -> Array:
         words = self._words.look_up(pair.ids)

@@ -5,6 +5,7 @@ from django.db import connection
 
 from grounding.models import Run
 from grounding.runs import crowds, lifecycle
+from inference import precedence
 from tests.support.cast import RIGHT, WRONG
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -44,3 +45,26 @@ def test_a_run_that_was_cut_short_is_tried_again_alone(firm, snapshot, threads):
     assert set(threads) == set(others)
     crowds.verify_with_others(suspect)
     assert threads[suspect] is threading.main_thread()
+
+
+def test_a_bulk_pauses_for_a_single_answer_and_then_goes_on(firm, snapshot, monkeypatch):
+    body = {"snapshot": snapshot, "items": [{"answer": RIGHT}] * 2}
+    firm.api.post("bulk-verifications/", body)
+    of_bulk = [str(run.pk) for run in Run.objects.all()]
+    [single] = post(firm, snapshot, [RIGHT])
+    has_begun, finished = threading.Event(), []
+
+    def verify_run(run_id):
+        if precedence.is_background.get():
+            assert has_begun.wait(30)
+            precedence.wait_until_clear()
+        has_begun.set()
+        lifecycle.verify_run(run_id)
+        finished.append(run_id)
+        if run_id != single:
+            connection.close()
+
+    monkeypatch.setattr(crowds, "verify_run", verify_run)
+    crowds.verify_with_others(of_bulk[0])
+    assert (finished[0], set(finished[1:])) == (single, set(of_bulk))
+    assert {run.status for run in Run.objects.all()} == {"released"}

@@ -13,16 +13,19 @@ def law(title, articles):
 
 
 def test_long_laws_are_indexed_one_a_turn_and_contracts_are_left_alone(firm):
-    snapshot = firm.api.seal(long=law("云州市市场条例", 400), shorter=law("云州市商品条例", 300), loan=LOAN)
+    snapshot = firm.api.seal(long=law("云州市市场条例", 700), shorter=law("云州市商品条例", 300), loan=LOAN)
     library = corpus_for(Snapshot.objects.get(pk=snapshot), [], []).library
 
     def indexed():
         return {source.name for source in map(library.load, library.profiles) if "postings" in vars(source)}
 
-    assert warm_document(snapshot, 0)
-    assert indexed() == {"long.txt"}
-    assert not warm_document(snapshot, 1)
+    turn = warm_document(snapshot, 0)
+    assert (turn, indexed()) == ((1, 0), {"long.txt"})
+    while turn:
+        turn = warm_document(snapshot, *turn)
     assert indexed() == {"long.txt", "shorter.txt"}
+    sources = map(library.load, library.profiles)
+    assert {each.name for each in sources if all(s.vector is not None for s in each.sentences)} == {"shorter.txt"}
 
 
 def test_a_snapshot_that_is_gone_is_passed_over(db):

@@ -10,8 +10,12 @@ Recall = Callable[[str, Sequence[Sentence]], list[tuple[Sentence, float]]]
 
 
 def recall_by_meaning(text: str, pool: Sequence[Sentence]) -> list[tuple[Sentence, float]]:
-    new = [sentence for sentence in pool if sentence.vector is None]
-    query, *vectors = embedding.embed([text, *(sentence.parsed.raw for sentence in new)])
-    for sentence, vector in zip(new, vectors, strict=True):
-        sentence.vector = vector
+    embed_sentences(pool)
+    [query] = embedding.embed([text])
     return sorted(((sentence, float(query @ sentence.vector)) for sentence in pool), key=lambda pair: -pair[1])
+
+
+def embed_sentences(sentences: Sequence[Sentence]) -> None:
+    new = [sentence for sentence in sentences if sentence.vector is None]
+    for sentence, vector in zip(new, embedding.embed([each.parsed.raw for each in new]), strict=True):
+        sentence.vector = vector
