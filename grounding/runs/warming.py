@@ -15,7 +15,7 @@ from ingestion.models import Snapshot, SnapshotStatus
 # A statute takes up to half a second to index, and a contract a few milliseconds.
 LONG_DOCUMENT = 10_000
 MOST_DOCUMENTS = 4
-SENTENCES_A_TURN = 25
+SENTENCES_A_TURN = 10
 REHEARSED_ONE_IN = 5
 
 

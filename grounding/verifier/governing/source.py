@@ -70,6 +70,11 @@ class Source:
     def profile(self) -> Profile:
         return profile_of(self.reading, self.name)
 
+    @cached_property
+    def reading_order(self) -> tuple[bool, str, str, str]:
+        """A contract, then its amendments by date. Keys are random on a server, and must not sway a verdict."""
+        return self.profile.kind == "amendment", self.profile.signed, self.reading.text, self.key
+
     @property
     def is_draft(self) -> bool:
         return says("draft", fold(self.profile.title).text)

@@ -3,6 +3,7 @@ import time_machine
 
 from grounding.verifier import MemoryCorpus, Policy, Source, Submission
 from grounding.verifier.checks import governed
+from grounding.verifier.checks.evidence import Evidence
 from grounding.verifier.provers.builtin.examination import examine
 
 SHOP = """商铺租赁合同
@@ -462,3 +463,10 @@ def test_a_new_value_that_the_answer_has_for_something_else_tells_no_history(rul
     stale = "试用期为9个月。奖金已改为按最近六个月平均得分计算。"
     assert "amended" in rules_of(stale, *documents, question="试用期和奖金是怎么约定的？")
     assert "amended" not in rules_of("试用期原为9个月，现已缩短为6个月。", *documents, question="试用期多长？")
+
+
+def test_evidence_is_read_contract_first_whatever_the_documents_keys():
+    for keys in ("ab", "ba"):
+        contract, amendment = map(Source.from_text, keys, (SHOP, rider("月租金调整为21,000元。")))
+        whole = Evidence([amendment.sentences[-1], contract.sentences[-1]]).whole
+        assert (whole[0].source, whole[-1].source) == (contract, amendment)
