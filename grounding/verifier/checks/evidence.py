@@ -27,7 +27,7 @@ class Evidence:
     def whole(self) -> list[Sentence]:
         """The core with its lead-ins, headings and provisos, in the source's order."""
         sentences = {*self.provisos, *in_context([*self.core, *self.aids])}
-        return sorted(sentences, key=lambda sentence: (sentence.source.reading_order, sentence.index))
+        return sorted(sentences, key=lambda each: (each.source.reading_order, each.index, not each.is_former))
 
     @cached_property
     def parsed_texts(self) -> list[ParsedText]:
