@@ -7,7 +7,7 @@ from tests.support.llm import LoopbackLlm, proof, proves
 
 AT_ONCE = 32
 # Only an LLM can prove this.
-ANSWER = "摊下来每个车队是62.5万元。"
+ANSWER = "肥水均沾，摊下来每家落袋62.5万元。"
 SOUND = proves(proof("伍佰万元", basis="calculated", steps=["500万元 ÷ 8 = 62.5万元"]))
 
 
