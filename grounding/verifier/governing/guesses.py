@@ -35,13 +35,20 @@ def _moved(instruction: Instruction, earlier: Sequence[Sentence]) -> Iterator[Ch
         return
     figures = [each for clause in clauses if says("shifts", clause.text) for each in instruction.figures(clause)]
     sorts = [each for each in figures if each.value and each.value.dimension not in ("ratio", "number")]
-    topics = labels("topics", "|".join(each.text for each in clauses))
-    for target in earlier if sorts else _likest(instruction, clauses, earlier):
-        own = labels("topics", "|".join(each.parsed.text for each in (*target.context, target)))
-        for old in () if sorts and topics and own and not topics & own else target.parsed.values:
-            if any(may_move(each, old) for each in sorts) or not sorts:
+    for target in _on_topic(clauses, earlier) if sorts else _likest(instruction, clauses, earlier):
+        for old in target.parsed.values:
+            if not sorts or any(may_move(each, old) for each in sorts):
                 span = target.parsed.span(old)
                 yield Change("unclear", instruction.sentence, instruction.span, target, span, old, is_guess=True)
+
+
+def _on_topic(clauses: Sequence[Clause], earlier: Sequence[Sentence]) -> Iterator[Sentence]:
+    """All but the sentences that are known to be about something else."""
+    topics = labels("topics", "|".join(each.text for each in clauses))
+    for target in earlier:
+        own = topics and labels("topics", "|".join(each.parsed.text for each in (*target.context, target)))
+        if not own or topics & own:
+            yield target
 
 
 def _likest(instruction: Instruction, clauses: Sequence[Clause], earlier: Sequence[Sentence]) -> list[Sentence]:
@@ -49,9 +56,10 @@ def _likest(instruction: Instruction, clauses: Sequence[Clause], earlier: Sequen
     said = (word for each in clauses for word in instruction.subject(each.tokens) if word.kind == "word")
     words = weigh(said, earlier)
     is_of_time = any(says("of_time", each.text) for each in clauses)
-    valued = (each for each in earlier for old in each.parsed.values if not is_of_time or _is_period(old))
+    valued = (each for each in earlier if any(not is_of_time or _is_period(old) for old in each.parsed.values))
     fits = {each: share_in(words, in_context(each)) for each in valued}
-    return [each for each, fit in fits.items() if fit >= NEARLY_BEST * max(fits.values())]
+    least = NEARLY_BEST * max(fits.values(), default=0)
+    return [each for each, fit in fits.items() if fit >= least]
 
 
 def _is_period(token: Token) -> bool:

@@ -104,16 +104,13 @@ def _check_turn(c: Comparison) -> Iterator[Finding]:
     if not (asked and own) or c.siblings or asked.key in c.claim.keys or not c.asks("period"):
         return
     parsed = c.main.parsed
-    untold = [each for each in parsed.values if each.key not in c.claim.keys | c.question.keys]
-    for token in (
-        each for each in untold if any(mine.value and mine.value.rivals(each.value) for mine in c.claim.values)
-    ):
+    if own.key not in parsed.keys:
+        return
+    said = c.claim.keys | c.question.keys
+    for token in (each for each in parsed.values if each.key not in said):
         doers = [party.key for party in parsed.of_kind("party") if party.start < token.start]
-        if (
-            doers[-1:] == [asked.key]
-            and own.key in parsed.keys
-            and any(e.kind == "force" for e in parsed.before(token))
-        ):
+        is_askers = doers[-1:] == [asked.key] and any(each.kind == "force" for each in parsed.before(token))
+        if is_askers and any(mine.value and mine.value.rivals(token.value) for mine in c.claim.values):
             yield c.finding("fit", c.whole, _OTHER_PARTY, c.main, risk="medium", party=c.question.written(asked))
 
 
